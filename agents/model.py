@@ -1,0 +1,145 @@
+"""The values that describe a pane: what it shows, and what that means."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class State(StrEnum):
+    IDLE = "idle"
+    WORKING = "working"
+    NEEDS_APPROVAL = "needs_approval"
+    NEEDS_ANSWER = "needs_answer"
+    ERROR = "error"
+    EXITED = "exited"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Screen:
+    """One capture of a pane."""
+
+    ansi: str
+    """The visible rows, as `capture-pane -e` prints them."""
+    width: int
+    height: int
+    command: str = ""
+    """tmux's `pane_current_command`."""
+    title: str = ""
+    cursor: tuple[int, int] | None = None
+    alternate: bool = False
+    history: str = ""
+    """Scrollback above the visible rows, where it was asked for."""
+    dead: bool = False
+    """The pane's process has ended and tmux keeps the pane."""
+
+
+class DialogKind(StrEnum):
+    COMMAND = "command"
+    """Permission to run a shell command or another tool."""
+    EDIT = "edit"
+    PLAN = "plan"
+    TRUST = "trust"
+    QUESTION = "question"
+    YES_NO = "yes_no"
+    """A plain job's y/N prompt."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """An answer that is safe to offer. "Always" and auto modes are never among them."""
+
+    id: str
+    """`approve`, `deny` or `trust`; on a question, the option's number from "1", or `submit`."""
+    label: str
+    keys: tuple[str, ...]
+    """The tmux keys that give this answer, from the screen as it is now."""
+    detail: str = ""
+    checked: bool = False
+
+
+@dataclass(frozen=True)
+class Dialog:
+    kind: DialogKind
+    prompt: str
+    """What is asked, in the dialog's own words."""
+    subject: str = ""
+    """The literal command, path, folder or plan that is to be decided."""
+    options: tuple[Option, ...] = ()
+    """Empty where the dialog is seen but cannot be answered safely."""
+    cut_short: bool = False
+    """The pane does not show the whole subject, so there is no `approve` option."""
+    added: int = 0
+    removed: int = 0
+    multi_select: bool = False
+    takes_words: bool = False
+    """A question that also accepts an answer in the wearer's own words."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a screen means. Text is as the agent wrote it: not yet masked or folded."""
+
+    cli: str
+    """`claude`, `codex`, `gemini`, `opencode`, another rule file's name, or `plain`."""
+    state: State
+    why: tuple[str, ...] = ()
+    """The observations that led to the state, for `g2hud explain`."""
+    request: str = ""
+    """The last message that the agent was given."""
+    activity: str = ""
+    """What it is doing now; for a job, its latest progress."""
+    reply: str = ""
+    """Its last reply; for a job, its last result."""
+    error: str = ""
+    retrying: bool = False
+    """The error is not final: the turn goes on."""
+    interrupted: bool = False
+    question: str = ""
+    """The question that the last reply ends in. The state stays `idle`, but the agent waits."""
+    dialog: Dialog | None = None
+    background: str = ""
+    """Set while a background job outlives the turn: the job and its latest progress."""
+    has_input_box: bool = False
+    draft: str = ""
+    """Unsent text that a person typed. Never a dim suggestion."""
+    queued: bool = False
+    """The CLI holds a submitted message for when the turn ends."""
+
+    @property
+    def busy(self) -> bool:
+        return self.state is State.WORKING or self.retrying
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the agent can go no further without a person."""
+        return self.state in (State.NEEDS_APPROVAL, State.NEEDS_ANSWER) or bool(self.question)
+
+
+@dataclass(frozen=True)
+class Target:
+    """One process in one pane. Pane ids alone are reused after tmux restarts."""
+
+    host: str
+    """The host's name in the config; empty for this machine."""
+    server_start: int
+    pane_id: str
+    pid: int
+
+
+@dataclass(frozen=True)
+class Agent:
+    """A pane as it was last read."""
+
+    target: Target
+    name: str
+    """The window's name; where tmux chose that, the session's or the project folder's. Not unique."""
+    label: str
+    """Unique in the fleet: the name, plus what tells it from its namesakes, such as `yams on gpu-box` or `yams 2`."""
+    reading: Reading
+    folder: str = ""
+    dialog_id: str = ""
+    """Names one appearance of the open dialog. One that closed and came back has a new id."""
+    attended: bool = False
+    """A person is typing in this pane."""
+    active_at: float = 0.0
+    """When its screen last changed, in Unix seconds."""

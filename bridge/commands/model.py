@@ -1,0 +1,119 @@
+"""What the wearer can mean: one value for each command."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True)
+class Named:
+    """Whom the words name."""
+
+    heard: str
+    """The words that stood where a name belongs. Empty for "it", or where no agent was named."""
+    labels: tuple[str, ...] = ()
+    """The agents that fit, best first: none for an unknown name, several for an ambiguous one."""
+    exact: bool = False
+    """Written as one agent's name, label or alias, apart from letter case."""
+
+
+NOBODY = Named("")
+
+
+class Topic(StrEnum):
+    SUMMARY = "summary"
+    REPLY = "reply"
+    ERROR = "error"
+
+
+@dataclass(frozen=True)
+class Check:
+    who: Named
+    topic: Topic = Topic.SUMMARY
+
+
+@dataclass(frozen=True)
+class Send:
+    who: Named
+    message: str
+    """Sliced verbatim from the transcript. Empty if the wearer stopped after the name."""
+
+
+@dataclass(frozen=True)
+class Interrupt:
+    who: Named
+
+
+@dataclass(frozen=True)
+class Approve:
+    who: Named
+
+
+@dataclass(frozen=True)
+class Deny:
+    who: Named
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An explicit answer to a question: "answer yams two", "pick postgres", "option 2"."""
+
+    who: Named
+    words: str
+
+
+@dataclass(frozen=True)
+class Start:
+    cli: Named
+    """Its labels are CLI names."""
+    project: Named
+    """Its labels are project names."""
+
+
+@dataclass(frozen=True)
+class Watch:
+    who: Named
+    every_s: int | None = None
+    """None means once, when the agent is done."""
+
+
+@dataclass(frozen=True)
+class Unwatch:
+    who: Named
+    """`NOBODY` ends every watch."""
+
+
+@dataclass(frozen=True)
+class Amend:
+    """Changes the message being proposed: "add ...", "change that to ...", "redo"."""
+
+    words: str
+    replace: bool
+
+
+class Simple(StrEnum):
+    """Commands that name nobody and carry nothing."""
+
+    FLEET = "fleet"
+    MORE = "more"
+    BACK = "back"
+    AGAIN = "again"
+    HELP = "help"
+    QUIET = "quiet"
+    UNQUIET = "unquiet"
+    YES = "yes"
+    NO = "no"
+    CONFIRM = "confirm"
+    CANCEL = "cancel"
+    LATER = "later"
+    GIBBERISH = "gibberish"
+
+
+@dataclass(frozen=True)
+class FreeWords:
+    """Real language that the grammar does not know: an answer, a reply, or words for the brain."""
+
+    text: str
+
+
+Command = Check | Send | Interrupt | Approve | Deny | Answer | Start | Watch | Unwatch | Amend | Simple | FreeWords
