@@ -1,0 +1,93 @@
+"""Finds a Whisper model on disk, downloading and converting it the first time."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
+from bridge.config import SpeechSettings
+from bridge.home import model_cache
+
+# Writes the captions, and drafts that the configured model need not check.
+QUICK_MODEL = "base"
+
+# These come from their publisher. Other names mean what they mean to faster-whisper.
+_PUBLISHED = {size: f"openai/whisper-{size}" for size in ("tiny", "base", "small")}
+_PUBLISHED_FILES = ["config.json", "generation_config.json", "tokenizer.json", "model.safetensors"]
+# Raise this when the conversion changes what it writes.
+_FORMAT = 1
+
+
+class ModelError(Exception):
+    """A model cannot be had or cannot be used. The message names the cause and the remedy."""
+
+
+def fetch_models(settings: SpeechSettings) -> None:
+    """Put on disk every model that these settings use."""
+    if settings.enabled:
+        fetch_model(settings.model)
+        fetch_model(QUICK_MODEL)
+
+
+def fetch_model(name: str) -> Path:
+    """The folder of the model with this name or path. Uses the network only if the model is not there yet."""
+    chosen = Path(name).expanduser()
+    if name.startswith(("/", "~", ".")) or (chosen / "model.bin").is_file():
+        if not all((chosen / file).is_file() for file in ("model.bin", "tokenizer.json")):
+            raise ModelError(f"speech.model: {chosen} must be a folder that holds model.bin and tokenizer.json")
+        return chosen
+    source = _PUBLISHED.get(name, name)
+    folder = model_cache() / f"{quote(source.replace('/', '--'))}.v{_FORMAT}"
+    if not folder.is_dir():
+        try:
+            _install(source, folder)
+        except Exception as error:  # The hub client raises many unrelated kinds.
+            cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+            raise ModelError(
+                f"could not download the speech model {name}: {cause}. "
+                "Check the network, free disk space and speech.model, then try again"
+            ) from error
+    return folder
+
+
+def _install(source: str, folder: Path) -> None:
+    """Build the model beside its place and rename it in, so that a folder which exists is whole."""
+    import faster_whisper
+    import filelock
+    import huggingface_hub
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with filelock.FileLock(f"{folder}.lock"):
+        if folder.is_dir():
+            return
+        print(f"Downloading the speech model {source}, once.", file=sys.stderr)
+        download = Path(f"{folder}.download")
+        if not source.startswith("openai/"):
+            faster_whisper.download_model(source, output_dir=str(download))
+            _require(download, ["model.bin", "tokenizer.json"])
+            download.rename(folder)
+            return
+        huggingface_hub.snapshot_download(source, allow_patterns=_PUBLISHED_FILES, local_dir=download)
+        _require(download, _PUBLISHED_FILES)
+        converted = download / "converted"
+        converted.mkdir(exist_ok=True)
+        _convert(download, converted)
+        converted.rename(folder)
+        shutil.rmtree(download)
+
+
+def _require(download: Path, files: list[str]) -> None:
+    # When the hub cannot be reached, its client returns a half-filled folder as if it were whole.
+    if missing := [file for file in files if not (download / file).is_file()]:
+        raise ModelError(f"{missing[0]} did not arrive")
+
+
+def _convert(download: Path, converted: Path) -> None:
+    # In a process of its own, which gives back the gigabytes that it needs.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("conversion.py")), str(download), str(converted)]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        shutil.rmtree(download)
+        last_line = result.stderr.strip().rpartition("\n")[2]
+        raise ModelError(f"its conversion failed ({last_line or f'status {result.returncode}'})")
