@@ -1,0 +1,23 @@
+"""Turns any text into what the glasses can show: masked, ASCII, wrapped by pixel and paged."""
+
+from sanitize.font import LINE_PX, width_px
+from sanitize.layout import CARD_CHARS, clip, fit_line, paginate, wrap
+from sanitize.masking import MASK, redact, warm_up
+from sanitize.text import literal, plain, prose, strip_escapes
+
+__all__ = [
+    "CARD_CHARS",
+    "LINE_PX",
+    "MASK",
+    "clip",
+    "fit_line",
+    "literal",
+    "paginate",
+    "plain",
+    "prose",
+    "redact",
+    "strip_escapes",
+    "warm_up",
+    "width_px",
+    "wrap",
+]

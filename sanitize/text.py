@@ -1,0 +1,47 @@
+"""The three ways to make text drawable: plain, as prose, and literally."""
+
+import re
+
+from sanitize.folding import fold
+from sanitize.masking import redact
+
+_ESCAPE = re.compile(
+    r"""(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?                 # colours and cursor moves
+    |\x1b[\]PX^_][^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)?  # titles, links and other strings
+    |\x1b[ -/]*[0-~]?""",
+    re.X,
+)
+_SPACES = re.compile(r" {2,}")
+_BLANK_LINES = re.compile(r"\n{3,}")
+_NEEDS_ESCAPE = re.compile(r"[^ -_a-~]")
+
+
+def strip_escapes(text: str) -> str:
+    """`text` without terminal escape codes."""
+    return _ESCAPE.sub("", text) if "\x1b" in text or "\x9b" in text else text
+
+
+def plain(text: str) -> str:
+    """`text` masked and drawable, with its spaces tidied and its line breaks kept. Markdown is left as it is."""
+    folded = _SPACES.sub(" ", fold(strip_escapes(text)))
+    tidy = _BLANK_LINES.sub("\n\n", folded.replace(" \n", "\n").replace("\n ", "\n")).strip()
+    # Masking comes last, to see a secret that escapes had split or that another script had disguised.
+    return redact(tidy)
+
+
+def prose(text: str) -> str:
+    """As `plain`, with markdown turned into sentences: one paragraph, list item or table row a line."""
+    from sanitize.markdown import to_lines  # The parser takes longer to import than the rest of the package.
+
+    # Masked before parsing too: markdown would eat the stars of a password, and join the lines of a key.
+    lines = plain("\n".join(to_lines(redact(strip_escapes(text)))))
+    return lines.replace("\n\n", "\n")
+
+
+def literal(text: str) -> str:
+    r"""`text` masked and otherwise exact, for approval. What cannot be drawn shows as `\n`, `\x60` or `\u2013`."""
+    return _NEEDS_ESCAPE.sub(_escape, redact(text))
+
+
+def _escape(match: re.Match[str]) -> str:
+    return r"\x60" if match[0] == "`" else match[0].encode("unicode_escape").decode()
