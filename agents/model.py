@@ -73,6 +73,10 @@ class Dialog:
     multi_select: bool = False
     takes_words: bool = False
     """A question that also accepts an answer in the wearer's own words."""
+    words_keys: tuple[str, ...] = ()
+    """The keys that move to the field for those words. Empty once the cursor is in it: paste, then Enter."""
+    partial: bool = False
+    """Only part of a plan or a diff is on screen. Unlike a command, it can still be approved."""
 
 
 @dataclass(frozen=True)

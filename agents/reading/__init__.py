@@ -1,0 +1,7 @@
+"""What a pane's screen means: `read_screen(screen, load_rules())`. Pure; what differs by CLI is in `clis/*.toml`."""
+
+from agents.reading.reader import read_screen
+from agents.reading.rulebook import Rulebook, RuleError, load_rules
+from agents.reading.rules import Rules
+
+__all__ = ["RuleError", "Rulebook", "Rules", "load_rules", "read_screen"]

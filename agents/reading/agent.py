@@ -1,0 +1,146 @@
+"""Deciding the state of an agent CLI from its box, its dialog and its last turn."""
+
+import re
+from dataclasses import dataclass, replace
+
+from rich.cells import cell_len
+
+from agents.model import DialogKind, Reading, Screen, State
+from agents.reading.box import Box, find_box
+from agents.reading.conversation import Turn, read_turn
+from agents.reading.dialog import read_dialog
+from agents.reading.menu import Menu, find_menu, unframe
+from agents.reading.questions import closing_question
+from agents.reading.rows import Row, last_filled, parse_rows, text_of
+from agents.reading.rules import Rules
+
+_ANY_WORD = re.compile(r"\w")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A screen as one CLI's rules see it."""
+
+    rules: Rules
+    rows: list[Row]
+    """Without any side panel."""
+    bare: list[Row]
+    """Without dialogs' frames either."""
+    width: int
+    box: Box | None
+    menu: Menu | None
+
+
+def lay_out(screen: Screen, rows: list[Row], rules: Rules) -> Layout:
+    width = screen.width
+    if panel := rules.signals.side_panel.search(text_of(rows)):
+        width = cell_len(panel.string[panel.string.rfind("\n", 0, panel.end()) + 1 : panel.end()])
+        rows = [row.left_of(width) for row in rows]
+    box = find_box(rows, rules, width, screen.cursor)
+    bare = unframe(rows, rules.menus)
+    menu = find_menu(bare, rules.menus)
+    if box and menu and menu.last < box.end and not _stands_on_box(rows, menu, box, rules):
+        menu = None  # Quoted in a reply, or typed in the box.
+    return Layout(rules, rows, bare, width, box, menu)
+
+
+def _stands_on_box(rows: list[Row], menu: Menu, box: Box, rules: Rules) -> bool:
+    """Whether a live dialog is drawn just above the box: it has its own top row, and ends in its key hints."""
+    if menu.last >= box.top or not rules.menus.hint.search(rows[last_filled(rows[: box.top])].text):
+        return False
+    unindented = (row for row in reversed(rows[: menu.first]) if row.text[:1].strip() and _is_marker(row))
+    return bool((above := next(unindented, None)) and rules.menus.above_box.match(above.text))
+
+
+def _is_marker(row: Row) -> bool:
+    return not row.text.startswith("╌")
+
+
+def read_agent(screen: Screen, layout: Layout) -> Reading:
+    rules, box = layout.rules, layout.box
+    if layout.menu:
+        return _at_dialog(layout, layout.menu)
+    if box is None:
+        return _without_box(screen, layout)
+    chrome = text_of(layout.rows[box.top :])
+    if rules.signals.covered.search(text_of(layout.rows[box.end :])):
+        return Reading(rules.name, State.UNKNOWN, ("a menu is open beside the input box",))
+    if box.shape.holds_cursor and screen.cursor and not box.holds(screen.cursor):
+        return Reading(rules.name, State.UNKNOWN, ("the cursor is outside the input box",))
+    if rules.signals.waiting_title.search(screen.title):
+        return Reading(rules.name, State.UNKNOWN, ("the title says that it waits, but no dialog is in sight",))
+
+    above = layout.rows[: box.top]
+    history = parse_rows(screen.history) if screen.history and not screen.alternate else []
+    scrolled = bool(rules.signals.scrolled.search(text_of(above[-4:])))
+    turn = Turn() if scrolled else read_turn(history + above, rules, layout.width)
+    nearby = "\n".join([turn.finished, *(row.text for row in _status_rows(above)), text_of(layout.rows[box.end :])])
+    background = rules.signals.background.search(nearby)
+    reading = Reading(
+        rules.name,
+        State.IDLE,
+        request=turn.request,
+        background=background[0].strip() if background else "",
+        has_input_box=box.shape.takes_messages,
+        draft=box.draft,
+        queued=bool(rules.signals.queued.search(text_of(above[-12:]) + "\n" + chrome)),
+    )
+    return _with_state(reading, screen, layout, box, turn)
+
+
+def _status_rows(above: list[Row]) -> list[Row]:
+    return [row for row in above if _ANY_WORD.search(row.text)][-2:]
+
+
+def _with_state(reading: Reading, screen: Screen, layout: Layout, box: Box, turn: Turn) -> Reading:
+    signals = layout.rules.signals
+    footer = text_of(layout.rows[box.end :])
+    busy = [
+        why
+        for why, seen in [
+            (f"a spinner stands above the input box: {turn.spinner}", turn.spinner),
+            ("the footer offers to interrupt", signals.busy_footer.search(footer)),
+            ("the title shows a spinner", signals.busy_title.search(screen.title)),
+            ("the prompt is greyed", signals.faint_prompt_is_busy and box.faint_prompt and not turn.finished),
+        ]
+        if seen
+    ]
+    retry = signals.retry_footer.search(footer)
+    if error := " ".join(retry[0].split()) if retry else turn.retry:
+        return replace(reading, state=State.ERROR, why=("a retry is counting down",), error=error, retrying=True)
+    if busy:
+        return replace(reading, state=State.WORKING, why=tuple(busy), activity=turn.activity)
+    reading = replace(reading, reply=turn.reply, queued=False)
+    if turn.error:
+        return replace(reading, state=State.ERROR, why=("the last turn ended in an error",), error=turn.error)
+    if turn.interrupted:
+        return replace(reading, why=("the last turn was interrupted",), interrupted=True)
+    why = (
+        "the input box is open and nothing is spinning",
+        *([f"the turn ended: {turn.finished}"] * bool(turn.finished)),
+    )
+    return replace(reading, why=why, question=closing_question(turn.reply))
+
+
+def _at_dialog(layout: Layout, menu: Menu) -> Reading:
+    dialog = read_dialog(layout.rows, layout.bare, menu, layout.rules, layout.width)
+    state = State.NEEDS_ANSWER if dialog.kind is DialogKind.QUESTION else State.NEEDS_APPROVAL
+    why = [f"a menu of {len(menu.items)} options has the keyboard"]
+    why += [f"it is a {dialog.kind} dialog" if dialog.options else "no rule says how to answer it"]
+    why += ["part of what it asks about is out of sight"] * dialog.cut_short
+    return Reading(layout.rules.name, state, tuple(why), dialog=dialog, draft=layout.box.draft if layout.box else "")
+
+
+def _without_box(screen: Screen, layout: Layout) -> Reading:
+    rules = layout.rules
+    ending = text_of([row for row in layout.rows if row.text][-8:])
+    if fatal := rules.identity.fatal.search(ending):
+        return Reading(rules.name, State.ERROR, ("an error stands in place of the input box",), error=fatal[0].strip())
+    if rules.identity.farewell.search(ending):
+        return Reading(rules.name, State.EXITED, ("it printed its farewell",))
+    turn = read_turn(layout.rows, rules, layout.width)
+    waits = rules.menus.hint.search(ending) or rules.signals.waiting_title.search(screen.title)
+    if turn.spinner and not waits:
+        why = (f"a spinner ends the screen: {turn.spinner}",)
+        return Reading(rules.name, State.WORKING, why, request=turn.request, activity=turn.activity)
+    return Reading(rules.name, State.UNKNOWN, ("neither the input box nor a known dialog is on screen",))

@@ -1,0 +1,131 @@
+"""Reading the last turn from the rows above an agent's input box."""
+
+import re
+from dataclasses import dataclass, field
+from textwrap import dedent
+
+from agents.reading.rows import Row
+from agents.reading.rules import Line, Part, Rules
+from agents.reading.wrapping import unwrap
+
+_JSON_MESSAGE = re.compile(r'"message\\*":\s*\\*"((?:[^"\\]|\\[^"])+)')
+_STATUS_CODE = re.compile(r"\b[45]\d\d\b")
+_ENDINGS = (Part.REPLY, Part.FINISHED, Part.INTERRUPTED, Part.ERROR)
+_TIMER = re.compile(r"\s*[(⟦][^()]*(?:\d+s|esc|tokens|thinking)[^()]*[)⟧]?.*")
+
+
+@dataclass(frozen=True)
+class Turn:
+    request: str = ""
+    reply: str = ""
+    activity: str = ""
+    """The newest thing said or run."""
+    spinner: str = ""
+    retry: str = ""
+    error: str = ""
+    interrupted: bool = False
+    finished: str = ""
+
+
+@dataclass
+class _Block:
+    part: Part
+    line: Line | None = None
+    margin: int = 0
+    lines: list[str] = field(default_factory=list)
+
+    def text(self, width: int) -> str:
+        lines = dedent("\n".join(self.lines)).split("\n")
+        return unwrap(lines, width - self.margin, prose=True).strip()
+
+    def paragraph(self, width: int) -> str:
+        return " ".join(self.text(width).partition("\n\n")[0].split())
+
+
+def read_turn(rows: list[Row], rules: Rules, width: int) -> Turn:
+    blocks = _last_turn(_blocks(rows, rules))
+    newest = {block.part: block for block in blocks}
+
+    def paragraph(part: Part) -> str:
+        return newest[part].paragraph(width) if part in newest else ""
+
+    def standing(part: Part, *overtaken_by: Part) -> str:
+        """The newest block of a part, unless the turn has moved on since."""
+        last = next((block for block in reversed(blocks) if block.part in (part, *overtaken_by)), None)
+        return last.paragraph(width) if last and last.part is part else ""
+
+    spinner = standing(Part.SPINNER, *_ENDINGS)
+    return Turn(
+        request=paragraph(Part.REQUEST),
+        reply=newest[Part.REPLY].text(width) if Part.REPLY in newest else "",
+        activity=_activity(blocks, width),
+        spinner=spinner and (_TIMER.sub("", newest[Part.SPINNER].lines[0]).strip() or spinner),
+        retry=_TIMER.sub("", error_message(standing(Part.RETRY, *_ENDINGS))) if Part.RETRY in newest else "",
+        error=error_message(standing(Part.ERROR, Part.REPLY, Part.INTERRUPTED)),
+        interrupted=bool(standing(Part.INTERRUPTED, Part.REPLY, Part.ERROR)),
+        finished=standing(Part.FINISHED, Part.TOOL, Part.SPINNER),
+    )
+
+
+def error_message(text: str) -> str:
+    """An API's own sentence out of the JSON that CLIs print around it."""
+    messages = _JSON_MESSAGE.findall(text)
+    if not messages:
+        return text
+    code = _STATUS_CODE.search(text.partition("{")[0])
+    return f"{code[0]} {messages[-1]}" if code else str(messages[-1])
+
+
+def _blocks(rows: list[Row], rules: Rules) -> list[_Block]:
+    # Rows above the first marker are the rest of a reply whose start has scrolled away.
+    blocks = [_Block(Part.REPLY, margin=2)]
+    for index, row in enumerate(rows):
+        block = blocks[-1]
+        if rules.signals.toast.search(row.text):
+            row = row.with_text(rules.signals.toast.sub("", row.text))
+        line, start = _classify(row, rules) if row.text else (None, 0)
+        if line is None:
+            if index == 1 and block.part is Part.REQUEST and row.text:
+                # A request on the very first row is pinned there, over the middle of its reply.
+                blocks.append(block := _Block(Part.REPLY, margin=2))
+            block.lines.append(row.text[min(block.margin, row.indent) :])
+        elif line.repeats and line is block.line and (line.part is Part.REPLY or rows[index - 1].text):
+            block.lines.append(row.text[start:])
+            block.margin = max(block.margin, start)
+        else:
+            blocks.append(_Block(line.part, line, start, [row.text[start:]]))
+    return [block for block in blocks if block.part is not Part.ASIDE and any(block.lines)]
+
+
+def _classify(row: Row, rules: Rules) -> tuple[Line | None, int]:
+    for line in rules.lines:
+        if (
+            (found := line.match.match(row.text))
+            and (not line.mark or row.style_at(row.indent).has(line.mark))
+            and (not line.text or row.style_at(found.end()).has(line.text))
+        ):
+            return line, found.end()
+    return None, 0
+
+
+def _last_turn(blocks: list[_Block]) -> list[_Block]:
+    turn: list[_Block] = []
+    for block in blocks:
+        if block.part is Part.BANNER:
+            turn = []
+        elif block.part is not Part.REQUEST:
+            turn.append(block)
+        elif not turn or turn[-1].part not in (Part.SPINNER, Part.RETRY):  # Below a spinner it is only queued.
+            turn = [block]
+    return turn
+
+
+def _activity(blocks: list[_Block], width: int) -> str:
+    """The agent's last words, and the tool that it has started since."""
+    said = tool = ""
+    for block in blocks:
+        if block.part is Part.REPLY:
+            said, tool = block.text(width).rpartition("\n\n")[2], ""
+        elif block.part is Part.TOOL:
+            tool = block.paragraph(width)
+    return "\n".join(filter(None, [" ".join(said.split()), tool]))

@@ -1,0 +1,30 @@
+"""Boiling a job's progress line down to what a person would say."""
+
+import re
+
+_BAR = re.compile(r"\|[^|\w]{0,200}\d?[ ]{0,200}\||\[[=#>.\- ]{4,}\]|[█▉▊▋▌▍▎▏░▒▓━╸╺]+")
+_TQDM_TIMES = re.compile(r"\[[\d:]+<([\d:?]+)(?:, *[\d.?]+ ?\w+/\w+)?(?:, *([^\]]*))?\]?")
+_LOG_PREFIX = re.compile(
+    r"^(?:\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d.,:+Z]*\]?[ |:-]*)?(?:\[?(?:INFO|DEBUG)\]?[ |:-]+)?"
+)
+_SIDE_FIGURE = re.compile(r"(?i)(?:lr|learning[_ ]rate|grad[_ ]?norm)\b.*|[\d.]+ ?(?:it/s|s/it|ms/step)")
+_PROGRESS = re.compile(r"(?i)\d ?%|\b\d+ ?(?:/|of) ?\d+\b|\b(?:step|epoch|iter(?:ation)?|batch|loss)\W{1,4}\d")
+
+
+def is_progress(line: str) -> bool:
+    return bool(_PROGRESS.search(line))
+
+
+def tidy_progress(line: str) -> str:
+    """`train: 42%|███▏ | 210/500 [00:01<03:10, 9it/s]` becomes `train: 42%, 210/500, 3:10 left`."""
+    line = _LOG_PREFIX.sub("", line.strip()[:400])
+    if not is_progress(line):
+        return line
+    line = _TQDM_TIMES.sub(_time_left, _BAR.sub("|", line)).translate(str.maketrans("", "", "{}'"))
+    fields = (" ".join(field.split()) for field in re.split(r"\||, | - |\t", line))
+    return ", ".join(field for field in fields if field and not _SIDE_FIGURE.fullmatch(field))
+
+
+def _time_left(times: re.Match[str]) -> str:
+    left = "" if "?" in times[1] or not times[1].strip("0:") else f"{times[1].removeprefix('0')} left"
+    return f"|{left}|{times[2] or ''}"

@@ -1,0 +1,101 @@
+"""Deciding what runs in a pane, and how far its screen can be believed."""
+
+import re
+from dataclasses import replace
+
+from agents.model import Reading, Screen, State
+from agents.reading.agent import Layout, lay_out, read_agent
+from agents.reading.job import PLAIN, read_job
+from agents.reading.rows import Row, last_filled, parse_rows, text_of
+from agents.reading.rulebook import GENERAL, Rulebook
+from agents.reading.rules import Rules
+from agents.reading.shell import SHELLS, Session, split_session
+
+# Programs that show another machine's or container's terminal, where any CLI may be running.
+_REMOTES = re.compile(r"ssh|mosh(?:-client)?|docker|podman|kubectl|sudo|bwrap|sandbox-exec")
+
+
+def read_screen(screen: Screen, rulebook: Rulebook) -> Reading:
+    """Anything can print an agent's screen, so only the agent's own process gets an input box or dialog options."""
+    rows = parse_rows(screen.ansi)
+    command = screen.command.removeprefix("-")
+    if screen.dead or command in SHELLS:
+        return _after_exit(screen, rows, rulebook)
+    for rules in rulebook:
+        if rules.identity.commands.fullmatch(command):
+            return _because(f"the pane runs {command}", read_agent(screen, lay_out(screen, rows, rules)))
+    layout = _recognise(screen, rows, rulebook)
+    session = split_session(screen, rows)
+    if layout is None:
+        return read_job(screen, session)
+    name = layout.rules.name
+    if not command:
+        return _because(f"the screen is laid out like {name}'s", read_agent(screen, layout))
+    titled = bool(layout.rules.identity.title.search(screen.title))
+    if layout.rules.identity.hosts.fullmatch(command) or _REMOTES.fullmatch(command):
+        if _REMOTES.fullmatch(command) and session.at_prompt and not (layout.box and layout.box.holds(screen.cursor)):
+            return _after_exit(screen, rows, rulebook)
+        reading = _because(f"{command} draws {name}'s screen", read_agent(screen, layout))
+        return reading if titled or _is_interactive(screen, rows, layout) else _hands_off(reading)
+    if titled:
+        return _hands_off(_because(f"the title and the screen are {name}'s", read_agent(screen, layout)))
+    if name == GENERAL or not (layout.box or layout.menu):
+        return read_job(screen, session)
+    return Reading(PLAIN, State.UNKNOWN, (f"the screen looks like {name}'s, but the pane runs {command}",))
+
+
+def _recognise(screen: Screen, rows: list[Row], rulebook: Rulebook) -> Layout | None:
+    """The CLI with the most evidence. Marks can be quoted, so the lowest on the screen settles a tie."""
+    text = text_of(rows)
+    ranked = []
+    for rules in rulebook:
+        titled = bool(rules.identity.title.search(screen.title))
+        mark = max((found.end() for found in rules.identity.marks.finditer(text)), default=0)
+        if not (titled or mark or (rules.name == GENERAL and not screen.command)):
+            continue
+        layout = lay_out(screen, rows, rules)
+        drawn = bool(layout.box or layout.menu)
+        hosted = not screen.command or rules.identity.hosts.fullmatch(screen.command)
+        if drawn or (mark and hosted):
+            ranked.append(((drawn, titled, mark), layout))
+    return max(ranked, key=lambda each: each[0])[1] if ranked else None
+
+
+def _is_interactive(screen: Screen, rows: list[Row], layout: Layout) -> bool:
+    """A program that only printed a screen leaves the cursor at the end of it."""
+    if screen.cursor is None:
+        return False
+    if layout.box and not layout.menu:
+        return layout.box.holds(screen.cursor)
+    return screen.alternate or screen.cursor[1] < last_filled(rows)
+
+
+def _hands_off(reading: Reading) -> Reading:
+    why = (*reading.why, "nothing shows that the agent itself has the keyboard, so nothing may be typed")
+    dialog = reading.dialog and replace(reading.dialog, options=(), takes_words=False, words_keys=())
+    return replace(reading, why=why, has_input_box=False, dialog=dialog)
+
+
+def _because(reason: str, reading: Reading) -> Reading:
+    return replace(reading, why=(reason, *reading.why))
+
+
+def _after_exit(screen: Screen, rows: list[Row], rulebook: Rulebook) -> Reading:
+    session = split_session(screen, rows)
+    job = read_job(screen, session)
+    agent = next((rules for rules in rulebook if _left_by(rules, screen, session)), None)
+    if agent is None or (job.dialog and job.dialog.options):
+        return job
+    why = "the pane's process has ended" if screen.dead else f"a shell has the pane, under what {agent.name} left"
+    return Reading(agent.name, State.EXITED, (why,), error=job.error if session.command else "")
+
+
+def _left_by(rules: Rules, screen: Screen, session: Session) -> bool:
+    """Whether the last thing that ran was this CLI."""
+    output = "\n".join(session.output)
+    if rules.identity.farewell.search("\n".join(session.output[-6:])):
+        return True
+    if session.command and rules.identity.commands.fullmatch(session.command.split()[0]):
+        return "--version" not in session.command and "--help" not in session.command
+    in_charge = not session.command or bool(rules.identity.title.search(screen.title) and screen.alternate)
+    return in_charge and rules.name != GENERAL and bool(rules.identity.marks.search(output))

@@ -1,0 +1,169 @@
+"""The shape of a rule file. `docs/adding-a-cli.md` explains it by example."""
+
+import re
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from agents.model import DialogKind
+from agents.reading.rows import Tint
+
+
+def _compile(source: object) -> re.Pattern[str]:
+    alternatives = source if isinstance(source, list) else [source]
+    if not all(isinstance(alternative, str) for alternative in alternatives):
+        raise ValueError("expected a regular expression, or a list of them")
+    groups = [f"(?i:{each[4:]})" if each.startswith("(?i)") else f"(?:{each})" for each in alternatives]
+    try:
+        return re.compile("|".join(groups) or NEVER.pattern, re.MULTILINE)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error.msg}") from error
+
+
+NEVER = re.compile(r"\A(?!)")
+Pattern = Annotated[re.Pattern[str], BeforeValidator(_compile)]
+"""A regular expression, or a list of alternatives. `^` and `$` match at each row."""
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Identity(_Table):
+    commands: Pattern = NEVER
+    """Process names that can only be this CLI."""
+    hosts: Pattern = NEVER
+    """Process names that it can run under, such as `node`."""
+    title: Pattern = NEVER
+    marks: Pattern = NEVER
+    """Text that only this CLI draws."""
+    farewell: Pattern = NEVER
+    """What it prints as it exits."""
+    fatal: Pattern = NEVER
+    """An error that it shows in place of its input box."""
+
+
+class BoxShape(_Table):
+    """One way in which the input box is drawn."""
+
+    prompt: Pattern
+    """What precedes the text on the first row."""
+    more: Pattern = NEVER
+    """What precedes the text on further rows."""
+    top: Pattern | None = None
+    bottom: Pattern | None = None
+    trim: Pattern = NEVER
+    """What follows the text, such as a border."""
+    label_rows: int = 0
+    """Rows at the foot of the box that are not text."""
+    footer: Pattern = re.compile("")
+    """Every filled row below the box matches this."""
+    footer_rows: int = 24
+    holds_cursor: bool = False
+    """The terminal's cursor is in the box whenever the box has the keyboard."""
+    takes_messages: bool = True
+    """False for a box that would run the text, such as a shell mode."""
+
+
+class Signals(_Table):
+    placeholder: Pattern = NEVER
+    """What an empty box says, where that is not drawn dim."""
+    busy_title: Pattern = NEVER
+    waiting_title: Pattern = NEVER
+    busy_footer: Pattern = NEVER
+    retry_footer: Pattern = NEVER
+    faint_prompt_is_busy: bool = False
+    background: Pattern = NEVER
+    queued: Pattern = NEVER
+    covered: Pattern = NEVER
+    """In or below the box: something else has the keyboard."""
+    scrolled: Pattern = NEVER
+    """The conversation is scrolled back, so its end is out of sight."""
+    side_panel: Pattern = NEVER
+    """Ends at the column where a panel beside the conversation begins."""
+    toast: Pattern = NEVER
+    """A pop-up drawn over the conversation."""
+
+
+class Part(StrEnum):
+    """What a block of the conversation is."""
+
+    BANNER = "banner"
+    REQUEST = "request"
+    REPLY = "reply"
+    TOOL = "tool"
+    SPINNER = "spinner"
+    RETRY = "retry"
+    FINISHED = "finished"
+    INTERRUPTED = "interrupted"
+    ERROR = "error"
+    ASIDE = "aside"
+
+
+class Line(_Table):
+    """A row that starts a block. Its text is what follows the match."""
+
+    part: Part = Field(alias="is")
+    match: Pattern
+    mark: Tint | None = None
+    """The colour of the row's first character."""
+    text: Tint | None = None
+    repeats: bool = False
+    """Every row of the block matches, not only the first."""
+
+
+class Menus(_Table):
+    top: Pattern = NEVER
+    """The row above a dialog."""
+    above_box: Pattern = NEVER
+    """The top row of a dialog that can stand above a visible input box. No reply may be able to draw it."""
+    frame: Pattern = NEVER
+    """Borders around a dialog's rows."""
+    pointer: str = "❯"
+    """The characters that can mark the highlighted option."""
+    hint: Pattern = NEVER
+    """The row of key hints under a menu."""
+    buttons: Pattern = NEVER
+    """Options that are laid out in one row."""
+    own_words: Pattern = NEVER
+    """An option that is a text field."""
+    skip: Pattern = NEVER
+    """An option that answers nothing."""
+    hidden: Pattern = NEVER
+    """Says that part of the subject is not shown."""
+    breaks_after: str = ""
+    """Characters after which a long command is wrapped inside a word."""
+
+
+class DialogShape(_Table):
+    kind: DialogKind
+    when: Pattern
+    """Found in the dialog, its options or its hints."""
+    prompt: Pattern | None = None
+    """The words that ask; by default, the paragraph above the options."""
+    subject: Pattern = NEVER
+    """Its first group that matches is what is to be decided."""
+    faint_tail: bool = False
+    """Faint rows at the end of the subject only describe it."""
+    margin: int = 0
+    """Columns left free to the right of the subject."""
+    approve: Pattern = NEVER
+    """The whole label of the option that approves once."""
+    choose_by: Literal["number", "cursor"] = "number"
+    submit_keys: tuple[str, ...] = ()
+    """What ends a multi-select question."""
+
+
+class Rules(_Table):
+    version: Literal[1]
+    name: str
+    identity: Identity = Identity()
+    boxes: tuple[BoxShape, ...] = ()
+    signals: Signals = Signals()
+    lines: tuple[Line, ...] = ()
+    menus: Menus = Menus()
+    dialogs: tuple[DialogShape, ...] = ()
+    input: Mapping[str, Any] = {}
+    """How to type into this CLI. The fleet gives it meaning."""

@@ -1,0 +1,68 @@
+"""Reading Claude Code's own status and transcript files. They are internal to it, so odd content is ignored."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from agents.model import Reading, State
+
+
+def claude_last_reply(jsonl_tail: str) -> str:
+    """The final reply of the last turn, as markdown; empty while that turn is unfinished, or if it failed."""
+    entries = [entry for entry in _entries(jsonl_tail) if entry.get("type") in ("user", "assistant", "system")]
+    finished = False
+    while entries and (entries[-1]["type"] == "system" or entries[-1].get("isMeta")):
+        finished |= entries.pop().get("subtype") == "turn_duration"
+    if not entries or entries[-1]["type"] != "assistant" or entries[-1].get("isApiErrorMessage"):
+        return ""
+    last = _message(entries[-1])
+    if last.get("stop_reason") == "tool_use" or not (finished or last.get("stop_reason") == "end_turn"):
+        return ""
+    # One message is written as one entry for each of its blocks.
+    texts: list[str] = []
+    while entries and entries[-1]["type"] == "assistant" and _message(entries[-1]).get("id") == last.get("id"):
+        texts[:0] = [str(block.get("text", "")) for block in _blocks(entries.pop(), "text")]
+    return "\n\n".join(texts).strip()
+
+
+def refine(reading: Reading, claude_status_json: str) -> Reading:
+    """Correct a reading by `sessions/<pid>.json`. A dialog or an error that was seen always stands."""
+    if reading.dialog or reading.state in (State.ERROR, State.EXITED):
+        return reading
+    match _object(claude_status_json).get("status"), reading.state:
+        case "busy", State.IDLE:
+            why = (*reading.why, "but its status file says that it is busy")
+            activity = " ".join(reading.reply.rpartition("\n\n")[2].split())
+            return replace(
+                reading, state=State.WORKING, why=why, activity=activity, reply="", question="", interrupted=False
+            )
+        case "waiting", State.IDLE | State.WORKING:
+            why = (*reading.why, "but its status file says that it waits, at a dialog that is not in sight")
+            return replace(reading, state=State.UNKNOWN, why=why, has_input_box=False)
+        case "shell", State.IDLE if not reading.background:
+            return replace(reading, background="1 shell")
+    return reading
+
+
+def _entries(jsonl: str) -> list[dict[str, Any]]:
+    """The main conversation's entries. A tail can begin and end in the middle of a line."""
+    return [entry for line in jsonl.split("\n") if (entry := _object(line)) and not entry.get("isSidechain")]
+
+
+def _object(text: str) -> dict[str, Any]:
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _message(entry: dict[str, Any]) -> dict[str, Any]:
+    message = entry.get("message")
+    return message if isinstance(message, dict) else {}
+
+
+def _blocks(entry: dict[str, Any], kind: str) -> list[dict[str, Any]]:
+    content = _message(entry).get("content")
+    blocks = content if isinstance(content, list) else []
+    return [block for block in blocks if isinstance(block, dict) and block.get("type") == kind]
