@@ -9,9 +9,6 @@ from urllib.parse import quote
 from bridge.config import SpeechSettings
 from bridge.home import model_cache
 
-# Writes the captions, and drafts that the configured model need not check.
-QUICK_MODEL = "base"
-
 # These come from their publisher. Other names mean what they mean to faster-whisper.
 _PUBLISHED = {size: f"openai/whisper-{size}" for size in ("tiny", "base", "small")}
 _PUBLISHED_FILES = ["config.json", "generation_config.json", "tokenizer.json", "model.safetensors"]
@@ -27,7 +24,20 @@ def fetch_models(settings: SpeechSettings) -> None:
     """Put on disk every model that these settings use."""
     if settings.enabled:
         fetch_model(settings.model)
-        fetch_model(QUICK_MODEL)
+        if name := quick_model(settings):
+            fetch_model(name)
+
+
+def uses_drafts(settings: SpeechSettings) -> bool:
+    """Whether a quick model may answer for the main one. That is measured only for the defaults."""
+    return (settings.model, settings.language, settings.device) == ("small", "en", "cpu")
+
+
+def quick_model(settings: SpeechSettings) -> str | None:
+    """The model for captions and drafts, if either is in use."""
+    if not (settings.captions or uses_drafts(settings)):
+        return None
+    return "tiny" if settings.model == "tiny" else "base"
 
 
 def fetch_model(name: str) -> Path:

@@ -1,0 +1,86 @@
+"""One thread that runs jobs in order of urgency."""
+
+import heapq
+import itertools
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Lane(Generic[T]):
+    """The lowest rank runs first, and equal ranks in the order they came. A running job is never interrupted."""
+
+    def __init__(self, name: str) -> None:
+        self._changed = threading.Condition()
+        self._queue: list[tuple[int, int, Callable[[], T], Future[T]]] = []
+        self._arrivals = itertools.count()
+        self._reservations: list[int] = []
+        self._running = False
+        self._closed = False
+        self._thread = threading.Thread(target=self._work, name=name, daemon=True)
+
+    @property
+    def busy(self) -> bool:
+        with self._changed:
+            return bool(self._running or self._queue or self._reservations)
+
+    def submit(self, rank: int, job: Callable[[], T]) -> Future[T]:
+        future: Future[T] = Future()
+        with self._changed:
+            if self._closed:
+                future.cancel()
+                return future
+            if self._thread.ident is None:
+                self._thread.start()
+            heapq.heappush(self._queue, (rank, next(self._arrivals), job, future))
+            self._changed.notify()
+        return future
+
+    @contextmanager
+    def reserved(self, rank: int) -> Iterator[None]:
+        """Start nothing less urgent than `rank` meanwhile, so that the thread is free when such a job comes."""
+        with self._changed:
+            self._reservations.append(rank)
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._reservations.remove(rank)
+                self._changed.notify()
+
+    def close(self) -> None:
+        """Cancel what waits, and let the running job end: native code must not outlive the interpreter."""
+        with self._changed:
+            self._closed = True
+            waiting, self._queue = self._queue, []
+            self._changed.notify()
+        for *_, future in waiting:
+            future.cancel()
+        if self._thread.is_alive():
+            self._thread.join(timeout=10)
+
+    def _work(self) -> None:
+        while self._run_next():
+            pass
+
+    def _run_next(self) -> bool:
+        with self._changed:
+            self._running = False
+            self._changed.wait_for(lambda: self._closed or self._has_turn())
+            if self._closed:
+                return False
+            _, _, job, future = heapq.heappop(self._queue)
+            self._running = True
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(job())
+            except Exception as error:
+                future.set_exception(error)
+        return True
+
+    def _has_turn(self) -> bool:
+        return bool(self._queue) and all(self._queue[0][0] <= rank for rank in self._reservations)

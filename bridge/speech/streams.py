@@ -1,0 +1,150 @@
+"""One spoken command, from its first chunk of audio to exactly one outcome."""
+
+import logging
+import threading
+import time
+from contextlib import closing
+from typing import Protocol
+
+from bridge.speech.audio import AudioError
+from bridge.speech.chunks import ChunkOrder
+from bridge.speech.endpoint import LONGEST_WAIT_MS, Completeness, closing_silence_ms
+from bridge.speech.hearing import Hearing
+from bridge.speech.worker import Speech, SpeechUnavailable, Vocabulary
+
+__all__ = ["CommandStream", "Completeness", "Listener"]
+
+log = logging.getLogger(__name__)
+
+MAX_COMMAND_S = 120
+NO_SPEECH_MS = 8_000
+# A phone's link can stall for a second or two and recover.
+STALL_S = 4.0
+# A tap can overtake the chunks that hold the last word.
+TAP_GRACE_S = 0.4
+
+
+class Listener(Protocol):
+    """Called on the stream's own thread. Exactly one of the last three is called, once, and nothing after it."""
+
+    def vocabulary(self) -> Vocabulary: ...
+
+    def judge(self, text: str) -> Completeness: ...
+
+    def caption(self, text: str) -> None: ...
+
+    def heard(self, text: str) -> None:
+        """The whole command, or "" if there was no speech."""
+
+    def failed(self, reason: str) -> None: ...
+
+    def cancelled(self) -> None: ...
+
+
+class CommandStream:
+    """Every method returns at once."""
+
+    def __init__(self, speech: Speech, listener: Listener) -> None:
+        self._speech = speech
+        self._listener = listener
+        self._lock = threading.Lock()
+        self._wake = threading.Event()
+        self._chunks = ChunkOrder()
+        self._progress_at = time.monotonic()
+        self._tapped_at: float | None = None
+        self._ended = False
+        self._cancelled = False
+        threading.Thread(target=self._run, name="command-stream", daemon=True).start()
+
+    @property
+    def listening(self) -> bool:
+        return not (self._ended or self._tapped_at or self._chunks.has_end)
+
+    def feed(self, seq: int, pcm: bytes, end: bool = False) -> bool:
+        """Take one chunk of 16 kHz s16le mono, and say whether more are wanted."""
+        with self._lock:
+            if not self._ended:
+                self._chunks.add(seq, pcm, end=end)
+        self._wake.set()
+        return self.listening
+
+    def finish(self) -> None:
+        """The wearer is done talking."""
+        self._tapped_at = self._tapped_at or time.monotonic()
+        self._wake.set()
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._ended = self._cancelled = True
+        self._wake.set()
+
+    def _run(self) -> None:
+        text, failure = "", ""
+        try:
+            self._speech.wait_until_ready(lambda: not self._cancelled)
+            hearing = Hearing(self._speech, self._listener.vocabulary(), self._listener.judge, self._wake.set)
+            with self._speech.reserved(), closing(hearing):
+                text = self._listen(hearing)
+        except (AudioError, SpeechUnavailable) as error:
+            failure = str(error)
+        except Exception:
+            log.exception("a spoken command was lost")
+            failure = "speech failed; see the bridge's log"
+        with self._lock:
+            self._ended, self._chunks = True, ChunkOrder()
+            cancelled = self._cancelled
+        if cancelled:
+            self._listener.cancelled()
+        elif failure:
+            self._listener.failed(failure)
+        else:
+            self._listener.heard(text)
+
+    def _listen(self, hearing: Hearing) -> str:
+        while not self._cancelled:
+            self._wake.clear()
+            if not self._ended:
+                self._ended = self._record(hearing) or self._cancelled
+            guess = hearing.guess(ended=self._ended) if hearing.has_speech or self._ended else None
+            # Behind a gap there may be more words, so silence before it proves nothing.
+            settled = guess and hearing.tape.silence_ms >= closing_silence_ms(guess.text, guess.completeness)
+            if guess and (self._ended or (settled and not self._has_gap())):
+                return guess.text
+            if not self._ended:
+                # A client that has sent its trailing silence may be waiting for the decode, not gone.
+                if not hearing.decoding:
+                    self._check_stall()
+                if caption := hearing.caption():
+                    self._listener.caption(caption)
+            self._wake.wait(0.1)
+        return ""
+
+    def _record(self, hearing: Hearing) -> bool:
+        """Move the chunks that are here onto the tape, and say whether the command's audio is all there."""
+        tape = hearing.tape
+        while (pcm := self._take()) is not None:
+            self._progress_at = time.monotonic()
+            hearing.record(pcm)
+            if tape.length_ms > MAX_COMMAND_S * 1000:
+                raise AudioError(f"that was over {MAX_COMMAND_S // 60} minutes; say it in shorter parts")
+            if tape.silence_ms >= (LONGEST_WAIT_MS if hearing.has_speech else NO_SPEECH_MS):
+                return True
+        with self._lock:
+            if self._chunks.exhausted:
+                return True
+            if self._tapped_at is None or self._chunks.held_bytes:
+                return False
+        return tape.silence_ms > 0 or time.monotonic() - self._tapped_at > TAP_GRACE_S
+
+    def _take(self) -> bytes | None:
+        with self._lock:
+            return self._chunks.take()
+
+    def _has_gap(self) -> bool:
+        with self._lock:
+            return self._chunks.has_gap
+
+    def _check_stall(self) -> None:
+        if time.monotonic() - self._progress_at > STALL_S:
+            cause = "part of the audio was lost" if self._has_gap() else "the audio stopped arriving"
+            raise AudioError(f"{cause}; say it again")
