@@ -1,0 +1,32 @@
+// The recent cards, newest first, each with all of its pages.
+
+import { el, watch, whenChanged } from "./dom.js";
+
+/** @import { Card } from "../types.js" */
+
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+
+/** @param {Card} card */
+function entry({ kind, agent, at, all_pages, sources }) {
+  const time = new Date(at * 1000);
+  const heading = el(
+    "p",
+    { class: "byline" },
+    el("span", { class: "kind" }, kind),
+    agent && el("b", {}, agent),
+    el("time", { datetime: time.toISOString() }, CLOCK.format(time)),
+  );
+  const cited = sources.map(({ path, line_start, line_end }) => el("cite", {}, `${path}:${line_start}-${line_end}`));
+  return el("li", { "data-kind": kind }, heading, ...all_pages.map((page) => el("p", {}, page)), ...cited);
+}
+
+/** @param {import("./page.js").App} app */
+export function historyPanel({ records }) {
+  const list = el("ol", { class: "history", tabindex: "0", "aria-label": "Cards, newest first" });
+  const render = whenChanged((/** @type {Card[]} */ cards) => {
+    list.replaceChildren(...cards.map(entry).reverse());
+    if (cards.length === 0) list.append(el("li", { class: "note" }, "No cards yet. Ask something."));
+  });
+  watch([records], () => render(records.cards));
+  return el("section", { class: "panel", "aria-label": "History" }, el("h2", {}, "History"), list);
+}

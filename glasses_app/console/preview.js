@@ -1,0 +1,84 @@
+// The lens as the wearer sees it, with a button and a key for each gesture.
+
+import { HEADER_HEIGHT, LENS_HEIGHT, LENS_WIDTH, LINE_HEIGHT, PADDING, widthOf } from "../device/font.js";
+import { button, el, watch, whenChanged } from "./dom.js";
+
+/** @import { Choice, Gesture } from "../types.js" */
+
+const SVG = "http://www.w3.org/2000/svg";
+const BASELINE = 21;
+
+/** @type {{ gesture: Gesture, label: string, key: string, cap: string }[]} */
+const GESTURES = [
+  { gesture: "tap", label: "Tap", key: "Enter", cap: "Enter" },
+  { gesture: "swipe_up", label: "Swipe up", key: "ArrowUp", cap: "\u2191" },
+  { gesture: "swipe_down", label: "Swipe down", key: "ArrowDown", cap: "\u2193" },
+  { gesture: "double_tap", label: "Double tap", key: "Escape", cap: "Esc" },
+];
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+function svg(tag, attributes) {
+  const element = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return element;
+}
+
+/**
+ * The font of the glasses is not ours to ship, so each line is stretched to the width that it has there.
+ * @param {string} text
+ * @param {number} top
+ * @param {string} part
+ */
+function drawLines(text, top, part) {
+  return text.split("\n").map((line, row) => {
+    const y = top + PADDING + row * LINE_HEIGHT + BASELINE;
+    const fit = { textLength: widthOf(line), lengthAdjust: "spacingAndGlyphs" };
+    const element = svg("text", { class: part, x: PADDING, y, ...fit });
+    element.textContent = line;
+    return element;
+  });
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {import("./page.js").App} app
+ */
+export function mountPreview(root, { display, controls }) {
+  const canvas = svg("svg", { viewBox: `0 0 ${LENS_WIDTH} ${LENS_HEIGHT}`, "aria-hidden": "true" });
+  const spoken = el("p", { class: "unseen", role: "status" });
+  const hint = el("p", { class: "hint" }, "The lens is clear. Tap to talk.");
+  const label = "Lens. Enter taps, the arrow keys swipe, Escape double taps.";
+  const lens = el("div", { id: "lens", role: "group", tabindex: "0", "aria-label": label }, canvas, hint, spoken);
+  const gestures = GESTURES.map(({ gesture, label, cap }) =>
+    button({}, () => controls.perform(gesture), label, el("kbd", { "aria-hidden": "true" }, cap)),
+  );
+  const menu = el("div", { class: "menu needs-pairing", role: "group", "aria-label": "Glasses menu" });
+  const pad = el("div", { class: "gestures needs-pairing", role: "group", "aria-label": "Gestures" }, ...gestures);
+  root.append(lens, pad, menu);
+
+  // Only on the lens itself: a tap can approve a command, so a stray Enter elsewhere must not be one.
+  lens.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const gesture = GESTURES.find(({ key }) => key === event.key)?.gesture;
+    if (gesture || event.key === "/") event.preventDefault();
+    if (event.key === "/") document.getElementById("line")?.focus();
+    if (gesture && !event.repeat) controls.perform(gesture);
+  });
+
+  const drawText = whenChanged((/** @type {[string, string]} */ [header, body]) => {
+    canvas.replaceChildren(...drawLines(header, 0, "header"), ...drawLines(body, HEADER_HEIGHT, "body"));
+    spoken.textContent = `${header}\n${body}`.trim();
+    hint.hidden = Boolean(header || body);
+  });
+  const drawMenu = whenChanged((/** @type {Choice[]} */ items) =>
+    menu.replaceChildren(...items.map(({ id, label }) => button({}, () => controls.perform("menu", id), label))),
+  );
+  watch([display], () => {
+    const { header, body, menu } = display.picture;
+    drawText([header, body]);
+    drawMenu(menu);
+  });
+}

@@ -1,0 +1,83 @@
+// Reports gestures to the bridge, which gives them their meaning. Only the microphone and exit work without it.
+
+import { isRefusal, reasonOf } from "./link.js";
+import { Queue } from "./time.js";
+
+/** @import { Frame, Gesture } from "../types.js" */
+
+// A gesture that takes longer would act at a moment that the wearer no longer connects with it.
+const GESTURE_TIMEOUT_MS = 4000;
+
+export class Controls {
+  #link;
+  #display;
+  #feed;
+  #voice;
+  #sending = new Queue();
+  /** Gestures whose result is not on the lens yet. */
+  #unanswered = 0;
+  #holding = false;
+
+  /**
+   * @param {import("./link.js").Link} link
+   * @param {import("./display.js").Display} display
+   * @param {import("./feed.js").FrameFeed} feed
+   * @param {import("./voice.js").Voice} voice
+   */
+  constructor(link, display, feed, voice) {
+    this.#link = link;
+    this.#display = display;
+    this.#feed = feed;
+    this.#voice = voice;
+  }
+
+  /**
+   * @param {Gesture} gesture
+   * @param {string} [item] the id of the menu item that was picked
+   */
+  async perform(gesture, item) {
+    const released = gesture === "release" && this.#holding;
+    this.#holding = gesture === "hold";
+    if (this.#voice.talking && gesture !== "menu") {
+      if (gesture === "tap" || released) await this.#voice.finish();
+      if (gesture === "double_tap") this.#voice.cancel();
+    } else if (this.#display.state !== "online") {
+      this.#feed.wake();
+      if (gesture === "double_tap") await this.#display.exit();
+    } else if (gesture !== "release") {
+      await this.#report(gesture, item);
+    }
+  }
+
+  /**
+   * @param {Gesture} gesture
+   * @param {string} [item]
+   */
+  async #report(gesture, item) {
+    const { drawn, shownMs } = this.#display;
+    // A tap on the heels of a swipe would name the choice that the wearer has just left.
+    if (gesture === "tap" && this.#unanswered > 0 && drawn?.choices.length) return;
+    const seen = { seq: drawn?.seq ?? 0, page: drawn?.page ?? 1, highlight: drawn?.highlight, shown_ms: shownMs };
+    const madeAt = performance.now();
+    this.#unanswered += 1;
+    try {
+      /** @type {Frame | null} */
+      const frame = await this.#sending.add(async () => {
+        const timeoutMs = GESTURE_TIMEOUT_MS - (performance.now() - madeAt);
+        if (timeoutMs <= 0) return null;
+        return this.#link.request("/api/voice/gesture", { json: { ...seen, gesture, item }, timeoutMs });
+      });
+      // The microphone opens ahead of the drawing, or the first word would be lost.
+      if (frame?.action === "listen") this.#voice.listen();
+      if (frame) this.#display.setState("online", frame);
+      await this.#display.paint();
+      if (frame?.action === "exit") await this.#display.exit();
+    } catch (error) {
+      // Never repeated: it may have arrived.
+      this.#display.notify(isRefusal(error) ? reasonOf(error) : "The bridge did not answer that gesture.");
+      this.#feed.wake();
+    } finally {
+      this.#unanswered -= 1;
+    }
+  }
+}

@@ -1,0 +1,142 @@
+// Owns the microphone: open while a command or a meeting needs it, and closed otherwise. A command goes first.
+
+import { isRefusal, reasonOf } from "./link.js";
+import { Queue, sleep } from "./time.js";
+import { COMMAND, MEETING, Upload } from "./upload.js";
+
+// Sound reaches the page up to three chunks after it was spoken.
+const LAG_MS = 300;
+const MEETING_RETRY_MS = 1000;
+
+/** Emits `change` when `talking` or `inMeeting` may have. */
+export class Voice extends EventTarget {
+  #link;
+  #microphone;
+  #notify;
+  #switching = new Queue();
+  #open = false;
+  /** @type {Upload | null} */
+  #command = null;
+  #finishing = false;
+  /** @type {Upload | null} */
+  #meeting = null;
+  /** @type {import("../types.js").Frame | null} */
+  #frame = null;
+  /** A frame whose meeting could not be streamed. Only a newer one is worth another try. */
+  #refusedRev = "";
+
+  /**
+   * @param {import("./link.js").Link} link
+   * @param {import("../types.js").Microphone} microphone
+   * @param {(text: string) => void} notify tells the wearer of a fault
+   */
+  constructor(link, microphone, notify) {
+    super();
+    this.#link = link;
+    this.#microphone = microphone;
+    this.#notify = notify;
+  }
+
+  get talking() {
+    return this.#command !== null;
+  }
+
+  get inMeeting() {
+    return this.#meeting !== null;
+  }
+
+  /** Record one command, until the bridge hears it end or the wearer ends it. */
+  async listen() {
+    if (this.talking) return;
+    const command = new Upload(this.#link, COMMAND);
+    this.#finishing = false;
+    try {
+      await this.#setCommand(command);
+      if (this.#command === command) await command.run();
+    } catch (error) {
+      if (this.#command === command) this.#notify(reasonOf(error));
+    }
+    if (this.#command === command) await this.#setCommand(null).catch(() => {});
+  }
+
+  /** The wearer has finished talking. */
+  async finish() {
+    const command = this.#command;
+    if (!command || this.#finishing) return;
+    this.#finishing = true;
+    await (this.#meeting ? sleep(LAG_MS) : this.#switch());
+    command.end();
+  }
+
+  cancel() {
+    this.#command?.cancel();
+    this.#setCommand(null).catch(() => {});
+  }
+
+  /**
+   * Stream the meeting for as long as the bridge asks for it.
+   * @param {import("../types.js").LinkState} state
+   * @param {import("../types.js").Frame | null} frame
+   */
+  follow(state, frame) {
+    this.#frame = state === "online" ? frame : null;
+    if (this.#frame?.meeting) {
+      this.#joinMeeting();
+    } else if (this.#meeting && !(state === "paused" && this.#microphone.worksUnseen)) {
+      this.#meeting.end();
+      this.#setMeeting(null).catch(() => {});
+    }
+  }
+
+  #joinMeeting() {
+    if (this.#frame?.meeting && !this.#meeting && this.#frame.rev !== this.#refusedRev) this.#streamMeeting();
+  }
+
+  async #streamMeeting() {
+    const meeting = new Upload(this.#link, MEETING);
+    let opened = false;
+    let broke = false;
+    try {
+      await this.#setMeeting(meeting);
+      opened = true;
+      if (this.#meeting === meeting) await meeting.run();
+    } catch (error) {
+      broke = opened && !isRefusal(error);
+      if (!opened) this.#notify(reasonOf(error));
+    }
+    if (this.#meeting !== meeting) return;
+    if (!broke) this.#refusedRev = this.#frame?.rev ?? "";
+    await this.#setMeeting(null).catch(() => {});
+    await sleep(MEETING_RETRY_MS);
+    this.#joinMeeting();
+  }
+
+  /** @param {Upload | null} command */
+  #setCommand(command) {
+    this.#command = command;
+    return this.#switch();
+  }
+
+  /** @param {Upload | null} meeting */
+  #setMeeting(meeting) {
+    this.#meeting = meeting;
+    return this.#switch();
+  }
+
+  /** Open or close the microphone as is needed now. */
+  #switch() {
+    this.dispatchEvent(new Event("change"));
+    return this.#switching.add(async () => {
+      const needed = (this.talking && !this.#finishing) || this.inMeeting;
+      if (needed === this.#open) return;
+      if (needed) await this.#microphone.open((pcm) => this.#route(pcm));
+      else await this.#microphone.close();
+      this.#open = needed;
+    });
+  }
+
+  /** @param {Uint8Array} pcm */
+  #route(pcm) {
+    (this.#command ?? this.#meeting)?.push(pcm);
+  }
+}

@@ -1,0 +1,100 @@
+// The shapes that the bridge sends, and what a device must offer to the shared code.
+
+export interface Choice {
+  id: string;
+  label: string;
+}
+
+/** What can be drawn: one header line, at most nine wrapped lines, and the menu. */
+export interface Picture {
+  header: string;
+  body: string;
+  menu: Choice[];
+}
+
+/** What one device should draw now. */
+export interface Frame extends Picture {
+  /** `BOOT.N`; changes whenever the frame does. */
+  rev: string;
+  seq: number;
+  page: number;
+  pages: number;
+  choices: Choice[];
+  highlight: string | null;
+  listening: boolean;
+  meeting: boolean;
+  /** Only in the reply to a gesture. */
+  action?: "listen" | "exit" | null;
+}
+
+export interface Card {
+  seq: number;
+  kind: string;
+  agent: string | null;
+  text: string;
+  all_pages: string[];
+  choices: Choice[];
+  sources: { path: string; line_start: number; line_end: number }[];
+  /** Unix seconds. */
+  at: number;
+}
+
+export interface Agent {
+  name: string;
+  label: string;
+  host: string | null;
+  cli: string;
+  state: string;
+  summary: string;
+}
+
+export type LinkState = "connecting" | "unpaired" | "online" | "lost" | "paused";
+
+/** `release` ends a hold and never reaches the bridge. */
+export type Gesture = "tap" | "double_tap" | "swipe_up" | "swipe_down" | "hold" | "release" | "menu";
+
+export interface Surface {
+  /** Whether the wearer could see a drawing now. */
+  readonly visible: boolean;
+  /** Resolves once the picture is really shown, and rejects if it is not. */
+  draw(picture: Picture): Promise<void>;
+  exit(): Promise<void>;
+}
+
+export interface Microphone {
+  /** Whether a meeting goes on while the surface is hidden, as it does behind the window of a call. */
+  readonly worksUnseen: boolean;
+  /** Start passing 16 kHz s16le mono to `sink`. Rejects with a reason that fits one line of the lens. */
+  open(sink: (pcm: Uint8Array) => void): Promise<void>;
+  /** Resolves once the last sound has reached the sink. */
+  close(): Promise<void>;
+}
+
+export interface Store {
+  /** A missing key reads as "". */
+  get(key: string): Promise<string>;
+  set(key: string, value: string): Promise<void>;
+}
+
+/** The glasses or a browser tab. Emits `change` when `surface` needs drawing again, or its visibility changed. */
+export interface Device extends EventTarget {
+  readonly name: string;
+  readonly surface: Surface;
+  readonly microphone: Microphone;
+  readonly store: Store;
+  onGesture: (gesture: Gesture, item?: string) => void;
+}
+
+declare global {
+  interface Window {
+    /** Present only inside the Even app. */
+    flutter_inappwebview?: { callHandler?: unknown };
+  }
+
+  // TypeScript has no library for the scope of an audio worklet.
+  const sampleRate: number;
+  class AudioWorkletProcessor {
+    readonly port: MessagePort;
+  }
+  function registerProcessor(name: string, processor: new () => AudioWorkletProcessor): void;
+}
