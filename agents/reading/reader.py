@@ -57,7 +57,7 @@ def _recognise(screen: Screen, rows: list[Row], rulebook: Rulebook) -> Layout | 
         drawn = bool(layout.box or layout.menu)
         hosted = not screen.command or rules.identity.hosts.fullmatch(screen.command)
         if drawn or (mark and hosted):
-            ranked.append(((drawn, titled, mark), layout))
+            ranked.append(((drawn, titled, bool(mark) and rules.name != GENERAL, mark), layout))
     return max(ranked, key=lambda each: each[0])[1] if ranked else None
 
 
@@ -92,10 +92,12 @@ def _after_exit(screen: Screen, rows: list[Row], rulebook: Rulebook) -> Reading:
 
 def _left_by(rules: Rules, screen: Screen, session: Session) -> bool:
     """Whether the last thing that ran was this CLI."""
-    output = "\n".join(session.output)
+    if screen.alternate and rules.identity.title.search(screen.title):
+        return True  # Killed, with no chance to leave the alternate screen or to clear its title.
     if rules.identity.farewell.search("\n".join(session.output[-6:])):
         return True
     if session.command and rules.identity.commands.fullmatch(session.command.split()[0]):
         return "--version" not in session.command and "--help" not in session.command
-    in_charge = not session.command or bool(rules.identity.title.search(screen.title) and screen.alternate)
-    return in_charge and rules.name != GENERAL and bool(rules.identity.marks.search(output))
+    return (
+        not session.command and rules.name != GENERAL and bool(rules.identity.marks.search("\n".join(session.output)))
+    )

@@ -1,0 +1,158 @@
+"""Choosing the few sentences of an agent's reply that a glance should catch."""
+
+import re
+from dataclasses import dataclass
+
+from agents.reading.questions import closing_question
+from sanitize import CARD_CHARS, clip, paginate, plain, prose
+
+_CODE_BLOCK = re.compile(r"^ *```.*?(?:^ *```|\Z)", re.MULTILINE | re.DOTALL)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!^\d\.)(?<!^\d\d\.) +(?=\S)")
+_NUMBERED = re.compile(r"\d{1,3}[.)] ")
+_CODE = re.compile(r"[{};]$|^(?:\d+ )?(?:def|class|return|import|const|function|\$) | = |^\W*$")
+_PLEASANTRY = re.compile(
+    r"(?i)(?:(?:perfect|great|excellent|sure|okay|ok|alright|all right|got it|good (?:question|catch|news))\W*$"
+    r"|you're (?:absolutely )?right\W*$|let me know|feel free|hope th|happy to|here(?:'s| is| are) (?:what|a|the|my)\b.*:$)"
+)
+_CONCLUSION = re.compile(
+    r"(?i)(?:bottom line|tl;?dr|in (?:short|summary|conclusion)|summary|conclusion|verdict|overall|results?|net effect"
+    r"|(?:the )?root cause|(?:my )?recommendation|i(?:'d| would)? recommend|(?:the )?short answer|upshot)\b"
+)
+_FAILURE = re.compile(
+    r"(?i)\b(?:fail(?:s|ed|ing|ures?)?|crash(?:es|ed)?|broke|broken|blocked|timed out|denied|rejected|aborted|stuck"
+    r"|(?:could|can|did|does|was|were|is|are|have)(?:n't|'t| ?not) (?:yet )?(?:be |been )?"
+    r"(?:able|run|get|fix|finish|reproduce|verif|test|find|push|deploy|work|pass|build|compile|connect|appl|complet)\w*"
+    r"|unable to|rolled (?:it )?back|out of memory|(?:not|neither is|none is|none are) fixed|untested|regress\w+|diverged)\b"
+)
+_NO_LONGER = re.compile(
+    r"(?i)\b(?:no|0|zero|none|without|never|nothing)\b(?: \w+){0,2} (?:fail|crash|broke|regress)|\bno longer\b|\bused to\b"
+    r"|\bpreviously\b|\b(?:was|were) (?:failing|broken|crashing)|(?<!not )(?<!is )\b(?:fixed|resolved)\b|\bnow pass"
+    r"|\b(?:if|when|whenever|unless|on|for|should)\b(?: \S+){0,5} (?:fail|crash)|\bfail(?:s|ed|ures?)?:? 0\b|fails? fast"
+)
+_STILL = re.compile(r"(?i)\b(?:still|however|but|unfortunately|remain\w*|could(?:n't| not)|unable)\b")
+_ALL_WELL = re.compile(r"(?i)\b(?:all|every|\d+)\b.{0,40}\b(?:pass(?:es|ed|ing)?|green)\b")
+# A sentence cut shorter than this says nothing.
+_SHORTEST_CUT = 60
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    text: str
+    heading: str
+    """The heading or lead-in on the line above it, if it opens its line."""
+    listed: bool
+
+
+def reply_pages(label: str, reply: str) -> list[str]:
+    """The gist on page one and the whole reply after it; or one page, if the whole reply fits."""
+    lead = f"{plain(label)}: "
+    whole = paginate(lead + (prose(reply) or "finished, with no reply."))
+    if len(whole) == 1:
+        return whole
+    return [one_page(lead + gist(reply, CARD_CHARS - len(lead))), *paginate(prose(reply))]
+
+
+def one_page(text: str) -> str:
+    """Wide letters can overflow the lens before the character limit does."""
+    limit = CARD_CHARS
+    while len(paginate(clip(text, limit))) > 1:
+        limit -= 20
+    return clip(text, limit)
+
+
+def gist(reply: str, limit: int, most: int = 3) -> str:
+    """Drawable text of at most `limit` characters: whole sentences of the reply, in its own order."""
+    question = prose(closing_question(reply)).replace("\n", " ")
+    sentences = [each for each in _sentences(reply) if each.text not in question]
+    room = limit
+    if question:
+        question = _keep_end(question, limit if not sentences else limit * 2 // 3)
+        room, most = room - len(question) - 1, most - 1
+    chosen: dict[int, str] = {}
+    for index, essential in _by_importance(sentences):
+        text = _ended(sentences[index].text)
+        if index in chosen or len(chosen) == most:
+            continue
+        if len(text) > room and room >= _SHORTEST_CUT and (essential or not chosen):
+            text = clip(text, room)
+        if len(text) <= room:
+            chosen[index] = text
+            room -= len(text) + 1
+    parts = [*(chosen[index] for index in sorted(chosen)), question]
+    return " ".join(filter(None, parts)) or clip(" ".join(prose(reply).split()), limit)
+
+
+def reports_failure(reply: str) -> bool:
+    return bool(_failures(_sentences(reply)))
+
+
+def _sentences(reply: str) -> list[_Sentence]:
+    sentences = []
+    heading = ""
+    for line in prose(_CODE_BLOCK.sub("", reply)).split("\n"):
+        number = _NUMBERED.match(line)
+        parts = _SENTENCE_END.split(line[number.end() :] if number else line)
+        for text in parts:
+            if _is_heading(text, whole_line=len(parts) == 1):
+                heading = text
+            elif not (_PLEASANTRY.match(text) or (_CODE.search(text) and text[-1:] not in ".!?")) and text:
+                sentences.append(_Sentence(text, heading, bool(number)))
+                heading = ""
+    return sentences
+
+
+def _is_heading(text: str, *, whole_line: bool) -> bool:
+    """A terminal shows a heading as a few words with no full stop."""
+    words = text.split()
+    return whole_line and 0 < len(words) <= 3 and text[-1] not in ".!?" and not any(map(str.isdigit, text))
+
+
+def _by_importance(sentences: list[_Sentence]) -> list[tuple[int, bool]]:
+    """Indexes to try in turn, each with whether it is worth cutting short: bad news, the conclusion, the opening."""
+    if not sentences:
+        return []
+    everything = range(len(sentences))
+    conclusions = [
+        i for i in everything if _CONCLUSION.match(sentences[i].text) or _CONCLUSION.match(sentences[i].heading)
+    ]
+    failures = _failures(sentences)
+    unlisted = [i for i in everything if not sentences[i].listed]
+    # A reply that opens with a numbered step has lost its start off the top of the screen.
+    opening = [] if sentences[0].listed and unlisted else [0]
+    all_well = [i for i in everything if _ALL_WELL.search(sentences[i].text)]
+    rest = [*opening, *all_well[-1:], *failures[1:2]]
+    if len(sentences) <= 4:
+        rest += everything
+    elif not conclusions:
+        rest += [*unlisted[-1:], *unlisted[1:2]]
+    return [(index, True) for index in (*failures[:1], *conclusions[-1:])] + [(index, False) for index in rest]
+
+
+def _failures(sentences: list[_Sentence]) -> list[int]:
+    """Failures that stand at the end of the reply, the most pressing first."""
+    found = [i for i, each in enumerate(sentences) if _FAILURE.search(each.text)]
+    lasting = [i for i in found if _STILL.search(sentences[i].text) and not _NO_LONGER.search(_after_but(sentences[i]))]
+    mended = max(
+        (i for i, each in enumerate(sentences) if i not in found and _ALL_WELL.search(each.text) and _is_final(each)),
+        default=-1,
+    )
+    others = [i for i in found if i > mended and i not in lasting and not _NO_LONGER.search(sentences[i].text)]
+    return lasting + others
+
+
+def _after_but(sentence: _Sentence) -> str:
+    return re.split(r"(?i)\b(?:but|however)\b", sentence.text)[-1]
+
+
+def _is_final(sentence: _Sentence) -> bool:
+    """ "All tests pass now" settles an earlier failure; "the other 12 pass" does not."""
+    return bool(re.search(r"(?i)\b(?:all|every|now)\b", sentence.text)) and "other" not in sentence.text
+
+
+def _ended(text: str) -> str:
+    return text if text[-1] in ".!?" else text.rstrip(":;,") + "."
+
+
+def _keep_end(question: str, limit: int) -> str:
+    """Of several questions the last is kept whole, since that is the one that an answer is taken to mean."""
+    return clip(question if len(question) <= limit else _SENTENCE_END.split(question)[-1], limit)

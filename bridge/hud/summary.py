@@ -1,0 +1,215 @@
+"""Putting a reading into words: the answer to "check on X", a few words for the fleet card, and a dialog."""
+
+import re
+from pathlib import PurePosixPath
+
+from agents.model import Dialog, DialogKind, Reading, State
+from bridge.hud.gist import gist, one_page, reports_failure
+from sanitize import CARD_CHARS, clip, literal, plain, prose
+
+_PLAIN = "plain"
+_SEPARATOR = re.compile(r"(?<=[.!?:]) +· +|( +· +)")
+_LINK = re.compile(r"(?: ·)? [\w ]{1,20}:(?: https?://\S+)?$")
+_PERCENT = re.compile(r"\d+(?:\.\d+)?%")
+_COUNT = re.compile(r"(?i)\b(?:step|epoch|iter(?:ation)?) \d+|\b\d+/\d+\b")
+_AT_THE_KEYBOARD = "Answer this one at the keyboard."
+# Leaves most of a card for what came of the request.
+_REQUEST_CHARS = 90
+
+
+def describe(label: str, reading: Reading) -> str:
+    """One to three sentences on one page, leading with what matters. A draft is never quoted."""
+    lead = f"{clip(_line(label), 60)}: "
+    room = CARD_CHARS - len(lead)
+    if reading.dialog:
+        return one_page(lead + _waiting(reading.dialog, room))
+    match reading.state:
+        case State.ERROR:
+            text = _failed(reading)
+        case State.WORKING:
+            text = _running_job(reading) if reading.cli == _PLAIN else _working(reading, room)
+        case State.IDLE:
+            text = _idle_shell(reading) if reading.cli == _PLAIN else _idle(reading, room)
+        case State.EXITED:
+            program = "the job" if reading.cli == _PLAIN else "the agent" if reading.cli == "other" else reading.cli
+            text = _sentences(f"{_line(program)} has exited", _line(reading.error or reading.reply))
+        case State.NEEDS_APPROVAL | State.NEEDS_ANSWER:
+            text = "waits for you at the keyboard."
+        case State.UNKNOWN:
+            text = "can't tell from its screen. It may be in a menu or another program."
+    return one_page(lead + text)
+
+
+def brief(reading: Reading) -> str:
+    """Two to five words."""
+    match reading.state:
+        case State.NEEDS_APPROVAL | State.NEEDS_ANSWER:
+            return _brief_dialog(reading.dialog)
+        case State.ERROR:
+            return "error, retrying" if reading.retrying else f"failed: {_few_words(reading.error, 4) or 'see pane'}"
+        case State.WORKING if reading.cli == _PLAIN:
+            activity = _line(reading.activity)
+            progress = _PERCENT.search(activity) or _COUNT.search(activity)
+            return f"running, {progress[0]}" if progress else f"running {_few_words(reading.request, 3) or 'a job'}"
+        case State.WORKING:
+            return f"working: {_few_words(reading.request, 4)}" if reading.request else "still working"
+        case State.IDLE:
+            return _brief_idle(reading)
+        case State.EXITED:
+            return "has exited"
+        case State.UNKNOWN:
+            return "state unknown"
+
+
+def describe_dialog(label: str, dialog: Dialog) -> str:
+    """All that the wearer must see to decide, unpaged. The options are drawn separately."""
+    match dialog.kind:
+        case DialogKind.COMMAND if dialog.subject:
+            lines = ["wants to run:", literal(dialog.subject)]
+        case DialogKind.EDIT if dialog.subject:
+            lines = [_edit(dialog, literal(dialog.subject))]
+        case DialogKind.PLAN:
+            lines = ["has a plan, of which only part is on screen:" if dialog.partial else "has a plan:"]
+            lines += [prose(dialog.subject)]
+        case DialogKind.TRUST:
+            lines = [f"asks to trust {literal(dialog.subject) or 'its folder'}. Files there can then run code."]
+        case DialogKind.YES_NO:
+            lines = ["asks:", plain(dialog.subject), literal(dialog.prompt)]
+        case _:
+            lines = [f"asks: {_question(dialog)}", plain(dialog.subject)]
+    return "\n".join(filter(None, [f"{_line(label)} {lines[0]}", *lines[1:], _obstacle(dialog)]))
+
+
+def _obstacle(dialog: Dialog) -> str:
+    if dialog.cut_short:
+        return "The pane does not show all of it, so it can't be approved from here."
+    if not dialog.options:
+        return _AT_THE_KEYBOARD
+    return "It can't be approved from here." if all(option.id == "deny" for option in dialog.options) else ""
+
+
+def _question(dialog: Dialog) -> str:
+    return (_line(dialog.prompt) or "a menu is open.") + (" Pick any, then submit." if dialog.multi_select else "")
+
+
+def _edit(dialog: Dialog, path: str) -> str:
+    counts = f"{'at least ' if dialog.partial else ''}+{dialog.added} -{dialog.removed}"
+    return f"wants to edit {path} ({counts})." if dialog.added or dialog.removed else f"wants to edit {path}."
+
+
+def _waiting(dialog: Dialog, room: int) -> str:
+    match dialog.kind:
+        case DialogKind.COMMAND if dialog.subject:
+            return f"needs approval to run: {literal(dialog.subject)}{'...' * dialog.cut_short}"
+        case DialogKind.EDIT if dialog.subject:
+            return _edit(dialog, literal(dialog.subject))
+        case DialogKind.PLAN:
+            outline = " ".join(_sentences(line) for line in prose(dialog.subject).split("\n"))
+            return f"needs approval for its plan: {outline}" if outline else "needs approval for its plan."
+        case DialogKind.TRUST:
+            return f"asks whether to trust {literal(dialog.subject) or 'its folder'}."
+        case DialogKind.QUESTION if dialog.options:
+            labels = [_line(option.label) for option in dialog.options if option.id != "submit"]
+            answers = _line(dialog.subject.replace("\n", "; ")) or clip(", ".join(labels), room // 2)
+            return _sentences(f"asks: {clip(_line(dialog.prompt), max(room - len(answers) - 10, room // 2))}", answers)
+        case DialogKind.QUESTION:
+            return _sentences(f"waits at the keyboard: {_line(dialog.prompt) or 'a menu is open'}")
+        case _:
+            prompt = _line(dialog.prompt)
+            context = clip(_line(dialog.subject), max(room - len(prompt) - 20, 0))
+            return " ".join(filter(None, ["needs approval:", context, prompt]))
+
+
+def _failed(reading: Reading) -> str:
+    error = _line(_SEPARATOR.sub(lambda dot: ", " if dot[1] else " ", _LINK.sub("", reading.error)))
+    if reading.retrying:
+        return _sentences(f"error, will retry: {error}")
+    if reading.cli != _PLAIN:
+        return _sentences(f"stopped on an error: {error}")
+    reached = f"Last progress: {_line(reading.activity)}" if reading.activity else ""
+    return _sentences(f"{_job_name(reading) or 'the job'} failed: {clip(error, 170)}", reached)
+
+
+def _working(reading: Reading, room: int) -> str:
+    task = f'working on "{clip(_line(reading.request), _REQUEST_CHARS)}".' if reading.request else "working."
+    said, _, tool = reading.activity.rpartition("\n")
+    queued = "A message is queued." if reading.queued else ""
+    latest = clip(_line(tool), 120 if said else room - len(task) - len(queued) - 12)
+    before = clip(prose(said), max(room - len(task) - len(latest) - len(queued) - 12, 0))
+    return _sentences(task, before, f"Now: {latest}" if latest else "", queued)
+
+
+def _idle(reading: Reading, room: int) -> str:
+    if reading.interrupted:
+        during = f' during "{clip(_line(reading.request), _REQUEST_CHARS)}"' if reading.request else ""
+        return f"interrupted{during}. Waiting for you."
+    background = _sentences(f"Still running: {clip(_line(reading.background), 110)}") if reading.background else ""
+    state = "waiting for you." if reading.question else "finished." if reading.reply else "idle."
+    result = gist(reading.reply, room - len(state) - len(background) - 2, most=2) if reading.reply else ""
+    return " ".join(filter(None, [state, result, background]))
+
+
+def _running_job(reading: Reading) -> str:
+    name, activity = _job_name(reading), clip(_line(reading.activity), 160)
+    if not activity:
+        return f"running {name or 'a job'}, no output."
+    status = activity if _PERCENT.search(activity) or _COUNT.search(activity) else f"running {name}: {activity}"
+    if reading.error:
+        return _sentences(status, f"Earlier error: {_line(reading.error)}")
+    return f"{status.rstrip('.')}, no errors."
+
+
+def _idle_shell(reading: Reading) -> str:
+    name, result = _job_name(reading), _line(reading.reply)
+    if not result:
+        return f"idle at the prompt, after {name}." if name else "idle at the prompt."
+    return _sentences("idle", f"{name} ended with: {result}" if name else f"Last output: {result}")
+
+
+def _job_name(reading: Reading) -> str:
+    """The command without its interpreter or folders: `python3 -u jobs/train.py` is `train.py`."""
+    words = _line(reading.request).split()
+    while len(words) > 1 and re.fullmatch(r"python[\d.]*|node|bash|uv|run|time|nohup|-[mu]|\w+=\S*", words[0]):
+        del words[0]
+    return clip(" ".join([PurePosixPath(words[0]).name, *words[1:]]), 40) if words else ""
+
+
+def _brief_dialog(dialog: Dialog | None) -> str:
+    match dialog:
+        case Dialog(kind=DialogKind.EDIT):
+            return "needs approval to edit"
+        case Dialog(kind=DialogKind.PLAN):
+            return "has a plan to approve"
+        case Dialog(kind=DialogKind.TRUST):
+            return "asks to trust its folder"
+        case Dialog(kind=DialogKind.YES_NO):
+            return "asks yes or no"
+        case Dialog(kind=DialogKind.QUESTION):
+            return "asks a question" if dialog.options else "waits at the keyboard"
+    return "needs approval"
+
+
+def _brief_idle(reading: Reading) -> str:
+    if reading.question:
+        return "asks a question"
+    if reading.interrupted:
+        return "was interrupted"
+    if reading.background:
+        return "finished, job still running"
+    if reading.cli == _PLAIN or not reading.reply:
+        return "idle at prompt"
+    return "finished, reports a problem" if reports_failure(reading.reply) else "finished, idle"
+
+
+def _few_words(text: str, count: int) -> str:
+    words = _line(re.split(r" · |[.;] ", text)[0]).split()
+    kept = clip(" ".join(words[:count]), 32).rstrip(".,:;")
+    return kept + "..." * (kept != " ".join(words).rstrip(".,:;"))
+
+
+def _line(text: str) -> str:
+    return " ".join(plain(text).split())
+
+
+def _sentences(*parts: str) -> str:
+    return " ".join(part if part.rstrip('"')[-1:] in ".!?" else part.rstrip(":,;") + "." for part in parts if part)
