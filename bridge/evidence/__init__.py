@@ -1,0 +1,1 @@
+"""Question -> verified passages from the wearer's own repositories and notes."""

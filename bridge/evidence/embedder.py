@@ -1,0 +1,69 @@
+"""Sentence embeddings from a small local model."""
+
+import re
+from pathlib import PurePath
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import LocalEntryNotFoundError
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from bridge.evidence import syntax
+from bridge.evidence.chunks import Chunk
+from bridge.evidence.sources import Form, form_of
+from bridge.evidence.terms import STOP_WORDS, word_set, words
+from bridge.home import model_cache
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+# Cost grows with length, and a chunk's names and first sentences say what it is about.
+_MAX_TOKENS = 80
+_CODE_NOISE = STOP_WORDS | word_set("self cls def var let const func fn pub return none null nil true false str int")
+_DOC_MARKUP = re.compile(r"[@:]\w+:?|\{[^{}]*\}|[`*\"#/]+")
+
+Vector = NDArray[np.float32]
+
+
+class Embedder:
+    def __init__(self) -> None:
+        options = onnxruntime.SessionOptions()
+        # Speech has first call on the cores.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(
+            _model_file("onnx/model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
+        )
+        self._tokenizer = Tokenizer.from_file(_model_file("tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+
+    def embed(self, text: str) -> Vector:
+        """A vector of length one."""
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        vector: Vector = self._session.run(None, feed)[0][0].mean(axis=0)
+        vector /= np.linalg.norm(vector)
+        return vector
+
+    def knows(self, word: str) -> bool:
+        """Whether a word is everyday English, going by the model's own vocabulary."""
+        return self._tokenizer.token_to_id(word) is not None
+
+
+def gist(cite: str, chunk: Chunk) -> str:
+    """What is embedded for a chunk: where it is, what its comments say, then the words of its code."""
+    place = " ".join(dict.fromkeys(words(" ".join((PurePath(cite).stem, *chunk.scope[-2:])))))
+    if form_of(cite) is Form.PROSE:
+        return f"{place}: {chunk.text[:600]}"
+    lines = chunk.text.split("\n")
+    marked = list(zip(lines, syntax.prose_lines(lines, chunk.in_docstring), strict=True))
+    said = _DOC_MARKUP.sub(" ", " ".join(line for line, is_prose in marked if is_prose)[:600]).split()[:45]
+    code = words(" ".join(line for line, is_prose in marked if not is_prose)[:1500])
+    return " ".join((f"{place}:", *said, *(word for word in dict.fromkeys(code) if word not in _CODE_NOISE)))
+
+
+def _model_file(name: str) -> str:
+    try:
+        return hf_hub_download(MODEL, name, cache_dir=model_cache(), local_files_only=True)
+    except LocalEntryNotFoundError:
+        return hf_hub_download(MODEL, name, cache_dir=model_cache())

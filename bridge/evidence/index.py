@@ -1,0 +1,238 @@
+"""The SQLite index of masked chunks: full-text search, vectors, and what was indexed when."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Any
+
+from bridge.evidence.chunks import Chunk
+from bridge.evidence.syntax import Definition, Kind
+from bridge.evidence.terms import symbol_key, terms
+
+# Raise this whenever chunks, terms, masking or the embedded text change: the index is then rebuilt.
+VERSION = 1
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, cite TEXT, project TEXT, stamp INTEGER, digest TEXT
+);
+CREATE TABLE chunks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER, place TEXT, names TEXT, body TEXT, shape TEXT, text TEXT
+);
+CREATE INDEX chunks_by_file ON chunks (file);
+CREATE TABLE symbols (chunk INTEGER, key TEXT, name TEXT, rank INTEGER, PRIMARY KEY (chunk, key)) WITHOUT ROWID;
+CREATE INDEX symbols_by_key ON symbols (key, rank);
+CREATE TABLE vectors (chunk INTEGER PRIMARY KEY, vector BLOB);
+CREATE VIRTUAL TABLE search USING fts5(place, names, body, content=chunks, content_rowid=id);
+CREATE VIRTUAL TABLE spread USING fts5vocab(search, row);
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+@dataclass(frozen=True)
+class File:
+    path: str
+    cite: str
+    project: str
+    stamp: int
+    """Changes whenever the file does."""
+    digest: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A chunk as stored."""
+
+    id: int
+    file: File
+    chunk: Chunk
+    place: str
+    """The terms of its project and path."""
+    names: str
+    """The terms of what it defines or lies under."""
+    body: str
+    vector: bytes | None
+
+
+class Index:
+    """One connection writes and one reads, so that a question never waits for indexing."""
+
+    def __init__(self, path: Path) -> None:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._path = path
+        self._write_lock = threading.RLock()
+        self._read_lock = threading.RLock()
+        try:
+            self._open()
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            self.rebuild()
+        if self._read("PRAGMA user_version") != [(VERSION,)]:
+            self.rebuild()
+
+    def _open(self) -> None:
+        self._path.touch(mode=0o600)
+        self._writer = sqlite3.connect(self._path, check_same_thread=False)
+        self._reader = sqlite3.connect(self._path, check_same_thread=False)
+        self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+
+    def rebuild(self) -> None:
+        """Start again from nothing. The index holds only copies."""
+        with self._write_lock, self._read_lock:
+            self.close()
+            for suffix in ("", "-wal", "-shm"):
+                Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+            self._open()
+            self._writer.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        with self._write_lock, self._read_lock:
+            self._reader.close()
+            self._writer.close()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One transaction, which every call below that changes the index needs."""
+        with self._write_lock, self._writer:
+            yield
+
+    def put(self, file: File, chunks: Iterable[Chunk]) -> list[int]:
+        """Replace a file's chunks, and return the ids of the old ones."""
+        run = self._writer.execute
+        old = self.remove(file.path)
+        row = (file.path, file.cite, file.project, file.stamp, file.digest)
+        file_id = run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+        place = terms(f"{file.project} {PurePath(file.cite).with_suffix('')}")
+        for chunk in chunks:
+            names = terms(" ".join(dict.fromkeys((*chunk.scope, *(each.name for each in chunk.defines)))))
+            columns = (place, names, terms(chunk.text))
+            defines = [(each.name, each.kind, each.depth) for each in chunk.defines]
+            shape = json.dumps([chunk.line_start, chunk.scope, defines, chunk.in_docstring, chunk.page])
+            values = (file_id, *columns, shape, chunk.text)
+            chunk_id = run("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
+            run("INSERT INTO search (rowid, place, names, body) VALUES (?, ?, ?, ?)", (chunk_id, *columns))
+            for each in chunk.defines:
+                if each.kind is not Kind.SECTION:
+                    symbol = (chunk_id, symbol_key(each.name), each.name, each.depth + (each.kind is not Kind.TYPE))
+                    run("INSERT OR IGNORE INTO symbols VALUES (?, ?, ?, ?)", symbol)
+        return old
+
+    def restamp(self, file: File) -> bool:
+        """Note a file's new stamp if nothing else about it changed, and say whether that was so."""
+        update = "UPDATE files SET stamp = ? WHERE path = ? AND cite = ? AND project = ? AND digest = ?"
+        return self._writer.execute(update, (file.stamp, file.path, file.cite, file.project, file.digest)).rowcount > 0
+
+    def remove(self, path: str) -> list[int]:
+        run = self._writer.execute
+        query = "SELECT chunks.id, place, names, body FROM chunks JOIN files ON files.id = file WHERE path = ?"
+        rows = run(query, (path,)).fetchall()
+        for row in rows:
+            run("INSERT INTO search (search, rowid, place, names, body) VALUES ('delete', ?, ?, ?, ?)", row)
+            for table, column in (("chunks", "id"), ("symbols", "chunk"), ("vectors", "chunk")):
+                run(f"DELETE FROM {table} WHERE {column} = ?", row[:1])
+        run("DELETE FROM files WHERE path = ?", (path,))
+        return [row[0] for row in rows]
+
+    def put_vector(self, chunk_id: int, vector: bytes) -> bool:
+        insert = "INSERT OR IGNORE INTO vectors SELECT id, ? FROM chunks WHERE id = ?"
+        return self._writer.execute(insert, (vector, chunk_id)).rowcount > 0
+
+    def scrub(self) -> None:
+        """Leave no trace of removed text: FTS5 keeps deleted terms until it merges, and the log keeps old pages."""
+        with self._write_lock:
+            with self._writer:
+                self._writer.execute("INSERT INTO search (search) VALUES ('optimize')")
+            with self._read_lock:
+                self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def stamps(self) -> dict[str, int]:
+        return dict(self._read("SELECT path, stamp FROM files"))
+
+    def size(self) -> int:
+        """The number of chunks."""
+        return int(self._read("SELECT count(*) FROM chunks")[0][0])
+
+    def newest(self) -> int:
+        """The highest chunk id. Ids only grow."""
+        return int(self._read("SELECT coalesce(max(id), 0) FROM chunks")[0][0])
+
+    def spread(self, term: str) -> int:
+        """How many chunks hold a term."""
+        return sum(row[0] for row in self._read("SELECT doc FROM spread WHERE term = ?", term))
+
+    def matching(self, expression: str, limit: int) -> list[int]:
+        """The chunks that match an FTS5 expression best, by BM25."""
+        query = "SELECT rowid FROM search(?) ORDER BY bm25(search, 2, 3, 1) LIMIT ?"
+        return [row[0] for row in self._read(query, expression, limit)]
+
+    def occurs(self, expression: str) -> bool:
+        return bool(self._read("SELECT rowid FROM search(?) LIMIT 1", expression))
+
+    def defining(self, key: str, limit: int) -> list[int]:
+        """Chunks that define a symbol: types first, then the least nested."""
+        return [
+            row[0] for row in self._read("SELECT chunk FROM symbols WHERE key = ? ORDER BY rank LIMIT ?", key, limit)
+        ]
+
+    def chunks_of(self, path: str) -> list[int]:
+        query = "SELECT chunks.id FROM chunks JOIN files ON files.id = file WHERE path = ?"
+        return [row[0] for row in self._read(query, path)]
+
+    def files_named(self, name: str) -> list[str]:
+        """Files whose path is or ends with `name`, with or without its suffix."""
+        query = "SELECT path FROM files WHERE instr(path, ?)"
+        paths = (PurePath(row[0]) for row in self._read(query, name))
+        return [
+            str(path) for path in paths if any(f"/{each}".endswith(f"/{name}") for each in (path, path.with_suffix("")))
+        ]
+
+    def projects(self) -> list[str]:
+        return [row[0] for row in self._read("SELECT DISTINCT project FROM files")]
+
+    def prominent_names(self, limit: int) -> list[str]:
+        query = "SELECT name FROM symbols WHERE rank <= 1 GROUP BY name ORDER BY min(rank), count(*) DESC LIMIT ?"
+        return [row[0] for row in self._read(query, limit)]
+
+    def common_terms(self, limit: int) -> dict[str, int]:
+        query = "SELECT term, doc FROM spread WHERE length(term) > 2 AND term >= 'a' ORDER BY doc DESC LIMIT ?"
+        return dict(self._read(query, limit))
+
+    def unembedded(self, after: int, limit: int) -> list[int]:
+        query = "SELECT id FROM chunks WHERE id > ? AND id NOT IN (SELECT chunk FROM vectors) ORDER BY id LIMIT ?"
+        return [row[0] for row in self._read(query, after, limit)]
+
+    def vectors(self, after: int, limit: int) -> list[tuple[int, bytes]]:
+        return self._read("SELECT chunk, vector FROM vectors WHERE chunk > ? ORDER BY chunk LIMIT ?", after, limit)
+
+    def entries(self, ids: Sequence[int]) -> list[Entry]:
+        query = """
+            SELECT chunks.id, files.path, cite, project, stamp, digest, place, names, body, vector, shape, text
+            FROM json_each(?) AS wanted CROSS JOIN chunks ON chunks.id = wanted.value
+            JOIN files ON files.id = file LEFT JOIN vectors ON chunk = chunks.id
+        """
+        return [
+            Entry(row[0], File(*row[1:6]), _chunk(*row[10:]), *row[6:10]) for row in self._read(query, json.dumps(ids))
+        ]
+
+    def _read(self, query: str, *values: object) -> list[Any]:
+        with self._read_lock:
+            return self._reader.execute(query, values).fetchall()
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """Whether the index itself is at fault, and not, say, a full disk."""
+    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return primary_code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "no such table" in str(error)
+
+
+def _chunk(shape: str, text: str) -> Chunk:
+    line_start, scope, defines, in_docstring, page = json.loads(shape)
+    definitions = tuple(Definition(name, Kind(kind), depth) for name, kind, depth in defines)
+    return Chunk(line_start, text, tuple(scope), definitions, in_docstring, page)

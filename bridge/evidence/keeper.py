@@ -1,0 +1,178 @@
+"""The background work that opens the index, loads the model, follows the files and fills in vectors."""
+
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from bridge.evidence import vectors
+from bridge.evidence.embedder import MODEL, Embedder, gist
+from bridge.evidence.index import Index, is_damage
+from bridge.evidence.indexer import Indexer
+from bridge.evidence.lexicon import Lexicon, survey
+from bridge.evidence.sources import SourceError
+from sanitize import warm_up
+
+log = logging.getLogger(__name__)
+
+# Looking for changes takes at most a fortieth of a core, and happens at most this often.
+_SWEEP_REST = 40
+_MIN_SWEEP_INTERVAL_S = 1.0
+# Surveying the words reads the whole index, so it is spaced out in the same way.
+_SURVEY_REST = 20
+_YIELD_POLL_S = 0.05
+_VECTOR_BATCH = 8
+# The first vectors are made flat out, since they complete a small project; after that, on half a core.
+_EAGER_VECTORS = 5000
+_MODEL_RETRY_S = 300
+
+
+class Keeper:
+    def __init__(self, roots: Sequence[Path], index_path: Path, should_yield: Callable[[], bool]) -> None:
+        self.index = Index(index_path)
+        self.indexer = Indexer(roots, self.index)
+        self.embedder: Embedder | None = None
+        self.lexicon = Lexicon()
+        self.failure: str | None = None
+        self.model_failure: str | None = None
+        self.listed = threading.Event()
+        """Questions can be asked: every file is either indexed or in the queue."""
+        self.caught_up = threading.Event()
+        self.model_settled = threading.Event()
+        self.embedded = threading.Event()
+        self._should_yield = should_yield
+        self._stopping = threading.Event()
+        self._damaged = threading.Event()
+        self._questions: list[None] = []
+        self._surveyed: tuple[int, bool] | None = None
+        self._next_survey_at = 0.0
+        self._embedded_up_to = self._vectors_made = 0
+        self._thread = threading.Thread(target=self._run, name="evidence-index", daemon=True)
+
+    def start(self) -> None:
+        threading.Thread(target=self._load_model, name="evidence-model", daemon=True).start()
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._thread.join()
+        self.index.close()
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """Holds the background work still, and has the index rebuilt if it turns out to be damaged."""
+        self._questions.append(None)
+        try:
+            yield
+        except sqlite3.Error as error:
+            self._note(error)
+        except SourceError as error:
+            self.failure = str(error)
+        finally:
+            self._questions.pop()
+
+    def _load_model(self) -> None:
+        while self.embedder is None:
+            try:
+                self.embedder = Embedder()
+                self.model_failure = None
+            except Exception as error:  # The hub, the tokenizer and the runtime each raise their own kinds.
+                self.model_failure = f"{MODEL} did not load ({type(error).__name__}), so only exact words are matched"
+                log.warning(self.model_failure)
+            self.model_settled.set()
+            if self.embedder is None and self._stopping.wait(_MODEL_RETRY_S):
+                return
+
+    def _run(self) -> None:
+        warm_up()
+        is_loaded = False
+        while not self._stopping.is_set():
+            try:
+                if self._damaged.is_set():
+                    self._rebuild()
+                if not is_loaded or self.failure:
+                    self.indexer.load()
+                    is_loaded = True
+                self._round()
+            except sqlite3.Error as error:
+                self._note(error)
+            except (OSError, SourceError) as error:
+                self.failure = str(error)
+            except Exception as error:
+                log.exception("indexing failed")
+                self.failure = f"indexing failed: {type(error).__name__}"
+            if self.failure:
+                self.listed.set()
+                self._stopping.wait(_MIN_SWEEP_INTERVAL_S)
+
+    def _rebuild(self) -> None:
+        self.caught_up.clear()
+        self.index.rebuild()
+        self.indexer.load()
+        self._embedded_up_to = 0
+        self._damaged.clear()
+
+    def _note(self, error: sqlite3.Error) -> None:
+        log.warning("the evidence index failed: %s", error)
+        if is_damage(error):
+            self._damaged.set()
+        else:
+            self.failure = f"the evidence index cannot be used: {error}"
+
+    def _round(self) -> None:
+        started, cpu_before = time.monotonic(), time.thread_time()
+        self.indexer.sweep()
+        # ripgrep's share of the work is about equal to ours, and unlike the clock this ignores a busy machine.
+        interval_s = max(_MIN_SWEEP_INTERVAL_S, _SWEEP_REST * 2 * (time.thread_time() - cpu_before))
+        self.listed.set()
+        self.indexer.catch_up(self._pause)
+        self.failure = None
+        self._survey()
+        self.caught_up.set()
+        while time.monotonic() < started + interval_s and not self._damaged.is_set() and self._pause():
+            self._survey()
+            if not self._embed_some():
+                self._stopping.wait(_MIN_SWEEP_INTERVAL_S / 4)
+        self._pause()
+
+    def _survey(self) -> None:
+        state = self.indexer.changes, self.embedder is not None
+        started = time.monotonic()
+        if state != self._surveyed and started >= self._next_survey_at and not self._stopping.is_set():
+            self.lexicon = survey(self.index, self.embedder.knows if self.embedder else lambda word: True)
+            self._surveyed = state
+            self._next_survey_at = started + _SURVEY_REST * (time.monotonic() - started)
+
+    def _embed_some(self) -> bool:
+        """Make a few of the missing vectors, and say whether any were missing."""
+        if self.embedder is None:
+            return False
+        newest = self.index.newest()
+        missing = self.index.unembedded(self._embedded_up_to, _VECTOR_BATCH)
+        if not missing:
+            self._embedded_up_to = newest
+            self.embedded.set()
+            return False
+        self.embedded.clear()
+        started = time.monotonic()
+        self.indexer.store_vectors(
+            [
+                (entry.id, vectors.pack(self.embedder.embed(gist(entry.file.cite, entry.chunk))))
+                for entry in self.index.entries(missing)
+                if self._pause()
+            ]
+        )
+        self._embedded_up_to = missing[-1]
+        self._vectors_made += len(missing)
+        if self._vectors_made > _EAGER_VECTORS:
+            self._stopping.wait(min(time.monotonic() - started, _MIN_SWEEP_INTERVAL_S))
+        return True
+
+    def _pause(self) -> bool:
+        """Wait while speech or a question needs the processor. False once the work should end."""
+        while (self._questions or self._should_yield()) and not self._stopping.wait(_YIELD_POLL_S):
+            pass
+        return not self._stopping.is_set()

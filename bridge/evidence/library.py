@@ -1,0 +1,158 @@
+"""The wearer's repositories and notes, ready to be asked."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bridge.evidence.model import Finding, Passage, Status, Trace
+from bridge.evidence.terms import symbol_key, terms
+from sanitize import redact
+
+if TYPE_CHECKING:
+    from bridge.evidence.keeper import Keeper
+    from bridge.evidence.memory import MemoryService
+
+__all__ = ["Finding", "Library", "Passage", "Status", "Trace"]
+
+# Of anything longer, only the end is the question.
+_QUESTION_CHARS = 1000
+# A question asked just after the start waits this long for the file list, and again for the model.
+_START_WAIT_S = 8
+
+
+class Library:
+    """Searches the files under `roots`. Safe to use from any thread.
+
+    Background work pauses whenever `should_yield` returns true.
+    """
+
+    def __init__(
+        self,
+        roots: Sequence[Path],
+        index_path: Path,
+        *,
+        should_yield: Callable[[], bool],
+        memory_url: str | None = None,
+    ) -> None:
+        self._roots = tuple(roots)
+        self._index_path = index_path
+        self._should_yield = should_yield
+        self._memory_url = memory_url
+        self._memory: MemoryService | None = None
+        self._keeper: Keeper | None = None
+        self._opening: threading.Thread | None = None
+        self._failure: str | None = None
+
+    def start(self) -> None:
+        """Returns at once. Questions can be asked from now on, also while the status is `loading`."""
+        if self._roots and self._opening is None:
+            self._opening = threading.Thread(target=self._open, name="evidence-open", daemon=True)
+            self._opening.start()
+
+    def close(self) -> None:
+        if keeper := self._opened():
+            keeper.stop()
+        if self._memory:
+            self._memory.close()
+        self._keeper = self._opening = self._memory = None
+
+    @property
+    def status(self) -> Status:
+        keeper = self._keeper
+        if self._opening is None:
+            return Status.OFF
+        if self._failure or (keeper and keeper.failure):
+            return Status.ERROR
+        return (
+            Status.READY if keeper and keeper.caught_up.is_set() and keeper.model_settled.is_set() else Status.LOADING
+        )
+
+    @property
+    def problem(self) -> str | None:
+        """Why the status is `error`, or what is lacking although it is not."""
+        keeper = self._keeper
+        if keeper is None:
+            return self._failure
+        missing = [f"the evidence root {root} is not a folder" for root in self._roots if not root.is_dir()]
+        return "; ".join(filter(None, (keeper.failure, *missing, keeper.model_failure))) or None
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every chunk has its vector, so that a question needs no word in common with its answer."""
+        return self._keeper is not None and self._keeper.embedded.is_set()
+
+    def vocabulary(self) -> tuple[str, ...]:
+        """The projects' most distinctive speakable words, for Whisper's prompt."""
+        return self._keeper.lexicon.vocabulary if self._keeper else ()
+
+    def search(
+        self, question: str, *, overheard: bool, project: str | None = None, prior: Sequence[str] = ()
+    ) -> Finding:
+        """The passages that answer, each checked against its file just now.
+
+        `overheard` asks for more certainty. `project` is one of an earlier finding's `ambiguous`. `prior` holds paths
+        or phrases that rank higher, but pass the same checks.
+        """
+        question = redact(question)[-_QUESTION_CHARS:]
+        if keeper := self._listed():
+            from bridge.evidence.query import fragments, read_question
+            from bridge.evidence.search import Search
+
+            keeper.model_settled.wait(0 if overheard else _START_WAIT_S)
+            recall = self._memory.recall(question) if self._memory else None
+            with keeper.answering():
+                keeper.indexer.hurry(fragments(question))
+                query = read_question(question, keeper.index, keeper.lexicon)
+                search = Search(query, keeper.index, keeper.indexer, keeper.embedder, overheard, project, prior)
+                finding = search.find(question, ())
+                recalled = recall.hints(wait=not finding.passages) if recall else ()
+                return search.find(question, recalled) if recalled else finding
+        return Finding((), (), Trace(question=question))
+
+    def refresh(self, path: Path) -> None:
+        """Index one file now or, if it is gone, erase it. No byte of its earlier text stays in the index's files."""
+        if keeper := self._listed():
+            keeper.indexer.refresh(path)
+
+    def unresolved(self, memory_keys: Iterable[str]) -> list[str]:
+        """The keys that are no file, symbol or phrase in the library, and that the memory service does not hold."""
+        keys = list(dict.fromkeys(memory_keys))
+        if keeper := self._listed():
+            index = keeper.index
+            with keeper.answering():
+                keeper.indexer.hurry(keys)
+                keys = [
+                    key
+                    for key in keys
+                    if not (
+                        index.files_named(key) or index.defining(symbol_key(key), 1) or index.occurs(f'"{terms(key)}"')
+                    )
+                ]
+        return [key for key in keys if not (self._memory and self._memory.holds(key))]
+
+    def _open(self) -> None:
+        # numpy, ONNX Runtime and the hub's client take most of a second to import, so the start does not wait for them.
+        from bridge.evidence.keeper import Keeper
+        from bridge.evidence.memory import MemoryService
+
+        try:
+            keeper = Keeper(self._roots, self._index_path, self._should_yield)
+        except (OSError, sqlite3.Error) as error:
+            self._failure = f"the evidence index {self._index_path} cannot be opened: {error}"
+            return
+        keeper.start()
+        self._memory = MemoryService(self._memory_url) if self._memory_url else None
+        self._keeper = keeper
+
+    def _opened(self) -> "Keeper | None":
+        if opening := self._opening:
+            opening.join()
+        return self._keeper
+
+    def _listed(self) -> "Keeper | None":
+        keeper = self._opened()
+        if keeper:
+            keeper.listed.wait(_START_WAIT_S)
+        return keeper

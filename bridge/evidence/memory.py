@@ -1,0 +1,86 @@
+"""An optional memory service, whose `/recall` says where to look. Nothing it returns is shown as it is."""
+
+import logging
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import requests
+from pydantic import AliasChoices, BaseModel, Field
+
+log = logging.getLogger(__name__)
+
+_ITEMS = 6
+_TIMEOUT_S = 2
+# Waited only when the index alone has no answer; shorter than anyone notices.
+_GRACE_S = 0.15
+# After a slow or failed call, the service is left alone for this long.
+_REST_S = 30
+
+
+class Recalled(BaseModel):
+    key: str | int | None = Field(None, validation_alias=AliasChoices("_key", "key", "id"))
+    path: str | None = Field(None, validation_alias=AliasChoices("path", "source_path", "file_path"))
+    text: str | None = Field(None, validation_alias=AliasChoices("solution", "text", "answer", "content", "problem"))
+
+
+class _Reply(BaseModel):
+    found: bool | None = None
+    items: list[Recalled] = []
+    results: list[Recalled] = []
+
+
+@dataclass
+class Recall:
+    """A call under way."""
+
+    service: "MemoryService"
+    reply: Future[list[Recalled]]
+
+    def hints(self, *, wait: bool) -> list[str]:
+        """Paths and texts to look for in the index. Empty if the reply has not come."""
+        try:
+            items = self.reply.result(_GRACE_S if wait else 0)
+        except TimeoutError:
+            if wait:
+                self.service.rest()
+            return []
+        return [hint for item in items for hint in (item.path, item.text) if hint]
+
+
+class MemoryService:
+    def __init__(self, url: str) -> None:
+        self._url = f"{url.rstrip('/')}/recall"
+        self._calls = ThreadPoolExecutor(2, thread_name_prefix="memory")
+        self._resting_until = 0.0
+
+    def recall(self, question: str) -> Recall:
+        if time.monotonic() >= self._resting_until:
+            return Recall(self, self._calls.submit(self._ask, question))
+        nothing: Future[list[Recalled]] = Future()
+        nothing.set_result([])
+        return Recall(self, nothing)
+
+    def holds(self, key: str) -> bool:
+        return any(str(item.key) == key for item in self._ask(key))
+
+    def rest(self) -> None:
+        self._resting_until = max(self._resting_until, time.monotonic() + _REST_S)
+
+    def close(self) -> None:
+        self._resting_until = float("inf")
+        self._calls.shutdown(wait=False)
+
+    def _ask(self, question: str) -> list[Recalled]:
+        if time.monotonic() < self._resting_until:
+            return []
+        try:
+            body = {"q": question, "k": _ITEMS}
+            response = requests.post(self._url, json=body, timeout=_TIMEOUT_S, allow_redirects=False)
+            response.raise_for_status()
+            reply = _Reply.model_validate_json(response.content)
+        except (requests.RequestException, ValueError) as error:
+            log.warning("the memory service did not answer: %s", type(error).__name__)
+            self.rest()
+            return []
+        return [] if reply.found is False else (reply.items or reply.results)[:_ITEMS]

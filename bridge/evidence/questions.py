@@ -1,0 +1,232 @@
+"""Following a conversation, turn by turn, for the question that is open now."""
+
+import re
+from collections import OrderedDict
+from dataclasses import dataclass, replace
+
+from bridge.evidence import spoken
+from bridge.evidence.terms import stem, words
+
+# One speaker's turns this close together may be one sentence with a pause in it. Turns are timed when they are
+# heard, so the gap includes the time it took to say the second.
+_JOIN_S = 8
+# How long "that" can mean the last question's topic, and a tap can mean the last question.
+_FOLLOW_UP_S = 90
+_REMEMBERED_TURNS = 32
+# Of a longer turn, only the end can still be waiting for an answer.
+_TURN_CHARS = 600
+_CARRIED_WORDS = 6
+
+_CORRECTION = re.compile(
+    r"(?:^|[,.?] |\s(?=sorry|no wait|or rather|scratch))(?:(?:um|uh|oh|no|sorry|wait|actually)\b[ ,.]*)*"
+    r"(?:i meant|(?:sorry|no|wait)[ ,.]+i mean|or rather|scratch that|let me rephrase(?: that)?|no[ ,]+wait)\b[ ,.:]*"
+    r"|^(?:(?:um|uh|oh)\b[ ,.]*)*(?:i mean|(?:(?:no|sorry|wait|actually)\b[ ,.]*){2,}|sorry|actually)\b[ ,.]*",
+    re.IGNORECASE,
+)
+_POINTS_BACK = re.compile(
+    r"\b(?:it|its|they|them|their)\b|(?<!is )(?<!are )\bthere\b|^(?:what|how) about\b"
+    r"|\b(?:that|this|those|these)\b(?= \w+ed\b| (?:one|set|for|in|do|work|happen|live|mean|come)\b|\W*$|(?: \w+)?\W*$)",
+    re.IGNORECASE,
+)
+_DANGLING = re.compile(
+    r"\b(?:the|a|an|of|and|or|our|your|my|their|when|if|how|what|where|which|why|does|is|are|we|you|between|many"
+    r"|me|through|whether|wondering)\W*$",
+    re.IGNORECASE,
+)
+_ENDS_OPEN = re.compile(r"(?:\b(?:to|for|with|in|on|about|from|do|handle)|[,-]|\.\.\.|…)\s*$", re.IGNORECASE)
+_CONTINUES = re.compile(
+    r"(?:in|for|on|when|if|after|before|during|with|from|of|to|at|inside|under|by)\b", re.IGNORECASE
+)
+_NEW_CLAUSE = re.compile(r"(?:i|we|you|it|that|this|there|let|they|he|she)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    revision: int
+    text: str
+    turn_ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Turn:
+    id: str
+    speaker: str
+    text: str
+    at_s: float
+
+
+@dataclass(frozen=True)
+class _Open:
+    """The open question, and what a later turn needs to extend it."""
+
+    question: Question
+    said: str
+    """Its words as spoken, before any topic was carried in."""
+    topic: tuple[str, ...]
+    last_turn: _Turn
+
+
+def is_question(text: str) -> bool:
+    """Whether `text` asks something, with or without punctuation."""
+    return any(spoken.question_start(each) is not None for each in spoken.sentences(spoken.tidy(text[-_TURN_CHARS:])))
+
+
+class QuestionTracker:
+    """A pure state machine: time comes in as `at_s`. The caller keeps calls from overlapping."""
+
+    def __init__(self) -> None:
+        # Each turn is kept with what was open before it, so that a revised turn can be heard afresh.
+        self._turns: OrderedDict[str, tuple[_Turn, _Open | None]] = OrderedDict()
+        self._open: _Open | None = None
+
+    def hear(self, turn_id: str, speaker: str, text: str, at_s: float) -> Question | None:
+        """The question that this turn asks, completes or revises. None if the open question is as it was."""
+        turn = _Turn(turn_id, speaker, text[-_TURN_CHARS:].strip(), at_s)
+        is_revision = turn_id in self._turns
+        before = self._turns[turn_id][1] if is_revision else self._open
+        self._turns[turn_id] = turn, before
+        if len(self._turns) > _REMEMBERED_TURNS:
+            self._turns.popitem(last=False)
+        current = self._open
+        if is_revision and current is not before and not (current and current.last_turn.id == turn_id):
+            return None
+        heard = _interpret(turn, self._previous(turn), before)
+        if heard is None:
+            self._open = before if is_revision and current is not before else current
+            return None
+        if current and current.question.id == heard.question.id:
+            if words(current.question.text.lower()) == words(heard.question.text.lower()):
+                self._open = replace(heard, question=current.question)
+                return None
+            heard = replace(heard, question=replace(heard.question, revision=current.question.revision + 1))
+        self._open = heard
+        return heard.question
+
+    def is_current(self, question: Question) -> bool:
+        """False once it has been revised, or another question has been asked."""
+        return self._open is not None and self._open.question == question
+
+    def latest(self, at_s: float) -> Question | None:
+        """What a tap means: the question just asked or, failing that, the last turn that was about something."""
+        if self._open and at_s - self._open.last_turn.at_s <= _FOLLOW_UP_S:
+            return self._open.question
+        for turn, _ in reversed(self._turns.values()):
+            said = spoken.without_openers(spoken.tidy(turn.text))
+            if (
+                at_s - turn.at_s <= _FOLLOW_UP_S
+                and len(spoken.topic_words(said)) > 1
+                and not spoken.is_small_talk(said)
+            ):
+                self._open = _opened(turn.id, said, (turn.id,), turn, ())
+                return self._open.question
+        return None
+
+    def _previous(self, turn: _Turn) -> _Turn | None:
+        """The same speaker's turn just before, looking past other people's "mm-hm"."""
+        turns = [each for each, _ in self._turns.values()]
+        for earlier in reversed(turns[: turns.index(turn)]):
+            if earlier.speaker == turn.speaker and spoken.tidy(earlier.text):
+                return earlier if turn.at_s - earlier.at_s <= _JOIN_S else None
+            if spoken.topic_words(spoken.tidy(earlier.text)):
+                break
+        return None
+
+
+def _interpret(turn: _Turn, previous: _Turn | None, before: _Open | None) -> _Open | None:
+    said = spoken.tidy(turn.text)
+    recent = before if before and turn.at_s - before.last_turn.at_s <= _FOLLOW_UP_S else None
+    own = recent if recent and previous and recent.last_turn.id == previous.id else None
+    if corrected := _corrected(turn, own):
+        return corrected
+    asked = _question_in(said)
+    if previous and _runs_on(previous.text, said, is_question_itself=asked is not None):
+        if own:
+            joined = f"{own.said.rstrip('?.,')} {said}"
+            return _opened(own.question.id, joined, (*own.question.turn_ids, turn.id), turn, ())
+        if across := _question_in(f"{spoken.tidy(previous.text).rstrip('?')} {said}"):
+            asked = across if asked is None or not spoken.topic_words(asked) or across.endswith(asked) else asked
+            if asked == across and spoken.topic_words(asked):
+                return _opened(previous.id, asked, (previous.id, turn.id), turn, recent.topic if recent else ())
+    if asked is None:
+        return None
+    # "We retry failed payments. Where is that configured?" carries its own topic.
+    lead_in = said[: said.rfind(asked)]
+    if not spoken.topic_words(lead_in) and previous and not own and not recent:
+        lead_in = spoken.tidy(previous.text)
+    topic = tuple(spoken.topic_words(lead_in)[-_CARRIED_WORDS:]) or (recent.topic if recent else ())
+    opened = _opened(turn.id, asked, (turn.id,), turn, topic)
+    is_empty = not opened.topic or (not spoken.topic_words(asked) and len(words(asked)) < 4)
+    return None if is_empty or (_DANGLING.search(asked) and not spoken.topic_words(asked)) else opened
+
+
+def _corrected(turn: _Turn, own: _Open | None) -> _Open | None:
+    """The question as it stands after "sorry, I meant ...", within one turn or in the next."""
+    marks = list(_CORRECTION.finditer(turn.text))
+    if not marks:
+        return None
+    first, second = spoken.tidy(turn.text[: marks[-1].start()]), spoken.tidy(turn.text[marks[-1].end() :])
+    asked_here = _question_in(first)
+    original = asked_here or (own.said if own else None)
+    if original is None or not spoken.topic_words(second):
+        return None
+    restated = _question_in(second)
+    if restated is None and (len(words(second)) > 7 or _NEW_CLAUSE.match(second)):
+        return None
+    text = restated or _substituted(original, second)
+    if own and not asked_here:
+        return _opened(own.question.id, text, (*own.question.turn_ids, turn.id), turn, own.topic)
+    return _opened(turn.id, text, (turn.id,), turn, ())
+
+
+def _substituted(question: str, correction: str) -> str:
+    """ "What is the read timeout" + "the write timeout" -> "What is the write timeout"."""
+    meant, _, rejected = (part.strip(" ,.?") for part in correction.partition(" not "))
+    old, new = question.rstrip("?.").split(), meant.split()
+    keys = [stem(word.lower()) for word in old]
+    if wrong := {stem(word) for word in spoken.topic_words(rejected)} & set(keys):
+        at = min(map(keys.index, wrong))
+        rest = [word for word, key in zip(old[at:], keys[at:], strict=True) if key not in wrong]
+        return spoken.tidy(" ".join((*old[:at], *new, *rest)))
+    # The correction lines up with the question at its last word, at its first, or else replaces the end.
+    if stem(new[-1].lower()) in keys:
+        end = len(keys) - keys[::-1].index(stem(new[-1].lower()))
+        start = max(1, end - len(new))
+    else:
+        first = stem(new[0].lower())
+        start = len(keys) - 1 - keys[::-1].index(first) if first in keys else max(1, len(old) - len(new))
+        end = start + len(new)
+    return " ".join((*old[:start], *new, *old[end:]))
+
+
+def _question_in(said: str) -> str | None:
+    """The last question in a turn that is more than a courtesy."""
+    for sentence in reversed(spoken.sentences(said)):
+        start = spoken.question_start(sentence)
+        if start is not None and not spoken.is_small_talk(sentence[start:]):
+            return sentence[start:]
+    return None
+
+
+def _runs_on(earlier: str, said: str, *, is_question_itself: bool) -> bool:
+    """Whether a turn finishes the sentence that the one before began."""
+    if not spoken.topic_words(said) or spoken.is_small_talk(said) or said != spoken.without_openers(said):
+        return False
+    if is_question_itself and spoken.question_start(said.rstrip("?")) == 0:
+        return False
+    if (_DANGLING.search(spoken.tidy(earlier)) and not earlier.endswith("?")) or _ENDS_OPEN.search(earlier):
+        return True
+    is_unfinished = not earlier.endswith(("?", ".", "!")) and said[0].islower() and not _NEW_CLAUSE.match(said)
+    return len(words(said)) <= 8 and (is_unfinished or _CONTINUES.match(said) is not None)
+
+
+def _opened(question_id: str, said: str, turn_ids: tuple[str, ...], turn: _Turn, earlier: tuple[str, ...]) -> _Open:
+    """The open question, with the earlier topic carried in if it only points back at it."""
+    own = spoken.topic_words(said)
+    text, topic = said, tuple(own[-_CARRIED_WORDS:])
+    pointer = _POINTS_BACK.search(said)
+    # "How does it follow redirects" has a topic of its own; "where is it tested" has not.
+    if earlier and pointer and len(own) <= (2 if pointer[0].lower() not in ("it", "they") else 1):
+        carried = [word for word in earlier if stem(word) not in map(stem, own)]
+        text, topic = f"{said.rstrip('?.')} ({' '.join(carried)})" if carried else said, earlier
+    return _Open(Question(question_id, 1, text, turn_ids), said, topic, turn)

@@ -1,0 +1,173 @@
+"""One search: gather candidates, rank them, and check the best against their files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bridge.evidence import ranking, vectors, verify
+from bridge.evidence.embedder import Embedder, gist
+from bridge.evidence.excerpts import best_excerpt
+from bridge.evidence.index import Index
+from bridge.evidence.indexer import Indexer
+from bridge.evidence.model import Candidate, Check, Finding, Lane, Passage, Trace, Verdict
+from bridge.evidence.query import Query, Term
+from bridge.evidence.ranking import Match, Ranked
+from bridge.evidence.sources import Form, form_of
+from bridge.evidence.terms import terms
+
+_BY_WORDS = 60
+_BY_MEANING = 40
+_BY_SYMBOL = 6
+# BM25 costs a microsecond or two for each chunk that matches; this many keeps it near 10 ms at any size.
+_SCORED_CHUNKS = 6000
+# Embedding a chunk takes about 5 ms.
+_EMBEDDED_ON_DEMAND = 6
+_SOURCES = 3
+# A further page must score nearly as well as the first.
+_RUNNER_UP_SHARE = 0.8
+# Files this close in score are a toss-up.
+_TIE_SHARE = 0.93
+# A branch switch changes several of the best files at once; each round re-indexes those found so far.
+_ROUNDS = 4
+_TRACED = 8
+
+
+@dataclass(frozen=True)
+class Search:
+    query: Query
+    index: Index
+    indexer: Indexer
+    embedder: Embedder | None
+    overheard: bool
+    project: str | None
+    prior: Sequence[str]
+
+    def find(self, question: str, recalled: Sequence[str]) -> Finding:
+        checks: list[Check] = []
+        for _ in range(_ROUNDS):
+            ranked, lanes = self.rank(recalled)
+            shown = self._worth_showing(ranked)
+            files = (each.match.entry.file for each in shown or ranked[:1])
+            changed = [file.path for file in files if not verify.is_unchanged(Path(file.path), file.digest)]
+            if not changed:
+                break
+            checks += [Check(path=Path(path), verdict=Verdict.CHANGED, support=0) for path in changed]
+            self.indexer.update(changed)
+            shown = [each for each in shown if each.match.entry.file.path not in changed]
+        verdict = Verdict.VERIFIED if shown else Verdict.WEAK
+        for each in shown or ranked[:1]:
+            support = round(ranking.support(self.query, each), 3)
+            checks.append(Check(path=Path(each.match.entry.file.path), verdict=verdict, support=support))
+        passages = tuple(self._passage(each) for each in shown)
+        trace = Trace(
+            question=question,
+            terms=[term.stem for term in self.query.terms],
+            candidates=[_candidate(each, lanes) for each in ranked[:_TRACED]],
+            checks=checks,
+            commit=verify.commit_of(passages[0].path) if passages else None,
+            digests={str(passage.path): passage.digest for passage in passages},
+            passages=list(passages),
+        )
+        return Finding(passages, self._rivals(shown), trace)
+
+    def rank(self, recalled: Sequence[str] = ()) -> tuple[list[Ranked], dict[Lane, list[int]]]:
+        query = self.query
+        if not query.terms:
+            return [], {}
+        meaning = self.embedder.embed(query.text) if self.embedder else None
+        symbols = [key for key, share in query.symbols.items() if share >= 0.4]
+        lanes = {
+            Lane.WORDS: [
+                *self._by_words(query.terms),
+                *(chunk for key in symbols for chunk in self.index.defining(key, _BY_SYMBOL)),
+            ],
+            Lane.MEANING: [] if meaning is None else self.indexer.sieve.nearest(meaning, _BY_MEANING),
+            Lane.MEMORY: [chunk for hint in (*self.prior, *recalled) for chunk in self._hinted(hint)],
+        }
+        entries = self.index.entries(list(dict.fromkeys(chunk for lane in lanes.values() for chunk in lane)))
+        matches = [
+            ranking.match(query, entry, is_hinted=entry.id in lanes[Lane.MEMORY])
+            for entry in entries
+            if self.project is None
+            or self.project.casefold() in (entry.file.project.casefold(), entry.file.cite.casefold())
+        ]
+        packed = self._vectors(matches)
+        similarities = {} if meaning is None else {at: vectors.similarity(each, meaning) for at, each in packed.items()}
+        return ranking.rank(matches, similarities), lanes
+
+    def _by_words(self, wanted: Sequence[Term]) -> list[int]:
+        """Any of the rarer terms, or all of those too common to score one by one."""
+        rare: list[str] = []
+        common: list[str] = []
+        scored = 0
+        for term in sorted((term for term in wanted if term.spread), key=lambda term: term.spread):
+            scored += term.spread
+            (rare if scored <= _SCORED_CHUNKS else common).append(f'"{term.stem}"')
+        if len(common) == 1:
+            common = [f"{{place names}}: {common[0]}"]
+        expression = " OR ".join([*rare, f"({' AND '.join(common[:3])})"] if common else rare)
+        if expression and self.project and (place := terms(str(Path(self.project).with_suffix(""))).split()):
+            expression = f'({expression}) AND place: "{place[0]}"'
+        return self.index.matching(expression, _BY_WORDS) if expression else []
+
+    def _hinted(self, hint: str) -> list[int]:
+        """The chunks of the file that a hint names, or else those that hold all its words."""
+        if paths := self.index.files_named(hint):
+            return [chunk for path in paths[:2] for chunk in self.index.chunks_of(path)[:_BY_WORDS]]
+        wanted = terms(hint[:200]).split()[:12]
+        return self.index.matching(" AND ".join(f'"{term}"' for term in wanted), 2) if wanted else []
+
+    def _vectors(self, matches: Sequence[Match]) -> dict[int, bytes]:
+        """The stored vectors, and fresh ones for the likeliest chunks that have none yet."""
+        stored = {each.entry.id: each.entry.vector for each in matches if each.entry.vector}
+        likeliest = sorted(matches, key=ranking.word_score, reverse=True)[:_EMBEDDED_ON_DEMAND]
+        return stored | {
+            entry.id: vectors.pack(self.embedder.embed(gist(entry.file.cite, entry.chunk)))
+            for entry in (each.entry for each in likeliest)
+            if self.embedder and not entry.vector
+        }
+
+    def _worth_showing(self, ranked: Sequence[Ranked]) -> list[Ranked]:
+        bar = ranking.bar(self.overheard)
+        if not ranked or ranking.support(self.query, ranked[0]) < bar:
+            return []
+        close = (each for each in ranked[1:] if each.score >= _RUNNER_UP_SHARE * ranked[0].score)
+        return [ranked[0], *(each for each in close if ranking.support(self.query, each) >= bar)][:_SOURCES]
+
+    def _rivals(self, shown: Sequence[Ranked]) -> tuple[str, ...]:
+        """What the wearer must choose between. Notes that agree with the code are further pages, not rivals."""
+        tied = [each.match for each in shown if each.score >= _TIE_SHARE * shown[0].score]
+        tied = [each for each in tied if form_of(each.entry.file.cite) is not Form.PROSE]
+        projects = tuple(dict.fromkeys(each.entry.file.project for each in tied))
+        if len(projects) > 1:
+            return projects
+        definers = tuple(each.entry.file.cite for each in tied if each.is_the_symbol)
+        return definers if len(definers) > 1 else ()
+
+    def _passage(self, ranked: Ranked) -> Passage:
+        file, chunk = ranked.match.entry.file, ranked.match.entry.chunk
+        excerpt = best_excerpt(self.query, chunk, form_of(file.cite))
+        return Passage(
+            path=Path(file.path),
+            cite=file.cite,
+            line_start=chunk.line_start + excerpt.first,
+            line_end=chunk.line_start + excerpt.last,
+            quote="\n".join(chunk.text.split("\n")[excerpt.first : excerpt.last + 1]),
+            lead=excerpt.lead,
+            digest=file.digest,
+            project=file.project,
+            page=chunk.page,
+        )
+
+
+def _candidate(ranked: Ranked, lanes: dict[Lane, list[int]]) -> Candidate:
+    entry = ranked.match.entry
+    return Candidate(
+        path=Path(entry.file.path),
+        line_start=entry.chunk.line_start,
+        line_end=entry.chunk.line_end,
+        lanes=[lane for lane, found in lanes.items() if entry.id in found],
+        score=round(ranked.score, 3),
+        similarity=None if ranked.similarity is None else round(ranked.similarity, 3),
+        coverage=round(ranked.match.coverage, 3),
+    )

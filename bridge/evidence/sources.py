@@ -1,0 +1,184 @@
+"""Which files under a root may be read, what kind each is, and reading one safely."""
+
+import hashlib
+import os
+import re
+import shutil
+import stat
+import subprocess
+import sysconfig
+import time
+from collections import Counter
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path, PurePath
+
+from bridge.evidence.terms import word_set
+
+MAX_TEXT_BYTES = 1_000_000
+MAX_PDF_BYTES = 30_000_000
+MAX_PDF_PAGES = 500
+# Hand-written code and prose average far less; bundles and data dumps far more.
+_MINIFIED_LINE_CHARS = 300
+_LISTING_TIMEOUT_S = 120
+# Keeps one ripgrep command line well inside every system's limit.
+_GREP_BATCH = 1000
+
+_SKIPPED_FOLDERS = ("node_modules", "__pycache__", "site-packages", "venv", "bower_components")
+_SECRET = re.compile(
+    r"""(?:^|/)(?:
+        \.(?!github/) | secrets?/[^/]*$ | id_(?:rsa|dsa|ecdsa|ed25519) | kubeconfig | htpasswd$ | shadow$ | token$
+      | (?:[^/]*[._-])?(?:secrets?|credentials?|creds|passwords?|passwd|api[_-]?keys?|service[_-]?account)
+        (?:(?:[._-][^/]*)?\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|xml|properties))?$
+      | (?:secrets?\.py|passwords\.md|tokens?\.(?:json|txt))$
+    ) | \.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|asc|ovpn|secret|tfvars|tfstate)(?:\.(?:bak|backup|json))?$
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_NOT_WRITTEN_BY_HAND = re.compile(
+    r"""(?: [.-]lock(?:\.json|\.yaml|b)? | (?:^|/)(?:go\.sum|npm-shrinkwrap\.json|PKG-INFO) | \.min\.\w+ | \.egg-info/.*
+      | \.(?:map|svg|png|jpe?g|gif|ico|webp|woff2?|[ot]tf|mp[34]|wav|ogg|flac|mov|zip|t?gz|bz2|xz|zst|7z|tar|jar|whl|class
+        |py[cod]|s?o|a|dll|dylib|exe|bin|wasm|onnx|pt|safetensors|np[yz]|parquet|db|sqlite3?|db-wal|db-shm|log|snap|ipynb)
+    )$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PROSE = word_set(".md .markdown .mdx .rst .txt .text .adoc .org .tex .pdf")
+_CONFIG = word_set(".toml .yaml .yml .json .jsonc .ini .cfg .conf .properties .csv .tsv .xml .mod .tf")
+_CODE_WITHOUT_SUFFIX = word_set("makefile dockerfile justfile gemfile rakefile jenkinsfile procfile")
+
+
+class Form(StrEnum):
+    """How a file is cut up and quoted."""
+
+    CODE = "code"
+    PROSE = "prose"
+    CONFIG = "config"
+
+
+class Role(StrEnum):
+    """What a file is to its project."""
+
+    MAIN = "main"
+    MANUAL = "manual"
+    TEST = "test"
+    ASIDE = "aside"
+    """Examples, history, licences and copies of other code."""
+
+
+_ROLES = {
+    Role.TEST: re.compile(
+        r"(?:^|/)(?:(?:tests?|__tests__|spec|testdata|e2e)/|test_|conftest\.)|(?:[._]test|[._]spec|[a-z]Tests?)\.\w+$"
+    ),
+    Role.ASIDE: re.compile(
+        r"(?:^|/)(?:(?:examples?|samples?|demos?|bench\w*|dist|build|vendor|third_party|deprecated|legacy)/"
+        r"|(?:change(?:s|log)|history|news|licen[cs]e|copying|notice|authors)(?:\.(?:md|rst|txt))?$)"
+        r"|\.d\.[cm]?ts$|\.pyi$|\.pb\.go$|_pb2\.py$",
+        re.IGNORECASE,
+    ),
+    Role.MANUAL: re.compile(r"(?:^|/)(?:docs?/.*\.(?:mdx?|rst|txt|html)$|readme)", re.IGNORECASE),
+}
+
+
+class SourceError(Exception):
+    """The roots cannot be searched. The message names the remedy."""
+
+
+def form_of(cite: str) -> Form:
+    path = PurePath(cite.lower())
+    if path.suffix in _PROSE or not (path.suffix or path.name in _CODE_WITHOUT_SUFFIX):
+        return Form.PROSE
+    return Form.CONFIG if path.suffix in _CONFIG else Form.CODE
+
+
+def role_of(cite: str) -> Role:
+    return next((role for role, pattern in _ROLES.items() if pattern.search(cite)), Role.MAIN)
+
+
+def may_read(cite: str) -> bool:
+    return cite.isprintable() and not _SECRET.search(cite) and not _NOT_WRITTEN_BY_HAND.search(cite)
+
+
+def repository_of(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+
+
+def list_files(root: Path) -> list[str]:
+    """Paths within `root` that no ignore file hides. Links are not followed, and no file is opened."""
+    # Outside a checkout a .gitignore still counts, but a stray one above the root does not.
+    outside_git = [] if repository_of(root) else ["--no-require-git", "--no-ignore-parent"]
+    skipped = [f"--glob=!{folder}/" for folder in _SKIPPED_FOLDERS]
+    workflows = [".github"] if (root / ".github").is_dir() and not (root / ".github").is_symlink() else []
+    listing = _ripgrep(["--files", "--threads=1", *outside_git, *skipped, ".", *workflows], _LISTING_TIMEOUT_S, root)
+    return [name.removeprefix("./") for name in listing.split("\0") if name]
+
+
+def files_mentioning(fragments: Sequence[str], paths: Sequence[str], within_s: float) -> list[str]:
+    """Those of `paths` that hold the most of these word fragments, from as many as can be read in time."""
+    deadline = time.monotonic() + within_s
+    search = ["--only-matching", "--with-filename", "--max-count=50", "-iF", *(f"--regexp={f}" for f in fragments)]
+    found: set[tuple[str, str]] = set()
+    for start in range(0, len(paths), _GREP_BATCH):
+        output = _ripgrep([*search, "--", *paths[start : start + _GREP_BATCH]], _LISTING_TIMEOUT_S)
+        found.update((path, word.lower()) for path, _, word in (line.partition("\0") for line in output.splitlines()))
+        if time.monotonic() > deadline:
+            break
+    spread = Counter(word for _, word in found)
+    scores: dict[str, float] = {}
+    for path, word in sorted(found):
+        scores[path] = scores.get(path, 0) + (2 if word in PurePath(path).name.lower() else 1) / spread[word] ** 0.5
+    return sorted(scores, key=scores.__getitem__, reverse=True)
+
+
+def _ripgrep(arguments: Sequence[str], timeout_s: float, folder: Path | None = None) -> str:
+    program = shutil.which("rg") or shutil.which("rg", path=sysconfig.get_path("scripts"))
+    if program is None:
+        raise SourceError("ripgrep is not installed: run `apt install ripgrep` or `brew install ripgrep`")
+    command = [program, "--no-config", "--no-messages", "--null", *arguments]
+    try:
+        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout_s)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise SourceError(f"ripgrep failed in {folder or 'the roots'}: {error}") from None
+    if done.returncode < 0:
+        raise SourceError(f"ripgrep was stopped by signal {-done.returncode}")
+    return os.fsdecode(done.stdout)
+
+
+def read_bytes(path: Path) -> bytes | None:
+    """A regular file's content, or None if it is gone, too large, or reached through a link."""
+    limit = MAX_PDF_BYTES if path.suffix.lower() == ".pdf" else MAX_TEXT_BYTES
+    try:
+        if os.path.realpath(path) != str(path):
+            return None
+        # O_NONBLOCK: a named pipe put in a file's place must not hang the search.
+        with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            facts = os.fstat(file.fileno())
+            return file.read(limit) if stat.S_ISREG(facts.st_mode) and facts.st_size <= limit else None
+    except OSError:
+        return None
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def pages_of(cite: str, content: bytes) -> dict[int | None, str]:
+    """A file's text: by page number for a PDF, else under None. Empty for what is not worth searching."""
+    if cite.lower().endswith(".pdf"):
+        return _pdf_pages(content)
+    minified = form_of(cite) is not Form.PROSE and len(content) > _MINIFIED_LINE_CHARS * (content.count(b"\n") + 3)
+    if minified or b"\0" in content:
+        return {}
+    return {None: content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")}
+
+
+def _pdf_pages(content: bytes) -> dict[int | None, str]:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(content) as document:
+            return {
+                number + 1: document[number].get_textpage().get_text_bounded().replace("\r\n", "\n")
+                for number in range(min(len(document), MAX_PDF_PAGES))
+            }
+    except pypdfium2.PdfiumError:
+        return {}

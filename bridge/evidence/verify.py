@@ -1,0 +1,28 @@
+"""Checking a passage against its file as it is now."""
+
+import subprocess
+from pathlib import Path
+
+from bridge.evidence.model import Passage
+from bridge.evidence.sources import digest_of, read_bytes, repository_of
+
+
+def is_unchanged(path: Path, digest: str) -> bool:
+    content = read_bytes(path)
+    return content is not None and digest_of(content) == digest
+
+
+def still_holds(passage: Passage) -> bool:
+    """Whether the file is, byte for byte, the one that was quoted."""
+    return is_unchanged(passage.path, passage.digest)
+
+
+def commit_of(path: Path) -> str | None:
+    repository = repository_of(path.parent)
+    if repository is None:
+        return None
+    command = ["git", "--git-dir", str(repository / ".git"), "rev-parse", "--verify", "--quiet", "HEAD"]
+    try:
+        return subprocess.run(command, capture_output=True, text=True, timeout=1).stdout.strip() or None
+    except (OSError, subprocess.TimeoutExpired):
+        return None
