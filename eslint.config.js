@@ -28,5 +28,5 @@ export default [
     },
   },
   { files: ["glasses_app/console/capture.js"], languageOptions: { globals: globals.audioWorklet } },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, window: "readonly" } } },
 ];

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -40,6 +41,19 @@ def pack_app(origin: str, output: Path) -> Path:
         except OSError as error:
             raise PackError(f"Cannot write {output}: {error.strerror}. Name another file.") from None
     return output
+
+
+def upload_commands(origin: str, package: Path) -> list[str]:
+    """What the user runs next, to put a package on their own beta channel."""
+    evenhub = "evenhub" if shutil.which("evenhub") else f"npx --yes --package {PACKER} evenhub"
+    manifest = _manifest(_checked_origin(origin))
+    app = f"--package-id {manifest['package_id']}"
+    return [
+        f"{evenhub} login",
+        f"{evenhub} create {shlex.quote(str(package))} --name g2hud --tagline 'Voice HUD for coding agents' {app}",
+        f"{evenhub} promote {manifest['version']} --to beta {app}",
+        f"{evenhub} testers add YOUR_EMAIL {app}",
+    ]
 
 
 def _checked_origin(text: str) -> str:

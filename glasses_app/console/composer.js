@@ -21,7 +21,7 @@ export function mountComposer(root, { link, voice }) {
   const form = el(
     "form",
     {},
-    el("label", { for: "line" }, "Type a command, or paste one a line"),
+    el("label", { for: "line" }, "Type a command, or paste several, one to a line"),
     box,
     el("div", { class: "row" }, asSpeech, talkButton(voice), run),
   );

@@ -50,5 +50,5 @@ function partsOf({ seq, agent, all_pages, choices }, link) {
   }
   sleep(SETTLE_MS).then(() => (buttons.disabled = false));
   const title = el("h2", {}, "Waiting for you", agent && el("span", { class: "subject" }, agent));
-  return [title, el("pre", {}, all_pages.join("\n")), buttons, fault];
+  return [title, ...all_pages.map((page) => el("pre", {}, page)), buttons, fault];
 }

@@ -137,6 +137,8 @@ export class Voice extends EventTarget {
 
   /** @param {Uint8Array} pcm */
   #route(pcm) {
-    (this.#command ?? this.#meeting)?.push(pcm);
+    this.#command?.push(pcm);
+    // Empty chunks keep the meeting's stream alive through a long command.
+    this.#meeting?.push(this.#command ? new Uint8Array() : pcm);
   }
 }

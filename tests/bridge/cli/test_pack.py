@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import shutil
 import threading
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 from flask import Flask
 from werkzeug.serving import make_server
 
-from bridge.cli.pack import PACKER, SDK_VERSION, PackError, pack_app
+from bridge.cli.pack import PACKER, SDK_VERSION, PackError, pack_app, upload_commands
 
 REPOSITORY = Path(__file__).parents[3]
 ORIGIN = "https://laptop.example.ts.net"
@@ -50,7 +51,10 @@ def test_the_official_packer_accepts_the_app_made_for_one_origin(program, regist
     package = pack_app("HTTPS://Laptop.example.ts.net:443/", tmp_path / "new folder/g2hud.ehpk")
 
     assert package.read_bytes().startswith(b"EHPK")
-    network, microphone = json.loads((staged / "app.json").read_text())["permissions"]
+    manifest = json.loads((staged / "app.json").read_text())
+    create = shlex.split(upload_commands(ORIGIN, package)[1])
+    assert (create[2], create[-1]) == (str(package), manifest["package_id"])
+    network, microphone = manifest["permissions"]
     assert network["whitelist"] == [ORIGIN]
     assert microphone["name"] == "g2-microphone"
     assert f'"{ORIGIN}"' in (staged / "app/origin.js").read_text()
