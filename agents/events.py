@@ -10,6 +10,10 @@ class FleetError(Exception):
     """Something could not be done. The message names the cause, in words short enough for a card."""
 
 
+class DialogGone(FleetError):  # noqa: N818
+    """The dialog that an answer was meant for has closed or been replaced."""
+
+
 @dataclass(frozen=True)
 class Change:
     """A pane's reading changed. `before` is None when it is first seen, `after` when it is gone."""

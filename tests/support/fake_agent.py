@@ -71,6 +71,10 @@ class FakeAgent:
         return [(at, value) for at, logged, value in entries if logged == kind]
 
     @property
+    def pid(self):
+        return self.log("start")[-1][1]
+
+    @property
     def messages(self):
         return [value for _, value in self.log("message")]
 
@@ -189,6 +193,7 @@ class Program:
 
     def run(self):
         orders = os.open(self.folder / "orders", os.O_RDWR)
+        self.note("start", os.getpid())
         tty.setraw(0)
         os.write(1, "\x1b[?1049h\x1b[?2004h\x1b]2;✳ Claude Code\x07".encode())
         while True:

@@ -1,0 +1,169 @@
+"""Answering a dialog and interrupting a turn: one key, then read again."""
+
+import time
+from collections.abc import Callable
+
+from agents.console import Console, shows, text
+from agents.events import DialogGone, FleetError
+from agents.input_rules import fault_in_text
+from agents.model import Agent, Dialog, DialogKind, Option
+from agents.pane import Sight
+from agents.reading.job import PLAIN
+from agents.settling import letters
+
+# More than any menu or "BSpace, y, e, s, Enter" needs.
+MOST_KEYS = 24
+# A job that takes a single key has moved on by then, and gets no Enter.
+SINGLE_KEY_S = 0.15
+# Time for a CLI to show that the first key was enough after all.
+SECOND_INTERRUPT_S = 0.4
+
+
+def answer(console: Console, dialog_id: str, option_id: str) -> Agent:
+    def option(dialog: Dialog) -> Option:
+        if found := next((one for one in dialog.options if one.id == option_id), None):
+            return found
+        raise FleetError(f"its dialog offers no {option_id}")
+
+    with console.writing:
+        option(_at_dialog(console, dialog_id)[1])
+        sight, dialog = _free_the_keyboard(console, dialog_id)
+        for _ in range(MOST_KEYS):
+            chosen = option(dialog)
+            console.press(sight, chosen.keys[0])
+            if len(chosen.keys) == 1:
+                if dialog.multi_select and option_id.isdigit():
+                    _see_effect(console, dialog_id, lambda _, now: option(now).checked != chosen.checked)  # noqa: B023
+                else:
+                    _see_it_close(console, dialog_id, sight)
+                break
+            if dialog.kind is DialogKind.YES_NO:
+                time.sleep(SINGLE_KEY_S)
+            sight = _see_effect(console, dialog_id, lambda _, now: option(now).keys != chosen.keys)  # noqa: B023
+            if sight.agent.dialog_id != dialog_id or not sight.reading.dialog:
+                break
+            dialog = sight.reading.dialog
+        else:
+            raise FleetError("its dialog did not follow the keys")
+        return console.restore_draft().agent
+
+
+def answer_in_words(console: Console, dialog_id: str, words: str) -> Agent:
+    if fault := fault_in_text(words):
+        raise FleetError(fault)
+    with console.writing:
+        if not _at_dialog(console, dialog_id)[1].takes_words:
+            raise FleetError("its question takes no answer in words")
+        sight = _reach_text_field(console, dialog_id)
+        # The field is one line.
+        words, rules = " ".join(words.split()), console.rules(sight.reading)
+        ending = letters(words)[-20:] or words
+        times_shown = _count(ending, sight)
+        console.paste(sight, words)
+
+        def landed(later: Sight) -> bool:
+            in_field = _count(ending, later) > times_shown or shows(later, rules.folded_paste)
+            return in_field and _same_question(later, sight)
+
+        if console.watch(landed):
+            time.sleep(rules.before_enter_s)
+        if not landed(typed := console.steady()):
+            raise FleetError("the words were not seen in its dialog, so Enter was not pressed")
+        console.press(typed, "Enter")
+        _see_it_close(console, typed.agent.dialog_id, typed)
+        return console.restore_draft().agent
+
+
+def interrupt(console: Console) -> Agent:
+    with console.writing:
+        first = console.steady()
+        before, rules = first.reading, console.rules(first.reading)
+        if not before.busy:
+            raise FleetError("it waits at a dialog" if before.dialog else "it is not working")
+        if not rules.interrupt_key:
+            raise FleetError(f"no key is known that interrupts {before.cli}")
+
+        def stopped(sight: Sight) -> bool:
+            next_began = (before.queued and not sight.reading.queued) or sight.frame.screen.command != command
+            return next_began or not sight.reading.busy
+
+        command = first.frame.screen.command
+        console.press(first, rules.interrupt_key)
+        # A blind second Escape could clear a draft or deny a dialog.
+        if shows(first, rules.takes_first_interrupt) and console.watch(
+            lambda sight: stopped(sight) or not shows(sight, rules.takes_first_interrupt)
+        ):
+            console.watch(stopped, SECOND_INTERRUPT_S)
+            if not stopped(sight := console.read()):
+                console.press(sight, rules.interrupt_key)
+        if not console.watch(lambda sight: stopped(sight) and sight.settled):
+            raise FleetError("it was told to stop, and is still working")
+        return console.steady().agent
+
+
+def _at_dialog(console: Console, dialog_id: str) -> tuple[Sight, Dialog]:
+    sight = console.steady()
+    if not (sight.settled and sight.reading.dialog and sight.agent.dialog_id == dialog_id):
+        raise DialogGone("that dialog is no longer open")
+    return sight, sight.reading.dialog
+
+
+def _free_the_keyboard(console: Console, dialog_id: str) -> tuple[Sight, Dialog]:
+    """Claude can show a dialog above a draft, and then keys go to the draft."""
+    sight, dialog = _at_dialog(console, dialog_id)
+    if not sight.reading.draft or sight.reading.cli == PLAIN:
+        return sight, dialog
+    console.stash_draft(sight)
+    return _at_dialog(console, dialog_id)
+
+
+def _reach_text_field(console: Console, dialog_id: str) -> Sight:
+    sight, dialog = _free_the_keyboard(console, dialog_id)
+    for _ in range(MOST_KEYS):
+        if not (keys := dialog.words_keys):
+            break
+        console.press(sight, keys[0])
+        _see_effect(console, dialog_id, lambda _, now: now.words_keys != keys)
+        sight, dialog = _at_dialog(console, dialog_id)
+    if dialog.words_keys or not dialog.takes_words:
+        raise FleetError("its dialog did not follow the keys")
+    opened = console.rules(sight.reading).words_open
+    if opened and not shows(sight, opened):
+        console.press(sight, "Enter")
+        if not (field := console.watch(lambda later: shows(later, opened) and _same_question(later, sight))):
+            raise FleetError("its dialog opened no text field")
+        return field
+    return sight
+
+
+def _see_effect(console: Console, dialog_id: str, changed: Callable[[Sight, Dialog], bool]) -> Sight:
+    """Wait until the dialog has gone, or has changed as expected."""
+
+    def seen(sight: Sight) -> bool:
+        dialog = sight.reading.dialog
+        return sight.settled and (not dialog or sight.agent.dialog_id != dialog_id or changed(sight, dialog))
+
+    if not (sight := console.watch(seen)):
+        raise FleetError("a key was pressed once, and its dialog did not react")
+    return sight
+
+
+def _see_it_close(console: Console, dialog_id: str, before: Sight) -> None:
+    """After a deciding key, the same dialog among other words is the next one of its kind."""
+    words = letters(text(before))
+    _see_effect(console, dialog_id, lambda later, _: _without_digits(letters(text(later))) != _without_digits(words))
+    console.host.retire_dialog(console.target, dialog_id)
+
+
+def _without_digits(words: str) -> str:
+    return "".join(filter(str.isalpha, words))
+
+
+def _count(ending: str, sight: Sight) -> int:
+    return (letters(text(sight)) if ending.isalnum() else text(sight)).count(ending)
+
+
+def _same_question(later: Sight, earlier: Sight) -> bool:
+    """By its prompt alone, since the words being typed can look like one more option."""
+    now, then = later.reading.dialog, earlier.reading.dialog
+    return bool(now and then and (now.kind, now.prompt) == (then.kind, then.prompt))

@@ -1,0 +1,117 @@
+"""One pane as its one writer uses it: look, press a key, look again."""
+
+import re
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from agents.events import FleetError
+from agents.host import Host
+from agents.input_rules import InputRules
+from agents.model import Agent, Reading, Target
+from agents.pane import Sight
+from agents.reading import read_screen
+from agents.reading.rows import parse_rows, text_of
+
+POLL_S = 0.015
+# A CLI on a loaded machine can take seconds to draw what it was given.
+EFFECT_TIMEOUT_S = 8.0
+# Twice the longest that a change takes to settle.
+SETTLE_TIMEOUT_S = 0.6
+HISTORY_ROWS = 400
+FOOT_ROWS = 12
+# Claude writes its transcript a moment after it draws the reply.
+TRANSCRIPT_LAG_S = 1.5
+
+
+class Console:
+    def __init__(self, host: Host, target: Target, rules: dict[str, InputRules]) -> None:
+        self.host, self.target, self._rules = host, target, rules
+        self.writing = threading.Lock()
+        """Held from the look before a key to the look that shows its effect."""
+        self.owes_draft = False
+        """A draft that we put aside is still to be brought back."""
+
+    def rules(self, reading: Reading) -> InputRules:
+        return self._rules[reading.cli]
+
+    def read(self) -> Sight:
+        return self.host.read(self.target)
+
+    def watch(self, wanted: Callable[[Sight], object], timeout_s: float | None = None) -> Sight | None:
+        """The first sight that is as wanted; None if there is none in time."""
+        deadline = time.monotonic() + (timeout_s or EFFECT_TIMEOUT_S)
+        while not wanted(sight := self.read()):
+            if time.monotonic() > deadline:
+                return None
+            time.sleep(POLL_S)
+        return sight
+
+    def steady(self) -> Sight:
+        return self.watch(lambda sight: sight.settled, SETTLE_TIMEOUT_S) or self.read()
+
+    def press(self, sight: Sight, key: str) -> None:
+        self.host.tmux.press(sight.frame, key)
+
+    def paste(self, sight: Sight, text: str) -> None:
+        self.host.tmux.paste(sight.frame, text)
+
+    def look(self, *, just_finished: bool = False) -> Agent:
+        """The pane as it is now, with the whole of its last reply."""
+        deadline = time.monotonic() + (TRANSCRIPT_LAG_S if just_finished else SETTLE_TIMEOUT_S)
+        while True:
+            sight = self.host.read(self.target, HISTORY_ROWS)
+            patient = time.monotonic() < deadline
+            if sight.settled or not patient:
+                if whole := self._whole(sight):
+                    return replace(sight.agent, reading=whole)
+                if not (patient and just_finished):
+                    return sight.agent
+            time.sleep(POLL_S)
+
+    def stash_draft(self, sight: Sight) -> Sight:
+        rules = self.rules(sight.reading)
+        if not rules.stash_key:
+            raise FleetError("an unsent draft is in its input box")
+        if shows(sight, rules.stashed):
+            raise FleetError("it has an unsent draft, and stashing that would lose the one already stashed")
+        self.press(sight, rules.stash_key)
+        self.owes_draft = True
+        if not (emptied := self.watch(lambda later: not later.reading.draft and later.settled)):
+            raise FleetError("its unsent draft could not be put aside")
+        return emptied
+
+    def restore_draft(self) -> Sight:
+        """Bring our stash back if the box is there to take it. Otherwise it stays in the CLI's stash."""
+        sight = self.steady()
+        if self.owes_draft and sight.reading.has_input_box:
+            self.owes_draft = False
+            if not sight.reading.draft:
+                self.press(sight, self.rules(sight.reading).stash_key)
+                self.watch(lambda later: later.reading.draft, SETTLE_TIMEOUT_S)
+                return self.steady()
+        return sight
+
+    def _whole(self, sight: Sight) -> Reading | None:
+        reading = sight.agent.reading
+        if not sight.settled or reading.dialog:
+            return reading
+        if sight.status and reading.has_input_box and not reading.busy:
+            return self.host.claude.complete(reading, sight.status)
+        if sight.frame.screen.history:
+            longer = read_screen(sight.frame.screen, self.host.rulebook)
+            if (longer.cli, longer.state) == (reading.cli, reading.state):
+                return longer
+        return reading
+
+
+def text(sight: Sight) -> str:
+    return text_of(parse_rows(sight.frame.screen.ansi))
+
+
+def shows(sight: Sight, pattern: re.Pattern[str]) -> bool:
+    """Whether the foot of the screen, where the box and its hints are, matches."""
+    rows = [row for row in text(sight).splitlines() if row.strip()]
+    foot = "\n".join(rows[-FOOT_ROWS - sight.reading.draft.count("\n") :])
+    return bool(re.search(pattern.pattern, foot, re.MULTILINE))

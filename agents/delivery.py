@@ -1,0 +1,273 @@
+"""One message's way into an agent: hold it, type it, and follow the turn to its end."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from agents.console import Console
+from agents.events import FleetError, Progress, Stage
+from agents.input_rules import refusal
+from agents.model import Agent, Reading, State
+from agents.pane import Sight
+from agents.reading.job import PLAIN
+from agents.runner import UnreachableError
+from agents.settling import letters
+from agents.tmux import TargetChangedError
+
+# A CLI that has emptied its box shows a spinner well within this time, unless the turn is already over.
+QUICK_TURN_S = 2.0
+RETRY_S = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class _EndedError(Exception):
+    def __init__(self, stage: Stage, reason: str = "") -> None:
+        self.stage, self.reason = stage, reason
+
+
+class Delivery:
+    def __init__(
+        self,
+        console: Console,
+        text: str,
+        report: Callable[[Progress], None],
+        after: "Delivery | None",
+        closed: threading.Event,
+    ) -> None:
+        """`after` is the last message to the same pane, whose turn comes first."""
+        self._console, self._host, self._text, self._report = console, console.host, text, report
+        self._after, self._closed = after, closed
+        try:
+            self._agent = self._host.agent(console.target)
+        except FleetError:
+            self._agent = Agent(console.target, "that agent", "that agent", Reading(PLAIN, State.EXITED))
+        self._cli = self._agent.reading.cli
+        self._rules = console.rules(self._agent.reading)
+        self._stage: Stage | None = None
+        self._cancelled = self._claimed = False
+        self._thread = threading.Thread(target=self._run, name="fleet-send", daemon=True)
+        self.done = False
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def join(self, timeout_s: float) -> None:
+        self._thread.join(timeout_s)
+
+    def cancel(self) -> bool:
+        """Whether the message was still held, and now will never be typed."""
+        with self._host.changed:
+            if self._claimed or self._cancelled or self.done:
+                return False
+            self._cancelled = True
+            self._host.changed.notify_all()
+            return True
+
+    def _run(self) -> None:
+        try:
+            self._follow(*self._submit_when_ready())
+            stage, reason = Stage.FINISHED, ""
+        except _EndedError as ended:
+            stage, reason = ended.stage, ended.reason
+        except FleetError as error:
+            stage, reason = Stage.UNKNOWN if self._claimed else Stage.REFUSED, str(error)
+        except Exception:
+            log.exception("Sending a message failed")
+            stage, reason = Stage.UNKNOWN if self._claimed else Stage.REFUSED, "the bridge failed; see its log"
+        with self._host.changed:
+            self._claimed = True
+        self._tell(Stage.CANCELLED if self._cancelled else stage, reason)
+        with self._host.changed:
+            self.done = True
+            self._host.changed.notify_all()
+
+    def _tell(self, stage: Stage, reason: str = "") -> bool:
+        self._stage = stage
+        try:
+            self._report(Progress(stage, self._agent, reason))
+        except Exception:
+            log.exception("Reporting that a message is %s failed", stage)
+            return False
+        return True
+
+    def _submit_when_ready(self) -> tuple[Reading, bool]:
+        """Returns the reading from before the message, and whether the turn was seen in progress."""
+        self._refuse_if_doomed(self._see(self._console.steady()))
+        while True:
+            with suppress(_NotYetError), self._console.writing:
+                if self._is_next():
+                    sight = self._sight_while_held()
+                    if sight.settled and _ready(sight.reading):
+                        return sight.reading, self._submit(sight)
+            if self._stage is None:
+                self._tell(Stage.HELD, _why_held(self._agent.reading))
+            self._wait(lambda reading: self._is_next() and (_ready(reading) or self._has_left(reading)))
+
+    def _is_next(self) -> bool:
+        """Looks past messages that were cancelled while one ahead of them is still on its way."""
+        while self._after and self._after.done:
+            self._after = self._after._after
+        return self._after is None
+
+    def _sight_while_held(self) -> Sight:
+        try:
+            sight = self._console.steady()
+        except UnreachableError:
+            self._closed.wait(RETRY_S)
+            raise _NotYetError from None
+        if self._has_left(self._see(sight).agent.reading):
+            raise _EndedError(Stage.REFUSED, "it has exited")
+        return sight
+
+    def _submit(self, sight: Sight) -> bool:
+        console, message, draft = self._console, self._rules.protect(self._text), sight.reading.draft
+        self._refuse_if_doomed(sight)
+        with self._host.changed:
+            if self._cancelled:
+                raise _EndedError(Stage.CANCELLED)
+            self._claimed = True
+        if not self._tell(Stage.TYPING):
+            raise _EndedError(Stage.REFUSED, "the message could not be recorded first")
+        try:
+            sight = console.steady()
+            if sight.reading.draft and _ready(sight.reading):
+                sight = console.stash_draft(sight)
+            if not _ready(sight.reading) or sight.reading.cli != self._cli:
+                raise FleetError("its screen changed just before typing")
+        except FleetError as error:
+            self._give_draft_back()
+            raise _EndedError(Stage.REFUSED, str(error)) from None
+        try:
+            console.paste(sight, message)
+        except TargetChangedError as error:
+            raise _EndedError(Stage.REFUSED, str(error)) from None
+        self._enter(message)
+        return self._see_turn_begin(sight.reading, message, draft)
+
+    def _enter(self, message: str) -> None:
+        def landed(sight: Sight) -> bool:
+            return _ready(sight.reading) and self._rules.landed(message, sight.reading.draft)
+
+        if self._console.watch(lambda sight: landed(sight) or self._has_left(sight.agent.reading)):
+            time.sleep(self._rules.before_enter_s)
+        if not landed(sight := self._see(self._console.read())):
+            self._give_draft_back()
+            raise _EndedError(Stage.UNKNOWN, "the text was not seen alone in its input box, so Enter was not pressed")
+        self._console.press(sight, "Enter")
+        self._console.owes_draft = False  # The CLI brings its stash back by itself.
+
+    def _see_turn_begin(self, before: Reading, message: str, draft: str) -> bool:
+        def taken(sight: Sight) -> bool:
+            now = sight.reading
+            emptied = now.has_input_box and (now.draft == draft or not self._rules.landed(message, now.draft))
+            return _in_progress(now) or emptied or self._has_left(sight.agent.reading)
+
+        def begun(sight: Sight) -> bool:
+            return _in_progress(sight.reading) or (sight.settled and _is_new(sight.reading, before))
+
+        if not (sight := self._console.watch(taken)):
+            raise _EndedError(Stage.UNKNOWN, "Enter was pressed once, and the text is still in its input box")
+        if not begun(sight):
+            sight = self._console.watch(begun, QUICK_TURN_S) or self._console.read()
+        if not (begun(sight) or _is_request(message, sight.reading)):
+            sight = self._console.watch(begun) or sight
+        if self._has_left(self._see(sight).agent.reading):
+            raise _EndedError(Stage.UNKNOWN, "it exited as the message went in")
+        if not (begun(sight) or _is_request(message, sight.reading)):
+            raise _EndedError(Stage.UNKNOWN, "the text left its input box, but no turn was seen to begin")
+        return _in_progress(sight.reading)
+
+    def _follow(self, before: Reading, seen_in_progress: bool) -> None:
+        self._tell(Stage.SENT)
+        while True:
+            self._wait(lambda reading: _is_over(reading) or self._has_left(reading))
+            try:
+                self._agent = self._console.look(just_finished=True)
+            except UnreachableError:
+                self._closed.wait(RETRY_S)
+                continue
+            reading = self._agent.reading
+            if self._has_left(reading):
+                raise _EndedError(Stage.UNKNOWN, "it exited before the turn ended")
+            if _is_over(reading):
+                break
+        on_screen = self._host.agent(self._console.target).reading
+        if seen_in_progress and not _is_new(on_screen, before) and _taken_back(self._text, on_screen):
+            blank = replace(reading, reply="", question="", error="", interrupted=True)
+            self._agent = replace(self._agent, reading=blank)
+
+    def _wait(self, wanted: Callable[[Reading], bool]) -> None:
+        """Wait on the watcher's memory, which costs nothing however long it takes."""
+        with self._host.changed:
+            while True:
+                if self._cancelled:
+                    raise _EndedError(Stage.CANCELLED)
+                if self._closed.is_set():
+                    raise _EndedError(Stage.UNKNOWN if self._claimed else Stage.CANCELLED, "the bridge stopped")
+                self._agent = self._host.agent(self._console.target)
+                if wanted(self._agent.reading):
+                    return
+                self._host.changed.wait()
+
+    def _see(self, sight: Sight) -> Sight:
+        self._agent = sight.agent
+        return sight
+
+    def _has_left(self, reading: Reading) -> bool:
+        return reading.state is State.EXITED or (reading.cli != self._cli and reading.state is not State.UNKNOWN)
+
+    def _refuse_if_doomed(self, sight: Sight) -> None:
+        reading = sight.agent.reading
+        # What stands in the box just now may be the message ahead of this one.
+        reading = reading if self._is_next() else replace(reading, draft="")
+        if reason := refusal(reading, self._text, self._console.rules(reading)) or sight.frame.obstacle:
+            raise _EndedError(Stage.REFUSED, reason)
+
+    def _give_draft_back(self) -> None:
+        with suppress(FleetError):
+            self._see(self._console.restore_draft())
+
+
+class _NotYetError(Exception):
+    """The host cannot be reached, so the message stays held."""
+
+
+def _in_progress(reading: Reading) -> bool:
+    return reading.busy or reading.dialog is not None
+
+
+def _is_over(reading: Reading) -> bool:
+    return reading.state in (State.IDLE, State.ERROR) and not reading.busy
+
+
+def _ready(reading: Reading) -> bool:
+    return _is_over(reading) and reading.has_input_box and not reading.queued
+
+
+def _why_held(reading: Reading) -> str:
+    if reading.dialog:
+        return "it waits at a dialog"
+    return "it is working" if reading.busy else "another message goes first"
+
+
+def _is_new(reading: Reading, before: Reading) -> bool:
+    """Whether the screen shows the outcome of a later turn than it did."""
+
+    def outcome(one: Reading) -> tuple[object, ...]:
+        return letters(one.reply[-200:])[-100:], one.error, one.interrupted
+
+    ended = bool(reading.reply or reading.error or reading.interrupted) and _is_over(reading)
+    return ended and (outcome(reading) != outcome(before) or reading.request not in ("", before.request))
+
+
+def _is_request(message: str, reading: Reading) -> bool:
+    return bool(reading.request) and letters(reading.request) in letters(message)
+
+
+def _taken_back(message: str, reading: Reading) -> bool:
+    """An interrupt before the first token wipes the turn from the screen, and leaves the one before it."""
+    return bool(reading.draft and letters(reading.draft) == letters(message)) or not _is_request(message, reading)

@@ -1,0 +1,165 @@
+"""Every pane on every host: the one door to finding, watching and typing."""
+
+import logging
+import os
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from agents import answering
+from agents.console import Console
+from agents.delivery import Delivery
+from agents.events import Change, DialogGone, FleetError, Progress
+from agents.host import Host
+from agents.input_rules import load_input_rules, refusal
+from agents.model import Agent, Target
+from agents.reading import Rulebook
+from agents.runner import HostSpec
+from agents.watching import Watcher
+
+__all__ = ["Delivery", "DialogGone", "Fleet", "FleetError", "HostSpec"]
+
+DEFAULT_SESSION = "agents"
+# Threads that wait on a hung host are left behind rather than holding up the exit.
+CLOSE_TIMEOUT_S = 1.0
+
+log = logging.getLogger(__name__)
+
+
+class Fleet:
+    def __init__(self, hosts: Sequence[HostSpec], rulebook: Rulebook) -> None:
+        self._rules = load_input_rules(rulebook)
+        self._changes: queue.SimpleQueue[Change | None] = queue.SimpleQueue()
+        self._subscribers: list[Callable[[Change], None]] = []
+        self._closed = threading.Event()
+        self._hosts = {
+            spec.name: Host(spec, rulebook, self._changes.put, None if spec.ssh else _own_pane()) for spec in hosts
+        }
+        self._watchers = {name: Watcher(host, self._closed) for name, host in self._hosts.items()}
+        self._dispatcher = threading.Thread(target=self._dispatch, name="fleet-changes", daemon=True)
+        self._lock = threading.RLock()
+        self._consoles: dict[Target, Console] = {}
+        self._deliveries: dict[Target, Delivery] = {}
+
+    def start(self) -> None:
+        self._dispatcher.start()
+        for watcher in self._watchers.values():
+            watcher.start()
+
+    def close(self) -> None:
+        """Held messages end as cancelled, and turns that are being followed as unknown."""
+        self._closed.set()
+        for host in self._hosts.values():
+            with host.changed:
+                host.changed.notify_all()
+        for delivery in list(self._deliveries.values()):
+            delivery.join(CLOSE_TIMEOUT_S)
+        for name, watcher in self._watchers.items():
+            watcher.join(CLOSE_TIMEOUT_S)
+            self._hosts[name].runner.close()
+        self._changes.put(None)
+        if self._dispatcher.is_alive():
+            self._dispatcher.join(CLOSE_TIMEOUT_S)
+
+    def subscribe(self, callback: Callable[[Change], None]) -> None:
+        """Changes come in order, on one thread. Subscribe before `start` to hear of the panes that exist already."""
+        self._subscribers.append(callback)
+
+    def agents(self) -> tuple[Agent, ...]:
+        """From memory. Those on a host that cannot be reached are as they were last seen."""
+        self._await_first_scan()
+        return sum((host.agents() for host in self._hosts.values()), ())
+
+    def problems(self) -> dict[str, str]:
+        """Why each host that cannot be reached cannot."""
+        self._await_first_scan()
+        return {name: host.problem for name, host in self._hosts.items() if host.problem}
+
+    def refresh(self) -> None:
+        """Scan this machine's panes now."""
+        if host := self._hosts.get(""):
+            with suppress(FleetError):
+                host.scan()
+
+    def look(self, target: Target) -> Agent:
+        """Read the pane now, with its whole last reply and its background job's progress."""
+        return self._console(target).look()
+
+    def refusal(self, target: Target, text: str) -> str:
+        """Why `send` would refuse, as far as memory tells; empty if it would not."""
+        try:
+            host = self._console(target).host
+            reading = host.agent(target).reading
+        except FleetError as error:
+            return str(error)
+        return host.why_unreachable() or refusal(reading, text, self._rules[reading.cli])
+
+    def send(self, target: Target, text: str, report: Callable[[Progress], None]) -> Delivery:
+        """Returns at once, and reports from another thread."""
+        with self._lock:
+            delivery = Delivery(self._console(target), text, report, self._deliveries.get(target), self._closed)
+            self._deliveries[target] = delivery
+            delivery.start()
+        return delivery
+
+    def answer(self, target: Target, dialog_id: str, option_id: str) -> Agent:
+        """Returns once the effect was seen. Raises `DialogGone`, with no key pressed, if that dialog is not open."""
+        return answering.answer(self._console(target), dialog_id, option_id)
+
+    def answer_in_words(self, target: Target, dialog_id: str, text: str) -> Agent:
+        return answering.answer_in_words(self._console(target), dialog_id, text)
+
+    def interrupt(self, target: Target) -> Agent:
+        """A prompt that the CLI puts back in its box stays there, as the `draft` of the reading returned."""
+        return answering.interrupt(self._console(target))
+
+    def submits_queue_on_interrupt(self, agent: Agent) -> bool:
+        return agent.reading.queued and self._rules[agent.reading.cli].interrupt_submits_queue
+
+    def launch(self, command: str, folder: Path, name: str) -> Agent:
+        """Run a command in a new background window on this machine."""
+        if not (host := self._hosts.get("")):
+            raise FleetError("this machine is not one of the fleet's hosts")
+        if not folder.is_dir():
+            raise FleetError(f"there is no folder {folder}")
+        self.refresh()
+        session = (*host.spec.sessions, *host.sessions(), DEFAULT_SESSION)[0]
+        pane_id = host.tmux.open_window(command, str(folder), name, session)
+        self.refresh()
+        for agent in host.agents():
+            if agent.target.pane_id == pane_id:
+                return agent
+        raise FleetError(f"{command} ended as soon as it started; is it installed?")
+
+    def _console(self, target: Target) -> Console:
+        self._await_first_scan()
+        with self._lock:
+            if target not in self._consoles:
+                if not (host := self._hosts.get(target.host)):
+                    raise FleetError(f"there is no host named {target.host}")
+                self._consoles[target] = Console(host, target, self._rules)
+            return self._consoles[target]
+
+    def _await_first_scan(self) -> None:
+        if "" in self._watchers and self._dispatcher.is_alive() and not self._closed.is_set():
+            self._watchers[""].scanned.wait()
+
+    def _dispatch(self) -> None:
+        while change := self._changes.get():
+            if change.before and not change.after:
+                with self._lock:
+                    self._consoles.pop(change.before.target, None)
+                    self._deliveries.pop(change.before.target, None)
+            for subscriber in self._subscribers:
+                try:
+                    subscriber(change)
+                except Exception:
+                    log.exception("A subscriber to the fleet's changes failed")
+
+
+def _own_pane() -> tuple[int, str] | None:
+    """From `TMUX`, which holds the server's socket, its pid and the session."""
+    server = os.environ.get("TMUX", "").rsplit(",", 2)
+    return (int(server[1]), os.environ.get("TMUX_PANE", "")) if len(server) == 3 and server[1].isdigit() else None

@@ -1,0 +1,200 @@
+"""The panes of one host: reading them, remembering them, and telling what changed."""
+
+import math
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from agents.claude_files import ClaudeFiles, Status
+from agents.events import Change, FleetError
+from agents.machines import RemoteMachine, ThisMachine
+from agents.model import Agent, Reading, State, Target
+from agents.naming import label_panes, name_panes
+from agents.pane import Pane, Sight
+from agents.reading import Rulebook
+from agents.reading.job import PLAIN
+from agents.reading.transcripts import refine
+from agents.runner import HostSpec, Runner, UnreachableError
+from agents.settling import NEW_DIALOG_S
+from agents.tmux import Frame, NoServerError, Tmux
+
+
+class PaneGoneError(FleetError):
+    def __init__(self) -> None:
+        super().__init__("its pane has closed")
+
+
+class Host:
+    def __init__(
+        self, spec: HostSpec, rulebook: Rulebook, publish: Callable[[Change], None], own_pane: tuple[int, str] | None
+    ) -> None:
+        """`own_pane` is the server's pid and the id of the pane to leave out."""
+        self.spec, self.rulebook = spec, rulebook
+        self.runner = Runner(spec)
+        self.tmux = Tmux(spec, self.runner)
+        self.claude = ClaudeFiles(RemoteMachine(self.runner) if spec.ssh else ThisMachine())
+        self.problem = "not reached yet" if spec.ssh else ""
+        self.changed = threading.Condition()
+        """Guards the memory, and is notified whenever it changes."""
+        self._publish, self._own_pane = publish, own_pane
+        self._panes: dict[Target, Pane] = {}
+        self._agents: dict[Target, Agent] = {}
+        self._scanning = threading.Lock()
+
+    def agents(self) -> tuple[Agent, ...]:
+        with self.changed:
+            return tuple(self._agents.values())
+
+    def agent(self, target: Target) -> Agent:
+        if (agent := self._agents.get(target)) is None:
+            raise PaneGoneError
+        return agent
+
+    def glance_times(self) -> dict[Target, float]:
+        now = time.monotonic()
+        with self.changed:
+            return {target: pane.next_glance_at(now) for target, pane in self._panes.items()}
+
+    def is_settling(self) -> bool:
+        """Whether some pane's second look is due before the next round of glances would be."""
+        soon = time.monotonic() + NEW_DIALOG_S
+        with self.changed:
+            return any(pane.settler and (pane.settler.due_at or math.inf) <= soon for pane in self._panes.values())
+
+    def sessions(self) -> list[str]:
+        """The sessions that have panes, the one with the most agents first."""
+        with self.changed:
+            panes = list(self._panes.values())
+        agents = Counter(pane.listing.session for pane in panes if pane.cli != PLAIN)
+        return sorted(dict.fromkeys(pane.listing.session for pane in panes), key=lambda session: -agents[session])
+
+    def why_unreachable(self) -> str:
+        return self.problem and f"{self.spec.name or 'tmux'} cannot be reached: {self.problem}"
+
+    def scan(self) -> None:
+        """List the panes, and read those that are new or may have changed."""
+        with self._scanning, self._minding_the_link():
+            listings, attended = self.tmux.list_panes()
+            listed = {one.target: one for one in listings if (one.server_pid, one.target.pane_id) != self._own_pane}
+            with self.changed:
+                self.problem = ""
+                self._drop(self._panes.keys() - listed.keys())
+                touched = []
+                for target, listing in listed.items():
+                    pane = self._panes.get(target) or self._panes.setdefault(target, Pane(listing))
+                    if pane.listing != listing or pane.attended != (target.pane_id in attended):
+                        pane.relist(listing)
+                        pane.attended = target.pane_id in attended
+                        touched.append(pane)
+                if touched:
+                    self._announce(touched, rename=True)
+                stirred = [target for target, pane in self._panes.items() if pane.stirred]
+            self._read(stirred)
+
+    def glance(self, targets: Sequence[Target]) -> None:
+        with self._minding_the_link():
+            self._read(targets, skim=True)
+
+    def read(self, target: Target, history_rows: int = 0) -> Sight:
+        self.agent(target)
+        if reason := self.why_unreachable():
+            raise UnreachableError(reason)
+        try:
+            with self._minding_the_link():
+                sights = self._read([target], history_rows)
+        except NoServerError:
+            sights = []
+        if not sights:
+            raise PaneGoneError
+        return sights[0]
+
+    def retire_dialog(self, target: Target, dialog_id: str) -> None:
+        with self.changed:
+            if (pane := self._panes.get(target)) and pane.settler and pane.settler.dialog_id == dialog_id:
+                pane.settler.retire_dialog()
+
+    @contextmanager
+    def _minding_the_link(self) -> Iterator[None]:
+        """With no server the panes are gone. With no answer they are only out of sight."""
+        try:
+            yield
+        except (NoServerError, UnreachableError) as error:
+            with self.changed:
+                self.problem = str(error)
+                if isinstance(error, NoServerError):
+                    self._drop(list(self._panes))
+            raise
+
+    def _read(self, targets: Sequence[Target], history_rows: int = 0, *, skim: bool = False) -> list[Sight]:
+        if not targets:
+            return []
+        started = time.monotonic()
+        frames = self.tmux.capture(targets, history_rows)
+        seen = []
+        for frame in frames:
+            if pane := self._panes.get(frame.target):
+                if skim and pane.only_spins(frame.screen):
+                    pane.read_at = max(pane.read_at, started)
+                else:
+                    seen.append((pane, frame, *self._interpret(pane, frame, started)))
+        with self.changed:
+            self._drop(set(targets) - {frame.target for frame in frames})
+            seen = [each for each in seen if self._panes.get(each[1].target) is each[0]]
+            rename = False
+            for pane, frame, reading, status in seen:
+                # Another thread may have brought in a newer frame meanwhile.
+                if started >= pane.read_at or not pane.settler:
+                    before = pane.settler and pane.cli
+                    pane.attended = frame.attended
+                    pane.see(frame.screen, reading, status, started)
+                    rename |= pane.cli != before
+            self._announce([pane for pane, *_ in seen], rename=rename)
+            return [self._sight(*each) for each in seen]
+
+    def _interpret(self, pane: Pane, frame: Frame, seen_at: float) -> tuple[Reading, Status | None]:
+        reading = pane.interpret(replace(frame.screen, history=""), self.rulebook)
+        if reading.cli != "claude" or reading.state is State.EXITED:
+            self.claude.forget(frame.target)
+            return reading, None
+        if reading.busy and self.claude.knows(frame.target):
+            return reading, None
+        status = self.claude.status(frame.target, seen_at)
+        return refine(reading, status.text) if status and not reading.busy else reading, status
+
+    def _sight(self, pane: Pane, frame: Frame, reading: Reading, status: Status | None) -> Sight:
+        agent = self._agents[frame.target]
+        settled = pane.settler is not None and not pane.settler.due_at and agent.reading == reading
+        return Sight(frame, reading, status, agent, settled)
+
+    def _drop(self, targets: Collection[Target]) -> None:
+        for target in targets:
+            self._panes.pop(target, None)
+            self.claude.forget(target)
+            if before := self._agents.pop(target, None):
+                self._publish(Change(before, None))
+        if targets:
+            self._announce([], rename=True)
+            self.changed.notify_all()
+
+    def _announce(self, panes: Iterable[Pane], *, rename: bool) -> None:
+        for pane in [*(self._rename() if rename else ()), *panes]:
+            if pane.settler:
+                after = pane.agent()
+                before, self._agents[after.target] = self._agents.get(after.target), after
+                if before is None or (before.reading, before.dialog_id) != (after.reading, after.dialog_id):
+                    self._publish(Change(before, after))
+                self.changed.notify_all()
+
+    def _rename(self) -> list[Pane]:
+        """Among namesakes, agents come before shells and jobs, then the older pane first."""
+        panes = sorted(self._panes.values(), key=lambda pane: (pane.cli == PLAIN, int(pane.listing.target.pane_id[1:])))
+        names = name_panes([pane.listing for pane in panes])
+        renamed = []
+        for pane, name, label in zip(panes, names.values(), label_panes(names).values(), strict=True):
+            if (pane.name, pane.label) != (name, label):
+                pane.name, pane.label = name, label
+                renamed.append(pane)
+        return renamed

@@ -1,0 +1,76 @@
+"""A host's processes and files, as far as the fleet needs them."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+import psutil
+
+from agents.runner import Runner
+
+
+class Machine(Protocol):
+    def children(self) -> dict[int, list[int]]:
+        """Each process's children, but for those that are suspended."""
+
+    def all_alive(self, pids: Sequence[int]) -> bool: ...
+
+    def variables(self, pid: int, names: Sequence[str]) -> dict[str, str]:
+        """The named variables of a process's environment; this user's own where that cannot be read."""
+
+    def tail(self, path: str, size: int) -> str:
+        """The last `size` bytes of a file; empty if there is none."""
+
+
+class ThisMachine:
+    def children(self) -> dict[int, list[int]]:
+        processes = (process.info for process in psutil.process_iter(["pid", "ppid", "status"]))
+        return _by_parent((one["pid"], one["ppid"]) for one in processes if one["status"] != psutil.STATUS_STOPPED)
+
+    def all_alive(self, pids: Sequence[int]) -> bool:
+        return all(map(psutil.pid_exists, pids))
+
+    def variables(self, pid: int, names: Sequence[str]) -> dict[str, str]:
+        try:
+            environment = psutil.Process(pid).environ()
+        except psutil.Error:
+            environment = dict(os.environ)
+        return {name: environment[name] for name in names if name in environment}
+
+    def tail(self, path: str, size: int) -> str:
+        with suppress(OSError), Path(path).open("rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - size))
+            return file.read(size).decode(errors="replace")
+        return ""
+
+
+class RemoteMachine:
+    def __init__(self, runner: Runner) -> None:
+        self._run = runner.run
+
+    def children(self) -> dict[int, list[int]]:
+        table = self._run(["ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "stat="]).stdout
+        rows = (row for row in map(str.split, table.splitlines()) if len(row) == 3 and (row[0] + row[1]).isdigit())
+        return _by_parent((int(pid), int(parent)) for pid, parent, status in rows if not status.startswith("T"))
+
+    def all_alive(self, pids: Sequence[int]) -> bool:
+        return not self._run(["sh", "-c", 'for pid; do kill -0 "$pid" || exit; done', "sh", *map(str, pids)]).status
+
+    def variables(self, pid: int, names: Sequence[str]) -> dict[str, str]:
+        # Filtered on the host, so that the process's secrets stay there.
+        script = '{ tr "\\0" "\\n" < "/proc/$1/environ" || env; } | grep -E "^($2)="'
+        rows = self._run(["sh", "-c", script, "sh", str(pid), "|".join(names)]).stdout.splitlines()
+        return {name: value for name, _, value in (row.partition("=") for row in rows)}
+
+    def tail(self, path: str, size: int) -> str:
+        return self._run(["tail", "-c", str(size), "--", path]).stdout
+
+
+def _by_parent(pairs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
+    children = defaultdict(list)
+    for pid, parent in pairs:
+        children[parent].append(pid)
+    return dict(children)

@@ -1,0 +1,87 @@
+"""Runs programs on one host, here or over one shared SSH connection, always with a timeout."""
+
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from agents.events import FleetError
+
+# tmux answers in milliseconds; this long a silence means that it, or the link, hangs.
+TIMEOUT_S = 8.0
+SSH_DEFAULTS = ("-oConnectTimeout=5", "-oServerAliveInterval=3", "-oServerAliveCountMax=2", "-oLogLevel=ERROR")
+SSH_FAILED = 255
+# A command over SSH gets a bare PATH, without the folders that Homebrew and users install to.
+WIDER_PATH = 'PATH="$PATH:/opt/homebrew/bin:/usr/local/bin:$HOME/.local/bin"; exec "$@"'
+
+
+class UnreachableError(FleetError):
+    """The host gave no answer, so nothing is known about its panes or about what a command did."""
+
+
+@dataclass(frozen=True)
+class HostSpec:
+    name: str = ""
+    """Empty for this machine."""
+    ssh: str | None = None
+    ssh_options: Sequence[str] = ()
+    socket: str | Path | None = None
+    """Default: the user's own tmux server."""
+    sessions: Sequence[str] = ()
+    """Default: all."""
+
+
+@dataclass(frozen=True)
+class Output:
+    status: int
+    stdout: str
+    stderr: str
+
+
+class Runner:
+    def __init__(self, spec: HostSpec) -> None:
+        self._destination = spec.ssh
+        if spec.ssh:
+            # macOS's own temporary folder is too long a path for a socket.
+            self._folder = tempfile.mkdtemp(prefix="g2hud-ssh-", dir="/tmp")
+            sharing = ("-oControlMaster=auto", f"-oControlPath={self._folder}/link", "-oControlPersist=60")
+            plain = ("-T", "-oBatchMode=yes", "-oClearAllForwardings=yes", "-oRemoteCommand=none")
+            # ssh keeps the first value that it is given for an option.
+            self._ssh = ("ssh", *plain, *sharing, *spec.ssh_options, *SSH_DEFAULTS)
+
+    def run(self, command: Sequence[str], stdin: str | None = None) -> Output:
+        if not self._destination:
+            return _run(command, stdin)
+        remote = shlex.join(["sh", "-c", WIDER_PATH, "sh", *command])
+        output = _run([*self._ssh, "--", self._destination, remote], stdin)
+        if output.status == SSH_FAILED:
+            raise UnreachableError(output.stderr.strip().rpartition("\n")[2] or "the SSH connection dropped")
+        return output
+
+    def close(self) -> None:
+        if self._destination:
+            with suppress(UnreachableError):
+                _run([*self._ssh, "-O", "exit", "--", self._destination], None)
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def _run(command: Sequence[str], stdin: str | None) -> Output:
+    try:
+        done = subprocess.run(
+            command,
+            input=stdin,
+            stdin=subprocess.DEVNULL if stdin is None else None,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=TIMEOUT_S,
+        )
+    except subprocess.TimeoutExpired:
+        raise UnreachableError(f"{Path(command[0]).name} gave no answer in {TIMEOUT_S:.0f} s") from None
+    except OSError as error:
+        raise UnreachableError(f"cannot run {command[0]}: {error.strerror}") from None
+    return Output(done.returncode, done.stdout, done.stderr)

@@ -1,0 +1,98 @@
+"""Turns a pane's stream of readings into a steady one, so that a half-drawn frame never counts."""
+
+import re
+import secrets
+from dataclasses import dataclass
+
+from agents.model import Dialog, DialogKind, Reading, Screen, State
+
+# A whole dialog is drawn in one write: a second look, a moment later, rules out a torn frame.
+NEW_DIALOG_S = 0.008
+# Longer than the gap between a CLI's frames.
+REDRAW_S = 0.08
+# Longer than the gaps in a CLI's busy markers, between a tool call and the next request.
+DOUBT_S = 0.25
+
+_NOT_WORDS = re.compile(r"\x1b\[[\d;:]*m|\x1b\][^\x1b]*|[^\w\x1b]+|\d+")
+
+
+@dataclass(frozen=True)
+class Appearance:
+    """One showing of a dialog: what it asks, and what tells it from an earlier one that asked the same."""
+
+    asks: tuple[object, ...]
+    opened_at: str
+    """By the CLI's own account, where it gives one."""
+    words_above: str
+
+    @classmethod
+    def of(cls, dialog: Dialog, screen: Screen, opened_at: str = "") -> "Appearance":
+        choices = tuple(option.label for option in dialog.options if option.id.isdigit())
+        asks = (dialog.kind, letters(dialog.prompt), dialog.subject, dialog.added, dialog.removed, choices)
+        # What stands above a question changes as it is being answered.
+        if dialog.kind is DialogKind.QUESTION or not (prompt := _NOT_WORDS.sub("", dialog.prompt)):
+            return cls(asks, opened_at, "")
+        return cls(asks, opened_at, _NOT_WORDS.sub("", screen.ansi).rpartition(prompt)[0])
+
+    def continues(self, earlier: "Appearance | None") -> bool:
+        if earlier is None or earlier.asks != self.asks:
+            return False
+        if earlier.opened_at and self.opened_at:
+            return earlier.opened_at == self.opened_at
+        return self.words_above.endswith(earlier.words_above) or earlier.words_above.endswith(self.words_above)
+
+
+class Settler:
+    def __init__(self, reading: Reading, appearance: Appearance | None) -> None:
+        self.reading = reading
+        self.dialog_id = _name(appearance)
+        self.due_at: float | None = None
+        """Set while a change awaits a second look: the time from which that look settles it."""
+        self._appearance = appearance
+        self._candidate: object = None
+
+    def see(self, reading: Reading, appearance: Appearance | None, now: float) -> None:
+        same_dialog = appearance is not None and appearance.continues(self._appearance)
+        if reading.has_input_box and not reading.dialog:
+            self.retire_dialog()
+        if _phase(reading) != _phase(self.reading) or (appearance and not same_dialog):
+            # A reply that still grows belongs to a turn that goes on, whatever the markers say.
+            growing = reading.reply if self.reading.busy and reading.has_input_box and not appearance else ""
+            candidate = (_phase(reading), appearance and appearance.asks, growing)
+            if self.due_at is None or candidate != self._candidate:
+                self._candidate, self.due_at = candidate, now + _patience_s(self.reading, reading)
+            if now < self.due_at:
+                return
+        if not same_dialog:
+            self.dialog_id = _name(appearance)
+        self.reading, self._appearance, self.due_at = reading, appearance, None
+
+    def retire_dialog(self) -> None:
+        """The dialog is known to have closed. If the same one shows again, it is a new one."""
+        self._appearance = None
+
+
+def letters(text: str) -> str:
+    """What stays of a text however it is wrapped, indented or styled."""
+    return "".join(filter(str.isalnum, text))
+
+
+def _name(appearance: Appearance | None) -> str:
+    return secrets.token_hex(6) if appearance else ""
+
+
+def _phase(reading: Reading) -> tuple[object, ...]:
+    answerable = reading.dialog and bool(reading.dialog.options)
+    return reading.cli, reading.state, reading.busy, reading.waiting, answerable
+
+
+def _patience_s(old: Reading, new: Reading) -> float:
+    if new.dialog:
+        if not new.dialog.options:
+            return DOUBT_S
+        return REDRAW_S if old.dialog else NEW_DIALOG_S
+    if new.busy and (new.has_input_box or not old.dialog) and new.cli == old.cli:
+        return 0
+    if old.busy or old.dialog or new.state is State.UNKNOWN or new.cli != old.cli:
+        return DOUBT_S
+    return REDRAW_S

@@ -1,0 +1,237 @@
+"""The tmux commands that the fleet uses, on one host's server."""
+
+import re
+import secrets
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import libtmux
+from libtmux.common import tmux_cmd
+from libtmux.exc import LibTmuxException
+
+from agents.events import FleetError
+from agents.model import Screen, Target
+from agents.runner import HostSpec, Output, Runner, UnreachableError
+
+# tmux refuses a command line over 16 kB, and each capture takes about 400 bytes of it.
+PANES_PER_CALL = 30
+# Long enough to cover a pause for thought, short enough that leaving the desk brings alerts back.
+TYPING_WINDOW_S = 20
+NO_SERVER = re.compile(r"no server running|error connecting to .*No such file|server exited|no current target")
+
+LISTED = "start_time pane_id pane_pid pid session_name session_windows window_name automatic-rename"
+LISTED += " pane_current_path window_activity pane_current_command pane_dead"
+CAPTURED = "start_time pane_id pane_pid pane_width pane_height cursor_x cursor_y alternate_on pane_dead history_size"
+CAPTURED += " pane_input_off pane_synchronized window_panes pane_current_command pane_title"
+CLIENT = "pane_id client_activity client_control_mode"
+
+
+class NoServerError(FleetError):
+    """The host answered, and it has no tmux server."""
+
+
+class TargetChangedError(FleetError):
+    """The pane no longer runs what was read, so no key was sent."""
+
+
+class Listing(NamedTuple):
+    """What tmux tells of a pane without capturing it."""
+
+    target: Target
+    server_pid: int
+    session: str
+    session_windows: int
+    window: str
+    automatic_name: bool
+    folder: str
+    activity_at: int
+    """When any pane of its window last wrote, in whole Unix seconds."""
+    command: str
+    dead: bool
+
+
+@dataclass(frozen=True)
+class Frame:
+    target: Target
+    screen: Screen
+    history_rows: int
+    attended: bool
+    obstacle: str
+    """Why keys must not be sent to this pane; empty if they may."""
+
+
+class Tmux(libtmux.Server):
+    """libtmux's server, with every command run through the host's runner, and reads batched into one call."""
+
+    def __init__(self, spec: HostSpec, runner: Runner) -> None:
+        super().__init__(socket_path=spec.socket)
+        self._spec, self._runner = spec, runner
+        self._program = ["tmux", "-u", *(["-S", str(spec.socket)] if spec.socket else [])]
+
+    def cmd(self, cmd: str, *args: object, target: str | int | None = None) -> tmux_cmd:
+        aim = () if target is None else ("-t", target)
+        return _Reply(self._run([cmd, *(_literal(str(argument)) for argument in (*aim, *args))]))
+
+    def list_panes(self) -> tuple[list[Listing], set[str]]:
+        """The panes of the chosen sessions, and the ids of those that a person is typing in."""
+        marks = _Marks()
+        output = self._run([*marks.ask_who_types(), "list-panes", "-a", "-F", marks.format("pane", LISTED)])
+        _check(output)
+        records = marks.parse(output.stdout)
+        listings: dict[Target, Listing] = {}
+        for listing in map(self._listing, records["pane"]):
+            if not self._spec.sessions or listing.session in self._spec.sessions:
+                # A window that is linked into several sessions is listed once for each.
+                listings.setdefault(listing.target, listing)
+        return list(listings.values()), _attended(records)
+
+    def capture(self, targets: Sequence[Target], history_rows: int = 0) -> list[Frame]:
+        """A frame for each target that still exists."""
+        frames, rest = [], list(targets)
+        while rest:
+            marks, batch = _Marks(), rest[:PANES_PER_CALL]
+            commands = marks.ask_who_types()
+            for target in batch:
+                commands += marks.ask_for_screen(target.pane_id, history_rows)
+            output = self._run(commands)
+            # tmux drops the commands that follow a pane which has closed.
+            closed = "can't find pane" in output.stderr
+            if not closed:
+                _check(output)
+            records = marks.parse(output.stdout)
+            attended = _attended(records)
+            shown = [record for record in records["screen"] if record[-1]]
+            histories = [record[-1] for record in records["history"]] or [""] * len(shown)
+            found = (self._frame(*pair, attended) for pair in zip(shown, histories, strict=False))
+            frames += [frame for frame in found if frame.target in batch]
+            del rest[: len(shown) + 1 if closed else len(batch)]
+        return frames
+
+    def press(self, frame: Frame, key: str) -> None:
+        self._act(frame, ["send-keys", "-t", frame.target.pane_id, "--", key])
+
+    def paste(self, frame: Frame, text: str) -> None:
+        """A bracketed paste. The text goes in on standard input, so tmux never parses it."""
+        buffer = f"g2hud-{secrets.token_hex(6)}"
+        try:
+            paste = ["paste-buffer", "-p", "-d", "-b", buffer, "-t", frame.target.pane_id]
+            self._act(frame, paste, first=["load-buffer", "-b", buffer, "-", ";"], stdin=text)
+        except FleetError:
+            with suppress(FleetError, LibTmuxException):
+                self.delete_buffer(buffer_name=buffer)
+            raise
+
+    def open_window(self, command: str, folder: str, name: str, session: str) -> str:
+        """Run `command` in a new background window, and return its pane's id."""
+        try:
+            exists = self.has_session(session)
+        except LibTmuxException as error:
+            raise FleetError(f"{session} cannot be a tmux session's name") from error
+        opening = ("new-window", "-t", f"={session}:") if exists else ("new-session", "-s", _unexpanded(session))
+        naming = ("-n", _unexpanded(name), "-c", _unexpanded(folder))
+        reply = self.cmd(*opening, "-d", "-P", "-F", "#{pane_id}", *naming, "--", command)
+        if reply.returncode or not reply.stdout:
+            raise FleetError(f"tmux: {' '.join(reply.stderr)}")
+        return reply.stdout[-1]
+
+    def _act(self, frame: Frame, action: list[str], first: Sequence[str] = (), stdin: str | None = None) -> None:
+        """Have tmux itself check the target and act in one step, so that nothing can come between the two."""
+        if frame.obstacle:
+            raise TargetChangedError(frame.obstacle)
+        target, command = frame.target, re.sub(r"[#,}]", r"#\g<0>", frame.screen.command)
+        expected = f"{target.server_start} {target.pid} 0 {command}"
+        same = "#{==:#{start_time} #{pane_pid} #{pane_dead} #{pane_current_command}," + expected + "}"
+        # Copy mode would swallow the key.
+        steps = (["copy-mode", "-q", "-t", target.pane_id], action, ["display-message", "-p", "acted"])
+        script = " ; ".join(map(shlex.join, steps))
+        output = self._run([*first, "if-shell", "-F", "-t", target.pane_id, same, script], stdin)
+        if "acted" not in output.stdout:
+            raise TargetChangedError("its program has ended or changed")
+
+    def _run(self, arguments: Sequence[str], stdin: str | None = None) -> Output:
+        return self._runner.run([*self._program, *arguments], stdin)
+
+    def _listing(self, record: list[str]) -> Listing:
+        start, pane, pid, server, session, windows, window, automatic, folder, at, command, dead, _ = record
+        target = Target(self._spec.name, int(start), pane, int(pid))
+        naming = (session, int(windows), window, automatic == "1", folder)
+        return Listing(target, int(server), *naming, int(at), command, dead == "1")
+
+    def _frame(self, record: list[str], history: str, attended: set[str]) -> Frame:
+        start, pane, pid, width, height, x, y, alternate, dead, above, off, synced, panes, command, title, ansi = record
+        # With no scrollback, tmux prints the first visible row in its place.
+        history = history if int(above) and alternate == "0" else ""
+        cursor = (int(x), int(y))
+        screen = Screen(ansi, int(width), int(height), command, title, cursor, alternate == "1", history, dead == "1")
+        obstacle = "input to its pane is turned off" if off == "1" else ""
+        if synced == "1" and panes != "1":
+            obstacle = "synchronize-panes is on, so keys would reach other panes"
+        return Frame(
+            Target(self._spec.name, int(start), pane, int(pid)), screen, int(above), pane in attended, obstacle
+        )
+
+
+class _Reply(tmux_cmd):
+    def __init__(self, output: Output) -> None:
+        self.returncode = output.status
+        self.stdout, self.stderr = output.stdout.splitlines(), output.stderr.splitlines()
+
+
+class _Marks:
+    """Separators for the output of one call. They are new each time, so no title, path or screen can hold them."""
+
+    def __init__(self) -> None:
+        self._field = secrets.token_urlsafe(6).replace("-", "_")
+        self._record = f"<{self._field[::-1]}>"
+
+    def format(self, kind: str, variables: str) -> str:
+        return self._field.join([self._record + kind, *(f"#{{{name}}}" for name in variables.split()), ""])
+
+    def ask_who_types(self) -> list[str]:
+        clock = f"{self._record}clock{self._field}%s{self._field}"
+        return ["display-message", "-p", clock, ";", "list-clients", "-F", self.format("client", CLIENT), ";"]
+
+    def ask_for_screen(self, pane: str, history_rows: int) -> list[str]:
+        capture = ["capture-pane", "-ep", "-t", pane]
+        commands = ["display-message", "-p", "-t", pane, self.format("screen", CAPTURED), ";", *capture, ";"]
+        if history_rows:
+            commands += ["display-message", "-p", self.format("history", ""), ";"]
+            commands += [*capture, "-S", str(-history_rows), "-E", "-1", ";"]
+        return commands
+
+    def parse(self, output: str) -> dict[str, list[list[str]]]:
+        """Each kind's records: their fields, then whatever tmux printed below them."""
+        records: dict[str, list[list[str]]] = {kind: [] for kind in ("clock", "client", "pane", "screen", "history")}
+        for record in output.split(self._record)[1:]:
+            kind, *fields, below = record.split(self._field)
+            records[kind].append([*fields, below[1:]])
+        return records
+
+
+def _attended(records: dict[str, list[list[str]]]) -> set[str]:
+    """Control-mode clients are programs, not people."""
+    return {
+        pane
+        for now, _ in records["clock"]
+        for pane, typed_at, control, _ in records["client"]
+        if control == "0" and int(now) - int(typed_at) <= TYPING_WINDOW_S
+    }
+
+
+def _check(output: Output) -> None:
+    if NO_SERVER.search(output.stderr):
+        raise NoServerError("no tmux server is running")
+    if output.status:
+        raise UnreachableError(f"tmux failed: {output.stderr.strip()}")
+
+
+def _literal(argument: str) -> str:
+    """tmux takes a semicolon at the end of an argument as the end of the command."""
+    return argument[:-1] + r"\;" if argument.endswith(";") else argument
+
+
+def _unexpanded(text: str) -> str:
+    return text.replace("#", "##")
