@@ -91,6 +91,55 @@ class Amend:
     replace: bool
 
 
+@dataclass(frozen=True)
+class StartSession:
+    purpose: str
+    """`meeting`, `rehearsal`, `formal_assessment`, `interviewer_assist` or `post_interview_review`."""
+
+
+@dataclass(frozen=True)
+class Remember:
+    fact: str
+    """Empty for "remember that" alone: what was just said or shown."""
+
+
+@dataclass(frozen=True)
+class Forget:
+    words: str
+    """Words of the fact to forget. Empty for "forget that fact": the latest one."""
+
+
+@dataclass(frozen=True)
+class FactCheck:
+    claim: str
+    """Empty for "fact check that"."""
+
+
+@dataclass(frozen=True)
+class HandOver:
+    """Passes the last question and its evidence to an agent: "ask yams about that"."""
+
+    who: Named
+
+
+@dataclass(frozen=True)
+class Recall:
+    """Searches what was said in the meeting."""
+
+    topic: str
+
+
+@dataclass(frozen=True)
+class Search:
+    query: str
+
+
+@dataclass(frozen=True)
+class WebSearch:
+    query: str
+    """Empty for "search the web for that"."""
+
+
 class Simple(StrEnum):
     """Commands that name nobody and carry nothing."""
 
@@ -106,6 +155,13 @@ class Simple(StrEnum):
     CONFIRM = "confirm"
     CANCEL = "cancel"
     LATER = "later"
+    PAUSE_SESSION = "pause_session"
+    RESUME_SESSION = "resume_session"
+    STOP_SESSION = "stop_session"
+    FACTS = "facts"
+    OPEN_SOURCE = "open_source"
+    NEXT_QUESTION = "next_question"
+    COVERAGE = "coverage"
     GIBBERISH = "gibberish"
 
 
@@ -116,4 +172,6 @@ class FreeWords:
     text: str
 
 
-Command = Check | Send | Interrupt | Approve | Deny | Answer | Start | Watch | Unwatch | Amend | Simple | FreeWords
+AgentCommand = Check | Send | Interrupt | Approve | Deny | Answer | Start | Watch | Unwatch | Amend
+MeetingCommand = StartSession | Remember | Forget | FactCheck | HandOver | Recall | Search | WebSearch
+Command = AgentCommand | MeetingCommand | Simple | FreeWords

@@ -1,0 +1,66 @@
+"""Judges from the words so far whether the wearer has finished speaking."""
+
+from bridge.commands.grammar import Reading, read
+from bridge.commands.model import (
+    Amend,
+    Check,
+    Deny,
+    FactCheck,
+    Forget,
+    FreeWords,
+    Recall,
+    Remember,
+    Search,
+    Send,
+    Simple,
+    WebSearch,
+)
+from bridge.commands.roster import Roster, directories
+from bridge.commands.words import Utterance, word_set
+from bridge.speech.streams import Completeness
+
+_READING = (Simple.FLEET, Simple.MORE, Simple.BACK, Simple.AGAIN, Simple.HELP, Simple.FACTS, Simple.COVERAGE)
+# A sentence does not end on one of these.
+_DANGLING = word_set("a an the my our your and or but because if whether to of with from than when every")
+
+
+def judge(text: str, roster: Roster) -> Completeness:
+    """COMPLETE lets listening end early, so it is given only where acting too soon costs nothing but a card."""
+    reading = read(text, roster)
+    trails_off = text.rstrip().endswith((",", "...", "…", "-", ":"))
+    match reading.command:
+        case Send() | Amend() | Remember() | Forget() | Recall() | Search():
+            return Completeness.DICTATING
+        case Deny(reason=words) | FactCheck(claim=words) | WebSearch(query=words) if words:
+            return Completeness.DICTATING
+        case FreeWords() if reading.unfinished or _dangles(reading.utterance):
+            return Completeness.DICTATING
+        case _ if trails_off and reading.utterance.words:
+            return Completeness.DICTATING
+        case Check() if _is_settled(reading, roster):
+            return Completeness.COMPLETE
+        case Simple() if reading.command in _READING:
+            return Completeness.COMPLETE
+        case _:
+            return Completeness.OPEN
+
+
+def _dangles(utterance: Utterance) -> bool:
+    return utterance.word(len(utterance) - 1) in _DANGLING
+
+
+def _is_settled(reading: Reading, roster: Roster) -> bool:
+    """Whether no further word could change whom a check is about."""
+    mention, utterance = reading.mention, reading.utterance
+    if mention is None:
+        return True
+    if mention.named.heard and len(mention.named.labels) != 1:
+        return False
+    if mention.end < len(utterance):
+        return True
+    heard = Utterance.of(mention.named.heard or utterance.word(mention.end - 1))
+    names = [entry.name for entry in roster.agents if entry.label in mention.named.labels]
+    has_namesake = sum(entry.name in names for entry in roster.agents) > 1 and mention.named.heard.count(" ") == 0
+    lexicon = directories(roster).agents.names
+    could_continue = any(lexicon.could_continue(said.span(0, len(said))) for said in (heard, *map(Utterance.of, names)))
+    return not (reading.is_bare_name or has_namesake or could_continue)

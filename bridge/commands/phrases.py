@@ -1,0 +1,243 @@
+"""The ways to speak about agents, as templates (see `templates.py`).
+
+Name slots, from strict to lenient: {name}, {agent}, {someone}, {who}, {anyone} (see `Latitude`).
+Slots that take the rest: {text}; {message}, which drops a joining "to" and may be empty; {aside}, after a pause;
+{order}, after a pause or opening with a common verb; {task}, opening with any verb; {choice}, a few words.
+{body} is text in the middle of a phrase. Of two rules that fit equally, the earlier wins.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bridge.commands.matching import Slots
+from bridge.commands.model import (
+    Answer,
+    Approve,
+    Check,
+    Command,
+    Deny,
+    HandOver,
+    Interrupt,
+    Send,
+    Start,
+    Topic,
+    Unwatch,
+    Watch,
+)
+
+
+@dataclass(frozen=True)
+class Rule:
+    build: Callable[[Slots], Command | None]
+    """Returns None to refuse a reading."""
+    phrases: str
+    """One template a line."""
+
+
+PARTS = {
+    "is": "is | s",
+    "whats": "what <is> | whats | what was",
+    "hows": "how <is> | hows | how are | house",
+    "show": "(show | give | get | read | tell) [me | us] | read (out | back) | (pull | bring) up | display | see | view",
+    "check": "check | checking | checked | checks | czech | chuck | chick | cheque | chek | shake | jack",
+    "tell": "tell | tells | till | til | tel | tail | tale | tal | teal | dell | del | hell | towel | told | telling",
+    "ask": "ask | asks | asked | asking | axe | ax | ass | asc",
+    "send": "send | sent | sends | sand | sen | sin | xen | zen | scent | cent",
+    "halt": "stop | pause | interrupt | halt | abort",
+    "misheard_halt": "stopped | stops | stock | top | paused | paws | pours | pores | pulse | ports | post | pose | cores | core s",
+    "doing": "doing | up to | up too | up 2 | working on | busy with | stuck on | waiting (for | on)",
+    "faring": "doing | going | getting (on | along) | coming [along | on] | progressing | looking | holding up",
+    "done": "done | finished | ready | complete | completed | through | idle | free | over",
+    "state": "<done> | running | working | going | busy | stuck | blocked | waiting [for me | on me] | alive | ok | okay",
+    "finishes": "<is> <done> | [has | s] (finished | completed) | finishes | completes | stops | ends | replies | needs me",
+    "news": "status | state | progress | update | updates | summary | news | latest | output | screen | log | logs",
+    "reply": "[last | latest | full | whole] (reply | response | answer | message)",
+    "error": "[last | latest] (error | errors | failure | traceback | stack trace | exception) [message]",
+    "of": "of | on | for | from | with | in | about",
+    "notify": "(tell | ping | notify | alert | buzz | warn | remind) me | let me know | give me a (shout | ping | heads up)",
+    "every": "(every | each | once every | once an | once a) {interval}",
+    "approve": "approve | approved | approves | a prove | aprove | allow | accept | permit | authorize | authorise",
+    "deny": "deny | denied | denies | the nigh | reject | rejected | decline | refuse | disallow",
+    "request": "[the | this | that] (request | command | edit | change | changes | plan | permission | prompt)",
+    "instead": "because | since | [and] (tell | ask) (it | him | her | them) [to | that] | and say | saying | with [the] reason",
+    "note": "[a | this | the] (message | note) | this",
+    "launch": "start [up] | launch | spawn | (spin | fire | boot) up | kick off",
+}
+
+AGENT_RULES = (
+    Rule(
+        lambda slots: Check(slots.who),
+        """
+        check [in | up | back] (on | with) {anyone}
+        <check> [in | up] (on | in | out | and | with | an) {agent}
+        check {someone}
+        <check> {agent} [[s] <news>]
+        (check | see | find out | tell me | know) (if | whether) {agent} (<is> [still] <state> | [has] finished)
+        [check | see | find out | know | <show>] what {who} <is> <doing>
+        [check | see | find out | know | <show>] how {who} <is> <faring>
+        (<whats> | what are | what has) {who} [been | currently] <doing>
+        <hows> {who} <faring>
+        <hows> {agent}
+        how (did | has) {agent} (do | go | done | gone | get on)
+        (how far [along] | where) <is> {agent} [at | up to]
+        where are we (with | on) {agent}
+        what (did | has) {agent} (do | done)
+        (<hows> (it | things) going | how are things | <whats> (up | new | happening | going on)) (with | on | in | at) {agent}
+        (what | how) about {name}
+        (is | are) {someone} [still | all] (done | finished | stuck | busy | idle)
+        (is | are) {agent} [still | all] <state>
+        (has | did | have) {agent} (finish | finished | stop | stopped | completed | crash | crashed | replied)
+        does {agent} need (me | anything | help | something)
+        [<show> | <whats> | check] [the | an | a | any] [latest | current | quick] <news> [update] <of> {agent}
+        [<show> | <whats>] [the] (status [update] (of | on | for) | output from) {someone}
+        [<show> | <whats>] {agent} [s] [latest | current] <news> [update]
+        (status | summarize | summarise | update me on | catch me up on | tell me about | anything [new] from) {agent}
+        (switch | switched | which | go | jump | flip | move) [over | back] (to | 2 | two | too) {agent}
+        switch to {someone}
+        (open [up] | opened | opening | show [me] | view | (look | peek) at | (take | have) a look at | (pull | bring) up) {agent}
+        {name} (what are you <doing> | how are you [<faring>] | <hows> it going | are you [still] <state> | <whats> (up | your status))
+        """,
+    ),
+    Rule(
+        lambda slots: Check(slots.who, Topic.REPLY),
+        """
+        (<show> | <whats>) {someone} s <reply>
+        [<show> | <whats>] {agent} [s] <reply>
+        (<show> | <whats>) [the | its | his | her | that] <reply> [<of> {someone}]
+        [the] (last | latest | full) (reply | response) [<of> {agent}]
+        what did {someone} (say | reply | answer)
+        [<show>] what {agent} (said | replied | wrote)
+        read [me | out] {agent} [out]
+        """,
+    ),
+    Rule(
+        lambda slots: Check(slots.who, Topic.ERROR),
+        """
+        (<show> | <whats> | what are | what were) [the | its | that] <error> [<of> {agent}]
+        [<show> | <whats>] {agent} [s] <error>
+        (any | what | which | is there an | was there an | are there any) <error> [<of> {agent}]
+        what (went wrong | failed | broke) [<of> {agent}]
+        <whats> wrong [with {agent}]
+        what error did {agent} (get | hit | have)
+        why (did | has | is) {agent} (fail | failed | failing | crash | crashed | die | stop)
+        """,
+    ),
+    Rule(
+        lambda slots: Watch(slots.who, slots.every_s),
+        """
+        <notify> (when | once | as soon as | if) ({someone} <finishes> | its <done> | done | finished)
+        (when | once) {agent} <finishes> <notify>
+        (watch | monitor | track | follow | keep watching) {agent} [<every> | and <notify> when (it <finishes> | its <done>)]
+        (watch {someone} | keep (an eye | tabs) on {who}) [<every>]
+        (<check> | keep checking) [in | up] [on] [{who}] <every>
+        (update me | keep me (posted | updated) | [give me | send me] [an] (update | updates | status)) [<of> {agent}] <every>
+        keep me (posted | updated) [<of> {agent}]
+        <every> <check> [on] {who}
+        """,
+    ),
+    Rule(
+        lambda slots: Unwatch(slots.who),
+        """
+        ((stop | quit) (watching | monitoring | tracking | following | checking [on]) | unwatch | un watch) [{who}]
+        ((stop | quit) (watching | monitoring) | unwatch) (everything | everyone | all [agents] | them all)
+        (stop | cancel | end | clear | remove) [the | all | all the | my] (watch | watches | updates) [<of> {who}]
+        (dont | do not) watch {agent} [anymore | any more]
+        """,
+    ),
+    Rule(
+        lambda slots: Interrupt(slots.who),
+        """
+        <halt> {someone} [for a (moment | second | minute | bit)]
+        (<halt> | <misheard_halt> | cancel | escape) {agent} [for a (moment | second | minute | bit)]
+        {name} <halt> [it | that | working]
+        (make {agent} stop | interrupt [that] | stop that)
+        """,
+    ),
+    Rule(
+        lambda slots: Approve(slots.who),
+        """
+        [yes | i] <approve> [that | this | <request>] [[just] once | this time]
+        [yes] <approve> ({agent} [s] [<request>] | [that | this | it | <request>] (for | from | on) {someone}) [once]
+        approve {someone}
+        (improve | prove | proof) {name}
+        {name} (approve | approved | allow) [it | that]
+        (let {agent} (go ahead | proceed | do it | run it) | give {agent} (permission | the go ahead))
+        """,
+    ),
+    Rule(
+        lambda slots: Deny(slots.who, slots.text),
+        """
+        [no | i] <deny> [that | this | <request>] [<instead> {text} | {aside}]
+        [no] <deny> ({agent} [s] [<request>] | [that | this | it | <request>] (for | from | on) {someone}) [<instead> {text} | {order}]
+        deny {someone} [<instead> {text} | {aside}]
+        deny [that | this | it] {task}
+        {name} (deny | denied | reject) [it | that] [<instead> {text} | {aside}]
+        """,
+    ),
+    Rule(
+        lambda slots: HandOver(slots.who),
+        """
+        <ask> {anyone} [about] (that | this) [one | question]
+        (<ask> {anyone} about it | (ask | get) {agent} to (look into | dig into | answer) (that | this) question)
+        (hand | pass | send | forward | give) (that | this | it | (that | the | this) question) [over | on | off] to {someone}
+        """,
+    ),
+    Rule(
+        lambda slots: Answer(slots.who, slots.text),
+        """
+        answer [to] {name} [with] {text}
+        answer [it | that] [with] {text}
+        ([the | my] answer is | go with | [ill | i] (pick | choose | select)) {choice}
+        (pick | choose | select | answer) {body} for {name}
+        (option | choice) [number] {choice}
+        (for {name} | {name}) (pick | choose | select | option) {choice}
+        """,
+    ),
+    Rule(
+        lambda slots: Send(slots.who, slots.text),
+        """
+        (tell | ask | instruct) {anyone} {message}
+        (<tell> | <ask> | remind | message | messages | massage | text | ping | prompt | dm | inform) {agent} {message}
+        (as | task | so | well | call) {name} to {text}
+        (message | text | ping) {someone} ({aside} | (to | that) {text})
+        (send | say | write | reply | respond) [<note>] to {someone} [saying] {message}
+        send [<note>] to {anyone} [saying] {message}
+        (<send> | message) [<note>] (to | too | two | 2) {agent} [saying] {message}
+        <send> {agent} [[a | this] (message | note) [saying]] {message}
+        send {someone} {aside}
+        let {who} know {message}
+        (get | i (want | need) | (id | i would) like) {agent} to {text}
+        (have {agent} | make {name}) {task}
+        (reply | respond | write back) [with | saying] {message}
+        (send | say) [the message] {body} to {someone}
+        [hey] {name} {order}
+        """,
+    ),
+    Rule(
+        lambda slots: Start(slots.cli, slots.project) if slots.cli.labels or slots.project.labels else None,
+        """
+        <launch> [a | an | another] [new] {cli} [code | cli] [(in | on | for | at | inside | and) {project} [folder | directory]]
+        (open | new | create) [a | an | another] [new] {cli} [code | cli] (in | for) {project} [folder | directory]
+        """,
+    ),
+    Rule(
+        lambda slots: Start(slots.cli, slots.project),
+        "(<launch> | open | create | new) [a | an | another] [new] agent [(in | on | for) {project}]",
+    ),
+)
+
+# Last of all, so that an agent named "status" or "help" does not take over the word.
+BARE_NAME = Rule(lambda slots: Check(slots.who), "{name}")
+
+# Said before a command, any number of times.
+OPENERS = """
+    ok | okay | so | well | oh | hey [there | glasses] | hi | yo | alright | all right | right | now | and | then | also
+    | just | quickly | please | kindly | actually | yeah | like | maybe | sorry | anyway | you know | i mean | lets | let s
+    | let me | (can | could | would | will) (you | we | i) | (i (want | need) | (id | i would) like) [you] to | i wanna
+    | go [ahead] and | do you know | i wonder | do me a (favor | favour) and | quick question
+"""
+# Said after one.
+CLOSERS = """
+    please | thanks | thank you | for me | [for | right] now | real quick | quickly | again | yet | already | then | so far
+    | at the moment | currently | today | ok | okay | (will | would | can | could) you | if you (can | could) | immediately
+"""
