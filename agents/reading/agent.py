@@ -7,12 +7,12 @@ from rich.cells import cell_len
 
 from agents.model import DialogKind, Reading, Screen, State
 from agents.reading.box import Box, find_box
-from agents.reading.conversation import Turn, read_turn
+from agents.reading.conversation import Turn, classify, read_turn
 from agents.reading.dialog import read_dialog
 from agents.reading.menu import Menu, find_menu, unframe
 from agents.reading.questions import closing_question
-from agents.reading.rows import Row, last_filled, parse_rows, text_of
-from agents.reading.rules import Rules
+from agents.reading.rows import Row, parse_rows, text_of
+from agents.reading.rules import Part, Rules
 
 _ANY_WORD = re.compile(r"\w")
 
@@ -39,21 +39,23 @@ def lay_out(screen: Screen, rows: list[Row], rules: Rules) -> Layout:
     box = find_box(rows, rules, width, screen.cursor)
     bare = unframe(rows, rules.menus)
     menu = find_menu(bare, rules.menus)
-    if box and menu and menu.last < box.end and not _stands_on_box(rows, menu, box, rules):
-        menu = None  # Quoted in a reply, or typed in the box.
-    return Layout(rules, rows, bare, width, box, menu)
+    return Layout(rules, rows, bare, width, box, menu if menu and _is_live(rows, menu, box, rules) else None)
+
+
+def _is_live(rows: list[Row], menu: Menu, box: Box | None, rules: Rules) -> bool:
+    """A menu that is quoted in a reply, or typed in the box, has the conversation or the box below it."""
+    if box and menu.last < box.end:
+        return _stands_on_box(rows, menu, box, rules)
+    below = (classify(row, rules)[0] for row in rows[menu.last + 1 :])
+    return not any(line and line.part in (Part.REPLY, Part.FINISHED) for line in below)
 
 
 def _stands_on_box(rows: list[Row], menu: Menu, box: Box, rules: Rules) -> bool:
     """Whether a live dialog is drawn just above the box: it has its own top row, and ends in its key hints."""
-    if menu.last >= box.top or not rules.menus.hint.search(rows[last_filled(rows[: box.top])].text):
+    if menu.last >= box.top or not rules.menus.hint.search(text_of(_status_rows(rows[: box.top]))):
         return False
-    unindented = (row for row in reversed(rows[: menu.first]) if row.text[:1].strip() and _is_marker(row))
-    return bool((above := next(unindented, None)) and rules.menus.above_box.match(above.text))
-
-
-def _is_marker(row: Row) -> bool:
-    return not row.text.startswith("╌")
+    unindented = next((row.text for row in reversed(rows[: box.top]) if row.text[:1].strip()), "")
+    return bool(rules.menus.above_box.match(unindented))
 
 
 def read_agent(screen: Screen, layout: Layout) -> Reading:
@@ -89,7 +91,7 @@ def read_agent(screen: Screen, layout: Layout) -> Reading:
 
 
 def _status_rows(above: list[Row]) -> list[Row]:
-    return [row for row in above if _ANY_WORD.search(row.text)][-2:]
+    return [row for row in above[-8:] if _ANY_WORD.search(row.text)][-2:]
 
 
 def _with_state(reading: Reading, screen: Screen, layout: Layout, box: Box, turn: Turn) -> Reading:
@@ -123,7 +125,8 @@ def _with_state(reading: Reading, screen: Screen, layout: Layout, box: Box, turn
 
 
 def _at_dialog(layout: Layout, menu: Menu) -> Reading:
-    dialog = read_dialog(layout.rows, layout.bare, menu, layout.rules, layout.width)
+    end = layout.box.top if layout.box and menu.last < layout.box.top else None
+    dialog = read_dialog(layout.rows[:end], layout.bare[:end], menu, layout.rules, layout.width)
     state = State.NEEDS_ANSWER if dialog.kind is DialogKind.QUESTION else State.NEEDS_APPROVAL
     why = [f"a menu of {len(menu.items)} options has the keyboard"]
     why += [f"it is a {dialog.kind} dialog" if dialog.options else "no rule says how to answer it"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from agents.reading.rows import Row, last_filled
 from agents.reading.rules import BoxShape, Rules
-from agents.reading.wrapping import unwrap
+from agents.reading.wrapping import Wrapping
 
 Cursor = tuple[int, int] | None
 
@@ -70,7 +70,7 @@ def _draft(rows: list[Row], span: range, shape: BoxShape, rules: Rules, width: i
         margin = max(margin, start)
         typed_to = 0 if cursor is None or cursor[1] < index else cursor[0] if cursor[1] == index else len(row.text)
         lines.append(_typed(row, start, typed_to if cursor and cursor[1] in span else 0, rules))
-    return unwrap(lines, width - 2 * margin).strip()
+    return Wrapping(width - 2 * margin, breaks_after=shape.breaks_after).undo(lines).strip()
 
 
 def _typed(row: Row, start: int, typed_to: int, rules: Rules) -> str:

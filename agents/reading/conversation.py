@@ -2,16 +2,17 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from textwrap import dedent
 
 from agents.reading.rows import Row
 from agents.reading.rules import Line, Part, Rules
-from agents.reading.wrapping import unwrap
+from agents.reading.wrapping import Wrapping
 
 _JSON_MESSAGE = re.compile(r'"message\\*":\s*\\*"((?:[^"\\]|\\[^"])+)')
 _STATUS_CODE = re.compile(r"\b[45]\d\d\b")
 _ENDINGS = (Part.REPLY, Part.FINISHED, Part.INTERRUPTED, Part.ERROR)
-_TIMER = re.compile(r"\s*[(⟦][^()]*(?:\d+s|esc|tokens|thinking)[^()]*[)⟧]?.*")
+_TIMER = re.compile(r" \([^()]*\b[Ee]sc to [^()]*\)")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class _Block:
 
     def text(self, width: int) -> str:
         lines = dedent("\n".join(self.lines)).split("\n")
-        return unwrap(lines, width - self.margin, prose=True).strip()
+        return Wrapping(width - self.margin, breaks_after="-/", prose=True).undo(lines).strip()
 
     def paragraph(self, width: int) -> str:
         return " ".join(self.text(width).partition("\n\n")[0].split())
@@ -54,13 +55,12 @@ def read_turn(rows: list[Row], rules: Rules, width: int) -> Turn:
         last = next((block for block in reversed(blocks) if block.part in (part, *overtaken_by)), None)
         return last.paragraph(width) if last and last.part is part else ""
 
-    spinner = standing(Part.SPINNER, *_ENDINGS)
     return Turn(
         request=paragraph(Part.REQUEST),
         reply=newest[Part.REPLY].text(width) if Part.REPLY in newest else "",
         activity=_activity(blocks, width),
-        spinner=spinner and (_TIMER.sub("", newest[Part.SPINNER].lines[0]).strip() or spinner),
-        retry=_TIMER.sub("", error_message(standing(Part.RETRY, *_ENDINGS))) if Part.RETRY in newest else "",
+        spinner=standing(Part.SPINNER, *_ENDINGS),
+        retry=error_message(_TIMER.sub("", standing(Part.RETRY, *_ENDINGS)).replace(" └", ":")),
         error=error_message(standing(Part.ERROR, Part.REPLY, Part.INTERRUPTED)),
         interrupted=bool(standing(Part.INTERRUPTED, Part.REPLY, Part.ERROR)),
         finished=standing(Part.FINISHED, Part.TOOL, Part.SPINNER),
@@ -83,7 +83,9 @@ def _blocks(rows: list[Row], rules: Rules) -> list[_Block]:
         block = blocks[-1]
         if rules.signals.toast.search(row.text):
             row = row.with_text(rules.signals.toast.sub("", row.text))
-        line, start = _classify(row, rules) if row.text else (None, 0)
+        line, start = classify(row, rules) if row.text else (None, 0)
+        if line and line.repeats and line.part is Part.REPLY and block.part is Part.TOOL and rows[index - 1].text:
+            line = None  # Where replies have no marker, a tool's wrapped rows look like one.
         if line is None:
             if index == 1 and block.part is Part.REQUEST and row.text:
                 # A request on the very first row is pinned there, over the middle of its reply.
@@ -97,7 +99,8 @@ def _blocks(rows: list[Row], rules: Rules) -> list[_Block]:
     return [block for block in blocks if block.part is not Part.ASIDE and any(block.lines)]
 
 
-def _classify(row: Row, rules: Rules) -> tuple[Line | None, int]:
+def classify(row: Row, rules: Rules) -> tuple[Line | None, int]:
+    """The rule by which a row starts a block, if any, and the column of its text."""
     for line in rules.lines:
         if (
             (found := line.match.match(row.text))
@@ -110,7 +113,9 @@ def _classify(row: Row, rules: Rules) -> tuple[Line | None, int]:
 
 def _last_turn(blocks: list[_Block]) -> list[_Block]:
     turn: list[_Block] = []
-    for block in blocks:
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if following and following.part is Part.QUEUED:
+            continue
         if block.part is Part.BANNER:
             turn = []
         elif block.part is not Part.REQUEST:

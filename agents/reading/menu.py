@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from agents.reading.rows import Row, last_filled, text_of
 from agents.reading.rules import Menus
 
-_NUMBERED = re.compile(r" *(?:(?P<pointer>[^\w\s]) +)?(?P<number>\d{1,2})\. +(?P<label>\S.*)")
+# A narrow pane squeezes the space after the number away, and shifts the row by a column.
+_NUMBERED = re.compile(r" *(?:(?P<pointer>[^\w\s]) *)?(?P<number>\d{1,2})\.(?: +|(?=[A-Z]))(?P<label>\S.*)")
 _CHECKBOX = re.compile(r"(?:\[(.)\]|([☐☑☒])) +")
 _COLUMN_GAP = re.compile(r" {2,}")
 _DRAWING = re.compile(r"[─-╿▲▼].*")
@@ -54,8 +55,9 @@ def find_menu(rows: list[Row], menus: Menus) -> Menu | None:
     """The lowest menu among unframed rows."""
     bottom = last_filled(rows)
     for index in range(bottom, max(bottom - _TAIL_ROWS, -1), -1):
-        if menu := _buttons(rows, index, menus) or _numbered(rows, index, menus) or _listed(rows, index, menus):
-            return menu
+        for find in (_buttons, _review, _numbered, _listed) if rows[index].text else ():
+            if menu := find(rows, index, menus):
+                return menu
     return None
 
 
@@ -63,11 +65,16 @@ def _buttons(rows: list[Row], index: int, menus: Menus) -> Menu | None:
     row = rows[index]
     if not (found := menus.buttons.search(row.text)):
         return None
-    labels = _COLUMN_GAP.split(found[0].strip())
-    papers = [row.style_at(row.text.index(label, found.start())).paper for label in labels]
-    plain = row.style_at(max(row.text.index(labels[0]) - 2, 0)).paper
-    items = tuple(Item(label, pointed=paper != plain) for label, paper in zip(labels, papers, strict=True))
+    unlit = row.style_at(max(found.start() - 2, 0)).paper
+    items = tuple(
+        Item(label, pointed=row.style_at(row.text.index(label, found.start())).paper != unlit)
+        for label in _COLUMN_GAP.split(found[0].strip())
+    )
     return Menu(items, index, index, sideways=True)
+
+
+def _review(rows: list[Row], index: int, menus: Menus) -> Menu | None:
+    return Menu((Item("Submit", pointed=True),), index, index) if menus.review.search(rows[index].text) else None
 
 
 def _numbered(rows: list[Row], last: int, menus: Menus) -> Menu | None:
@@ -76,51 +83,58 @@ def _numbered(rows: list[Row], last: int, menus: Menus) -> Menu | None:
     options = {last: lowest}
     wanted = int(lowest["number"]) - 1
     for index in range(last - 1, -1, -1):
-        if wanted < 1:
-            break
-        found = _NUMBERED.match(rows[index].text)
-        if found and int(found["number"]) == wanted and found.end("number") == lowest.end("number"):
+        found = _NUMBERED.match(rows[index].text) if wanted else None
+        if found and int(found["number"]) == wanted and abs(found.end("number") - lowest.end("number")) <= 1:
             options[index] = found
             wanted -= 1
     starts = sorted(options)
     items = tuple(
-        _item(options[start], rows[start + 1 : end], menus)
+        item
         for start, end in zip(starts, [*starts[1:], len(rows)], strict=True)
+        for item in _items(options[start], rows[start:end], menus)
     )
-    pointer_seen = any(row.text.lstrip()[:1] in tuple(menus.pointer) for row in rows[starts[0] : last + 3])
-    if len(items) < 2 or not (pointer_seen or menus.hint.search(text_of(rows[last + 1 :]))):
-        return None
-    return Menu(items, starts[0], last)
+    menu = Menu(items, starts[0], last)
+    return menu if len(items) > 1 and (menu.pointed or menus.hint.search(text_of(rows[last + 1 :]))) else None
 
 
-def _item(found: re.Match[str], below: list[Row], menus: Menus) -> Item:
+def _items(found: re.Match[str], rows: list[Row], menus: Menus) -> list[Item]:
+    """One numbered option, and the Submit row that follows it, if any."""
     label, checked = found["label"], None
     if box := _CHECKBOX.match(label):
         label, checked = label[box.end() :], (box[1] or box[2]) not in " ☐"
     label, *details = _COLUMN_GAP.split(label)
-    for row in below:
-        if not row.text.strip() or menus.hint.search(row.text):
+    submit = []
+    for row in rows[1:]:
+        words = row.text.lstrip(f" {menus.pointer}")
+        if not words or menus.hint.search(words):
             break
-        details.append(row.text)
+        if checked is not None and menus.submit.fullmatch(words):
+            submit.append(Item(words, pointed=words != row.text.lstrip()))
+        else:
+            details.append(row.text)
     detail = " ".join(" ".join(_DRAWING.sub("", each) for each in details).split())
-    return Item(label, found["number"], detail, found["pointer"] in tuple(menus.pointer), checked)
+    number_at = found.start("number")
+    lit = rows[0].style_at(number_at).paper != rows[0].style_at(max(number_at - 1, 0)).paper
+    pointed = found["pointer"] in tuple(menus.pointer) if menus.pointer else lit
+    return [Item(label, found["number"], detail, pointed, checked), *submit]
 
 
 def _listed(rows: list[Row], index: int, menus: Menus) -> Menu | None:
     """Options with no numbers: a pointed row, and its neighbours that start in the same column."""
     row = rows[index]
     column = row.indent + 2
-    if row.text[row.indent : column] not in [f"{pointer} " for pointer in menus.pointer] or _NUMBERED.match(row.text):
+    if row.text[row.indent : column] not in [f"{pointer} " for pointer in menus.pointer]:
+        return None
+    if _NUMBERED.match(row.text) or menus.submit.fullmatch(row.text[column:].strip()):
+        return None
+    below = text_of(rows[index + 1 :])
+    if not menus.hint.search(below) or any(menus.top.match(each.text) for each in rows[index + 1 :]):
         return None
     first = last = index
     while first > 0 and rows[first - 1].text and rows[first - 1].indent == column:
         first -= 1
     while last + 1 < len(rows) and rows[last + 1].text and rows[last + 1].indent == column:
         last += 1
-    if any(_NUMBERED.match(each.text) for each in rows[max(first - 1, 0) : index]):
-        return None  # The Submit row of a numbered menu.
-    if not menus.hint.search(text_of(rows[index + 1 :])):
-        return None
     items = [Item(each.text[column:]) for each in rows[first : last + 1]]
     items[index - first] = replace(items[index - first], pointed=True)
     return Menu(tuple(items), first, last)

@@ -49,6 +49,12 @@ class Row:
     def style_at(self, index: int) -> Style:
         return self.styles[bisect_right(self.starts, index) - 1]
 
+    def drawn_text(self) -> str:
+        """With its trailing space, if that is drawn as text and not as padding."""
+        end = len(self.text)
+        has_space = self.text and end < self.starts[-1] and self.style_at(end) == self.style_at(end - 1)
+        return f"{self.text} " if has_space else self.text
+
     def with_text(self, text: str) -> "Row":
         """The same row with parts blanked or its end cut off."""
         return Row(text.rstrip(" "), self.starts, self.styles)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from agents.model import DialogKind
 from agents.reading.rows import Tint
+from agents.reading.wrapping import Space
 
 
 def _compile(source: object) -> re.Pattern[str]:
@@ -56,6 +57,8 @@ class BoxShape(_Table):
     bottom: Pattern | None = None
     trim: Pattern = NEVER
     """What follows the text, such as a border."""
+    breaks_after: str = ""
+    """Characters after which a word is split to fill a row."""
     label_rows: int = 0
     """Rows at the foot of the box that are not text."""
     footer: Pattern = re.compile("")
@@ -99,6 +102,8 @@ class Part(StrEnum):
     FINISHED = "finished"
     INTERRUPTED = "interrupted"
     ERROR = "error"
+    QUEUED = "queued"
+    """Marks the request above it as not yet taken up."""
     ASIDE = "aside"
 
 
@@ -118,23 +123,25 @@ class Menus(_Table):
     top: Pattern = NEVER
     """The row above a dialog."""
     above_box: Pattern = NEVER
-    """The top row of a dialog that can stand above a visible input box. No reply may be able to draw it."""
+    """An unindented row of a dialog that can stand above a visible input box. No reply can draw one."""
     frame: Pattern = NEVER
     """Borders around a dialog's rows."""
     pointer: str = "❯"
-    """The characters that can mark the highlighted option."""
+    """The characters that can mark the highlighted option. With none, its background colour does."""
     hint: Pattern = NEVER
     """The row of key hints under a menu."""
     buttons: Pattern = NEVER
     """Options that are laid out in one row."""
+    review: Pattern = NEVER
+    """The hint on a page of answers that has no menu, and that Enter submits."""
+    submit: Pattern = NEVER
+    """The row that ends a list of checkboxes."""
     own_words: Pattern = NEVER
     """An option that is a text field."""
     skip: Pattern = NEVER
     """An option that answers nothing."""
     hidden: Pattern = NEVER
     """Says that part of the subject is not shown."""
-    breaks_after: str = ""
-    """Characters after which a long command is wrapped inside a word."""
 
 
 class DialogShape(_Table):
@@ -147,13 +154,26 @@ class DialogShape(_Table):
     """Its first group that matches is what is to be decided."""
     faint_tail: bool = False
     """Faint rows at the end of the subject only describe it."""
+    gutter: Pattern = NEVER
+    """What precedes each row of the subject."""
     margin: int = 0
     """Columns left free to the right of the subject."""
+    space: Space = "dropped"
+    breaks_after: str = ""
+    clips_at_rows: int = 10_000
+    """The height at which the dialog stops growing, and hides the rest of its subject without a word."""
+    needs_top: bool = True
+    """False where the subject has a heading of its own, which shows that its start is on screen."""
     approve: Pattern = NEVER
     """The whole label of the option that approves once."""
     choose_by: Literal["number", "cursor"] = "number"
     submit_keys: tuple[str, ...] = ()
-    """What ends a multi-select question."""
+    """What ends a multi-select question that has no Submit row."""
+    wraps_around: bool = False
+    """Up from the first option reaches the last, which is the text field or the Submit row."""
+    typing: bool = False
+    """The cursor is in the text field."""
+    field_opens_on_focus: bool = True
 
 
 class Rules(_Table):

@@ -2,34 +2,55 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from rich.cells import cell_len
 
+Space = Literal["dropped", "leads", "trails"]
+"""What becomes of the space at which a line is wrapped: gone, first on the next row, or last on this one."""
+
 _LIST_ITEM = re.compile(r"\s*(?:[-*•·│┌├└]|\d{1,3}[.)]\s)")
+# Prose is wrapped a few columns short of the edge, by a margin that varies with the CLI.
+_PROSE_SLACK = 4
 
 
-def unwrap(lines: Sequence[str], width: int, *, prose: bool = False, breaks_after: str = "") -> str:
-    """Join the lines that were wrapped at `width` columns, and keep every other break.
+@dataclass(frozen=True)
+class Wrapping:
+    """How some text was fitted into `width` columns."""
 
-    A break is the CLI's if the next word would not have fitted. It fell inside a word if that word is wider than
-    a whole line, or follows one of the characters `breaks_after`. In prose, a list item always starts a line.
-    """
-    pieces = list(lines[:1])
-    for above, line in pairwise(lines):
-        joint = "\n" if prose and _LIST_ITEM.match(line) else _joint(above, line, width, breaks_after, prose)
-        pieces += [joint, line if joint == "\n" else line.lstrip()]
-    return "".join(pieces).strip("\n")
+    width: int
+    space: Space = "dropped"
+    breaks_after: str = ""
+    """Characters after which a word may be split, although it would fit on a row of its own."""
+    prose: bool = False
 
+    def undo(self, lines: Sequence[str]) -> str:
+        """Join each row to the one above if it could not have started there, and keep every other break."""
+        pieces = list(lines[:1])
+        for above, line in pairwise(lines):
+            joint = self._joint(above, line)
+            pieces += [joint, line if joint == "\n" else line.lstrip()]
+        return "".join(pieces).strip("\n")
 
-def _joint(above: str, line: str, width: int, breaks_after: str, prose: bool) -> str:
-    if not above.strip() or not line.strip():
-        return "\n"
-    last, first = above.split()[-1], line.split()[0]
-    room = width - cell_len(above)
-    if room <= 0 and cell_len(last + first) > width - (len(line) - len(line.lstrip())):
-        return ""
-    # Prose is wrapped a few columns short of the edge, by a margin that varies with the CLI.
-    if cell_len(first) + 1 <= room - (4 if prose else 0):
-        return "\n"
-    return "" if len(last) > 1 and last[-1] in breaks_after and last.strip("-") else " "
+    def _joint(self, above: str, line: str) -> str:
+        if not above.strip() or not line.strip() or (self.prose and _LIST_ITEM.match(line)):
+            return "\n"
+        last, first = above.split()[-1], line.split()[0]
+        indent = len(line) - len(line.lstrip())
+        room = self.width - cell_len(above)
+        if above.endswith(" "):
+            return "" if cell_len(first) >= room else "\n"
+        if room <= 0 and cell_len(last + first) > self.width - indent and not (self.space == "leads" and indent):
+            return ""
+        if cell_len(first) < room - _PROSE_SLACK * self.prose:
+            return "\n"
+        split_word = last[-1] in self.breaks_after
+        match self.space:
+            case "leads":
+                return " " if indent == 1 else "\n"
+            case "trails":
+                return "" if split_word else "\n"
+            case "dropped":
+                return "" if split_word and last.strip(self.breaks_after) else " "

@@ -12,7 +12,7 @@ _NUMBERED = re.compile(r"\d{1,3}[.)] ")
 _CODE = re.compile(r"[{};]$|^(?:\d+ )?(?:def|class|return|import|const|function|\$) | = |^\W*$")
 _PLEASANTRY = re.compile(
     r"(?i)(?:(?:perfect|great|excellent|sure|okay|ok|alright|all right|got it|good (?:question|catch|news))\W*$"
-    r"|you're (?:absolutely )?right\W*$|let me know|feel free|hope th|happy to|here(?:'s| is| are) (?:what|a|the|my)\b.*:$)"
+    r"|you're (?:absolutely )?right\W*$|let me know|if so\b|feel free|hope th|happy to|here(?:'s| is| are) (?:what|a|the|my)\b.*:$)"
 )
 _CONCLUSION = re.compile(
     r"(?i)(?:bottom line|tl;?dr|in (?:short|summary|conclusion)|summary|conclusion|verdict|overall|results?|net effect"
@@ -27,7 +27,7 @@ _FAILURE = re.compile(
 _NO_LONGER = re.compile(
     r"(?i)\b(?:no|0|zero|none|without|never|nothing)\b(?: \w+){0,2} (?:fail|crash|broke|regress)|\bno longer\b|\bused to\b"
     r"|\bpreviously\b|\b(?:was|were) (?:failing|broken|crashing)|(?<!not )(?<!is )\b(?:fixed|resolved)\b|\bnow pass"
-    r"|\b(?:if|when|whenever|unless|on|for|should)\b(?: \S+){0,5} (?:fail|crash)|\bfail(?:s|ed|ures?)?:? 0\b|fails? fast"
+    r"|\b(?:if|when|whenever|unless|on|should)\b(?: \S+){0,5} (?:fail|crash)|\bfail(?:s|ed|ures?)?:? 0\b|fails? fast"
 )
 _STILL = re.compile(r"(?i)\b(?:still|however|but|unfortunately|remain\w*|could(?:n't| not)|unable)\b")
 _ALL_WELL = re.compile(r"(?i)\b(?:all|every|\d+)\b.{0,40}\b(?:pass(?:es|ed|ing)?|green)\b")
@@ -63,7 +63,7 @@ def one_page(text: str) -> str:
 def gist(reply: str, limit: int, most: int = 3) -> str:
     """Drawable text of at most `limit` characters: whole sentences of the reply, in its own order."""
     question = prose(closing_question(reply)).replace("\n", " ")
-    sentences = [each for each in _sentences(reply) if each.text not in question]
+    sentences = [each for each in _sentences(reply) if not each.text.endswith("?") and each.text not in question]
     room = limit
     if question:
         question = _keep_end(question, limit if not sentences else limit * 2 // 3)
@@ -103,8 +103,8 @@ def _sentences(reply: str) -> list[_Sentence]:
 
 def _is_heading(text: str, *, whole_line: bool) -> bool:
     """A terminal shows a heading as a few words with no full stop."""
-    words = text.split()
-    return whole_line and 0 < len(words) <= 3 and text[-1] not in ".!?" and not any(map(str.isdigit, text))
+    longest = 6 if text.endswith(":") else 3
+    return whole_line and 0 < len(text.split()) <= longest and text[-1] not in ".!?" and not any(map(str.isdigit, text))
 
 
 def _by_importance(sentences: list[_Sentence]) -> list[tuple[int, bool]]:
@@ -118,13 +118,13 @@ def _by_importance(sentences: list[_Sentence]) -> list[tuple[int, bool]]:
     failures = _failures(sentences)
     unlisted = [i for i in everything if not sentences[i].listed]
     # A reply that opens with a numbered step has lost its start off the top of the screen.
-    opening = [] if sentences[0].listed and unlisted else [0]
-    all_well = [i for i in everything if _ALL_WELL.search(sentences[i].text)]
+    opening = [] if unlisted and any(each.listed for each in sentences[:2]) and unlisted[0] > 1 else [0]
+    all_well = [] if failures else [i for i in everything if _ALL_WELL.search(sentences[i].text)]
     rest = [*opening, *all_well[-1:], *failures[1:2]]
     if len(sentences) <= 4:
         rest += everything
-    elif not conclusions:
-        rest += [*unlisted[-1:], *unlisted[1:2]]
+    elif not conclusions and not failures:
+        rest += unlisted[1:2] if opening else unlisted[-1:]
     return [(index, True) for index in (*failures[:1], *conclusions[-1:])] + [(index, False) for index in rest]
 
 
