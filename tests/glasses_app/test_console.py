@@ -1,0 +1,146 @@
+"""The console in headless Chromium, against the real bridge."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.bridge import RunningBridge
+from tests.support.browser import chromium, tab
+from tests.support.fake_agent import FakeAgent
+from tests.support.waiting import wait_for
+
+CHECK_ON_YAMS = Path(__file__).parents[2] / "fixtures/speech/check-on-yams.wav"
+MARKUP = "<img src=x onerror=document.title=1>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium(microphone=CHECK_ON_YAMS) as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    with tab(browser) as page:
+        yield page
+
+
+@pytest.fixture
+def yams(tmux):
+    return FakeAgent(tmux, "yams", reply="The finetune is at step 15400.")
+
+
+@pytest.fixture
+def bridge(tmux, yams):
+    with RunningBridge(tmux) as bridge:
+        yield bridge
+
+
+def open_console(page, bridge):
+    page.goto(f"{bridge.url}/#pair={bridge.pairing_code()}")
+    expect(page.locator("#status")).to_contain_text("Link online")
+    return page.locator("#lens").get_by_role("status")
+
+
+def run(page, lines):
+    page.get_by_role("textbox", name="Type a command").fill(lines)
+    page.keyboard.press("Enter")
+
+
+def test_a_typed_code_pairs_for_good_and_nothing_comes_from_elsewhere(page, bridge):
+    addresses = []
+    page.on("request", lambda request: addresses.append(request.url))
+    page.goto(bridge.url)
+    expect(page.get_by_label("Pairing code")).to_be_focused()
+    page.keyboard.type("AAAA-AAAA\n")
+    expect(page.locator("#pairing").get_by_role("alert")).to_contain_text("code")
+
+    code = bridge.pairing_code()
+    page.get_by_label("Pairing code").fill(code.lower().replace("-", ""))
+    page.keyboard.press("Enter")
+    expect(page.locator("#status")).to_contain_text("Link online")
+
+    page.goto(f"{bridge.url}/?pair={code}")
+    expect(page.locator("#status")).to_contain_text("Link online")
+    expect(page.get_by_label("Pairing code")).to_be_hidden()
+    assert page.url == f"{bridge.url}/"
+    assert all(address.startswith(bridge.url) for address in addresses)
+
+
+def test_a_click_checks_on_an_agent_and_markup_from_panes_stays_text(page, bridge, tmux):
+    tmux.window("<i>job", f"echo 'error: {MARKUP}'; sleep 600")
+    lens = open_console(page, bridge)
+    page.get_by_role("button", name="yams").click()
+    expect(lens).to_contain_text("step 15400")
+
+    page.get_by_role("button", name="<i>job").click()
+    expect(lens).to_contain_text(MARKUP)
+    expect(page.get_by_role("region", name="History")).to_contain_text(MARKUP)
+    assert page.locator("main img, main i").count() == 0
+
+
+def test_a_proposal_shows_whole_at_phone_width_and_is_sent_once_confirmed(page, bridge, yams):
+    page.set_viewport_size({"width": 320, "height": 640})
+    lens = open_console(page, bridge)
+    message = f"rename {'x' * 70} and " + "then check the next file " * 12 + "to the end"
+    page.get_by_label("Treat as speech").check()
+    run(page, f"tell yams to {message}")
+
+    decision = page.get_by_role("region", name="Waiting for you")
+    expect(decision).to_contain_text("to the end")
+    expect(lens).not_to_contain_text("to the end")
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert yams.messages == []
+    decision.get_by_role("button", name="confirm").click()
+    assert [text.strip() for text in wait_for(lambda: yams.messages)] == [message]
+    expect(lens).to_contain_text("Got: rename")
+    expect(decision).to_be_hidden()
+
+
+def test_keys_run_pasted_lines_and_work_the_lens(page, bridge):
+    lens = open_console(page, bridge)
+    run(page, "help\n" * 21)
+    expect(page.locator("#composer").get_by_role("alert")).to_contain_text("at most 20")
+    run(page, "check on yams\r\n\r\nhelp\r\n")
+    expect(page.get_by_role("region", name="History")).to_contain_text("step 15400")
+    expect(lens).to_contain_text("1/3")
+
+    page.keyboard.press("Escape")
+    page.keyboard.press("ArrowDown")
+    expect(lens).to_contain_text("2/3")
+    page.keyboard.press("Escape")
+    expect(lens).to_be_empty()
+    page.keyboard.press("/")
+    expect(page.get_by_role("textbox", name="Type a command")).to_be_focused()
+
+    page.get_by_role("tab", name="Overview").press("ArrowRight")
+    expect(page.get_by_role("heading", name="Gestures")).to_be_visible()
+
+
+def test_a_hidden_tab_leaves_an_alert_until_it_is_looked_at(page, bridge, yams):
+    def set_hidden(hidden):
+        script = "Object.defineProperty(document, 'hidden', { value, configurable: true })"
+        page.evaluate(f"value => {{ {script}; document.dispatchEvent(new Event('visibilitychange')) }}", hidden)
+
+    lens = open_console(page, bridge)
+    set_hidden(True)
+    expect(page.locator("#status")).to_contain_text("Link paused")
+    yams.ask_permission("rm -rf build")
+    wait_for(lambda: bridge.get("/api/cards").json()["cards"])
+    expect(lens).to_be_empty()
+    set_hidden(False)
+    expect(lens).to_contain_text("rm -rf build")
+
+
+def test_the_browser_microphone_carries_a_command_once_it_is_allowed(page, tmux, yams):
+    with RunningBridge(tmux, speech=True) as bridge:
+        lens = open_console(page, bridge)
+        page.context.grant_permissions([])
+        page.get_by_role("button", name="Push to talk").press("Enter")
+        expect(lens).to_contain_text("Microphone blocked")
+
+        page.context.grant_permissions(["microphone"])
+        page.get_by_role("button", name="Push to talk").press("Enter")
+        expect(lens).to_contain_text("step 15400")
+        expect(page.locator("#status")).not_to_contain_text("Microphone on")

@@ -1,0 +1,124 @@
+"""The app in the official simulator, against the real bridge."""
+
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from sanitize import width_px
+from tests.glasses_app.relay import Relay
+from tests.support.bridge import RunningBridge
+from tests.support.fake_agent import FakeAgent
+from tests.support.model_server import ModelServer, Reply
+from tests.support.real_clis import start_cli
+from tests.support.simulator import Simulator, needs_simulator
+from tests.support.waiting import wait_for
+
+pytestmark = needs_simulator
+
+SPEECH = Path(__file__).parents[2] / "fixtures/speech"
+PATIENCE_S = 60
+# Longer than the app takes a repeated gesture for an echo, and than a last page must be read.
+PAUSE_S = 0.8
+
+
+class Wearer:
+    def __init__(self, simulator, relay):
+        self.simulator = simulator
+        self.relay = relay
+
+    def does(self, *actions):
+        for action in actions:
+            time.sleep(PAUSE_S)
+            self.simulator.input(action)
+
+    def says(self, clip):
+        self.does("click")
+        self.sees(listening=True)
+        wait_for(self.simulator.pulse.recorders, PATIENCE_S, "the microphone to open")
+        self.simulator.pulse.play(SPEECH / clip)
+
+    def sees(self, words="", **fields):
+        """Wait for a frame that the app has acknowledged and whose lines are lit on the lens."""
+
+        def shown():
+            frame = self.relay.drawn
+            fits = frame and words in " ".join(frame["body"].split()) and fields.items() <= frame.items()
+            return fits and self.has_lit(frame["header"], frame["body"]) and frame
+
+        return wait_for(
+            shown, PATIENCE_S, lambda: f"{words} {fields}: {self.relay.drawn}, {self.simulator.line_widths()}"
+        )
+
+    def has_lit(self, header, body):
+        """Each line reaches as far as its text should. The bridge's widths allow for the worst kerning."""
+        widths = [width_px(line.rstrip()) for line in [header, *body.split("\n"), *[""] * 9]]
+        return all(0.85 * px - 6 <= lit <= px for lit, px in zip(self.simulator.line_widths(), widths, strict=False))
+
+
+@contextmanager
+def wearing(bridge):
+    with Relay(bridge) as relay, Simulator(f"{relay.url}/#pair={bridge.pairing_code()}") as simulator:
+        wearer = Wearer(simulator, relay)
+        wearer.sees()
+        yield wearer
+
+
+def test_spoken_commands_check_on_a_real_claude_code_and_instruct_it(tmux):
+    with ModelServer() as model:
+        model.on("status", Reply("The towel finetune is at step 15400 with loss 0.41."))
+        model.on("login test", Reply("Fixed the login test. The cookie had expired."))
+        pane = start_cli(tmux, model, "claude", "yams", arguments=["status"])
+        wait_for(lambda: "15400" in tmux.capture(pane), PATIENCE_S)
+        with RunningBridge(tmux, speech=True) as bridge, wearing(bridge) as wearer:
+            wearer.says("check-on-yams.wav")
+            assert "yams" in wearer.sees("step 15400", kind="status")["header"]
+            wait_for(lambda: not wearer.simulator.pulse.recorders(), PATIENCE_S, "the microphone to close")
+
+            wearer.says("tell-yams.wav")
+            wearer.sees("login test", kind="proposal", highlight="confirm")
+            assert model.messages == ["status"]
+            wearer.does("click")
+            wearer.sees("The cookie had expired", kind="reply")
+            assert [text.strip(" .").lower() for text in model.messages] == ["status", "fix the login test"]
+            assert not any("audioPcm" in entry for entry in wearer.simulator.console())
+
+
+def test_a_long_command_is_paged_through_and_then_approved(tmux):
+    yams = FakeAgent(tmux, "yams")
+    with RunningBridge(tmux) as bridge, wearing(bridge) as wearer:
+        yams.ask_permission("rm -rf " + " ".join(f"build/stage-{number}" for number in range(22)))
+        wearer.sees("rm -rf build/stage-0", kind="dialog", page=1, pages=2, highlight="later")
+        wearer.does("down")
+        wearer.sees("build/stage-21", page=2)
+        wearer.does("down")
+        wearer.sees(highlight="approve")
+        assert yams.answers == []
+        wearer.does("click")
+        assert wait_for(lambda: yams.answers, PATIENCE_S) == ["approve"]
+
+
+def test_the_app_outlives_a_restart_of_the_bridge_then_uses_its_menu_and_exits(tmux):
+    FakeAgent(tmux, "yams")
+    with RunningBridge(tmux) as bridge, wearing(bridge) as wearer:
+        before = wearer.sees(body="")
+        wearer.relay.cut = True
+        bridge.restart()
+        wait_for(lambda: wearer.has_lit("link lost", ""), PATIENCE_S, "the lens to say so")
+        wearer.relay.cut = False
+        wait_for(lambda: wearer.relay.drawn["rev"] != before["rev"], PATIENCE_S, "a frame of the new bridge")
+        wearer.sees(header="", body="")
+
+        wearer.does("context_menu", "down", "click")
+        fleet = wearer.sees("Idle: yams")
+
+        wearer.relay.cut = True
+        bridge.ask("help")  # Ends the poll that was open before the cut.
+        wait_for(lambda: wearer.has_lit(f"link lost   {fleet['header']}", fleet["body"]), PATIENCE_S, "a lost link")
+        wearer.does("double_click")
+        wait_for(lambda: not any(wearer.simulator.line_widths()), PATIENCE_S, "the page to close")
+
+
+def test_a_first_run_with_a_wrong_code_shows_how_to_pair(tmux):
+    with RunningBridge(tmux) as bridge, Simulator(f"{bridge.url}/#pair=AAAA-AAAA") as simulator:
+        how = "On your computer, run:\n    g2hud pair\nThen type its code into g2hud on your phone.\n\nDouble tap to exit."
+        wait_for(lambda: Wearer(simulator, None).has_lit("g2hud: not paired", how), PATIENCE_S, simulator.line_widths)
