@@ -40,6 +40,7 @@ def cut(text: str, form: Form, page: int | None = None) -> Iterator[Chunk]:
     scope: list[Definition] = []
     start = size = 0
     opened_at = -1
+    in_table = False
 
     def chunk(end: int) -> Iterator[Chunk]:
         filled = [at for at in range(start, end) if lines[at].strip()]
@@ -57,8 +58,9 @@ def cut(text: str, form: Form, page: int | None = None) -> Iterator[Chunk]:
 
     for at, line in enumerate(lines):
         opening = openings.get(at)
-        value = found.get(at)
-        leaves_scope = bool(scope) and value is not None and value.kind is Kind.VALUE and value.depth == 0
+        # In code, an unindented assignment ends the definition above it. In a TOML table it does not.
+        is_outer_value = at in found and found[at].kind is Kind.VALUE and found[at].depth == 0
+        leaves_scope = is_outer_value and bool(scope) and not in_table
         is_full = size > _FULL_CHARS[form] * (2 if line.strip() else 1)
         if opening or leaves_scope or is_full:
             end = max(start, syntax.preamble_start(lines, at)) if leaves_scope else at
@@ -69,6 +71,7 @@ def cut(text: str, form: Form, page: int | None = None) -> Iterator[Chunk]:
         if opening:
             scope = [*(each for each in scope if each.depth < opening.depth), opening]
             opened_at = at
+        in_table |= form is Form.CONFIG and line.startswith("[")
         size += len(line.strip())
     yield from chunk(len(lines))
 
@@ -83,7 +86,7 @@ def _definitions(lines: list[str], is_prose: list[bool], form: Form) -> dict[int
             case Form.CODE:
                 each = syntax.definition(line)
             case Form.CONFIG:
-                each = syntax.config_section(line)
+                each = syntax.config_entry(line)
             case Form.PROSE:
                 fenced ^= syntax.FENCE.match(line) is not None
                 each = None if fenced else syntax.heading(line, lines[at + 1] if at + 1 < len(lines) else "")

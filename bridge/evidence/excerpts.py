@@ -20,8 +20,11 @@ _TERSE_CHARS = 70
 
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"')*]*(?=\s+[^a-z\s]|\s*$)|$)")
 _MARKUP = re.compile(
-    r"(?::\w+){1,2}:(?=`)|`+~?|\*\*(?=\w[^*]{0,200}\*\*)|(?<=[\w.:])\*\*|!?\[(?=[^\]]{1,200}\][(\[])|\]\([^)]*\)"
+    r"(?::\w+){1,2}:(?=`)|(?<=\w) <[\w./:]+>(?=`)|`+~?|(?<=\w:):$"  # Sphinx roles and code spans
+    r"|(?<![\w*])\*{1,2}(?=\w[^*]{0,200}[\w.:]\*(?:\W|$))|(?<=[\w.:])\*{1,2}(?=[\s,.]|$)"  # emphasis
+    r"|!?\[(?=[^\]]{1,200}\]\()|\]\([^()]*\)"  # links
 )
+_STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 _COMMENT_MARKS = re.compile(r"^r?(?:\"\"\"|''')|(?:\"\"\"|'''|\*/)$")
 _DOC_TAG = re.compile(r"[@:]\w|\.\. |>>>|\w+:$|(?:eslint|type:|noqa|pylint|copyright|spdx)", re.IGNORECASE)
 _LITERAL = re.compile(r"""[-\[({\s]*(?:[\d"'`]|(?:true|false)\b)|[\w.]+\([^()]*[\d"']""", re.IGNORECASE)
@@ -45,24 +48,31 @@ class Excerpt:
         return f"{self.context}:\n{self.text}" if self.context else self.text
 
 
-def best_excerpt(query: Query, chunk: Chunk, form: Form) -> Excerpt:
+def best_excerpt(query: Query, chunk: Chunk, form: Form) -> tuple[float, Excerpt]:
+    """The lines that answer best, and how well."""
     lines = chunk.text.split("\n")
     options = _prose(query, chunk, lines) if form is Form.PROSE else _code(query, chunk, lines, form)
 
     def worth(excerpt: Excerpt) -> float:
-        coverage = query.coverage(set(terms(excerpt.text).split()))
+        coverage = query.coverage(set(terms(excerpt.text.partition("\n")[0]).split()))
         in_context = query.coverage(set(terms(excerpt.lead).split()))
         gives_number = query.wants_number and _NUMBER.search(excerpt.text) is not None
         return (coverage + in_context) / 2 + excerpt.merit + 0.5 * gives_number * min(1, 2 * in_context)
 
-    return max(options, key=worth, default=Excerpt(0, 0, lines[0].strip()))
+    best = max(options, key=worth, default=Excerpt(0, 0, lines[0].strip(), merit=-1))
+    return worth(best), best
 
 
 def _prose(query: Query, chunk: Chunk, lines: list[str]) -> Iterator[Excerpt]:
     heading = _MARKUP.sub("", chunk.scope[-1]) if chunk.scope else ""
     following = [*lines[1:], ""]
+    columns = next(
+        (line.strip("| ") for line, after in zip(lines, following, strict=True) if _is_header(line, after)), ""
+    )
     is_markup = [
-        bool(syntax.heading(line, after) or _TABLE_RULE.match(line) or syntax.FENCE.match(line) or line[:3] == ".. ")
+        bool(syntax.heading(line, after) or _TABLE_RULE.match(line) or syntax.FENCE.match(line))
+        or _is_header(line, after)
+        or line.startswith(".. ")
         for line, after in zip(lines, following, strict=True)
     ]
     said = {at: "" if is_markup[at] else line.strip().removeprefix("> ") for at, line in enumerate(lines)}
@@ -70,13 +80,24 @@ def _prose(query: Query, chunk: Chunk, lines: list[str]) -> Iterator[Excerpt]:
         # The heading is worth its line only when it supplies part of the question.
         own = set(terms(sentence.text).split())
         adds = query.coverage(own | set(terms(heading).split())) > query.coverage(own)
-        yield Excerpt(sentence.first, sentence.last, sentence.text, 0.1 / (order + 1), heading if adds else "")
+        context = columns if columns and "|" in sentence.text else heading if adds else ""
+        yield Excerpt(sentence.first, sentence.last, sentence.text, 0.1 / (order + 1), context)
+
+
+def _is_header(line: str, following: str) -> bool:
+    return "|" in line and "|" in following and _TABLE_RULE.match(following) is not None
 
 
 def _code(query: Query, chunk: Chunk, lines: list[str], form: Form) -> Iterator[Excerpt]:
     is_prose = syntax.prose_lines(lines, chunk.in_docstring)
     said = {at: _comment_text(line) for at, line in enumerate(lines) if is_prose[at]}
-    sentences = list(_sentences(said))
+    fences = [at for at, text in said.items() if syntax.FENCE.match(text)]
+    examples = {
+        at
+        for first, last in zip(fences[::2], [*fences[1::2], len(lines)], strict=False)
+        for at in range(first, last + 1)
+    }
+    sentences = list(_sentences({at: text for at, text in said.items() if at not in examples}))
     context = chunk.scope[-1] if chunk.scope else ""
     for sentence in sentences:
         merit = -0.3 if _DOC_TAG.match(sentence.text) or sentence.text.count(" ") < 3 else 0.05
@@ -89,11 +110,13 @@ def _code(query: Query, chunk: Chunk, lines: list[str], form: Form) -> Iterator[
         is_named = defined is not None and query.symbols.get(symbol_key(defined.name)) == 1
         setting = syntax.SETTING.match(line[:200])
         if defined and defined.kind is not Kind.VALUE:
-            yield _definition(query, lines, at, is_prose, sentences, merit=0.3 + is_named)
+            yield _definition(
+                query, lines, at, is_prose, sentences, merit=0.3 + is_named * (1.2 if defined.kind is Kind.TYPE else 1)
+            )
         elif setting and (defined or form is Form.CONFIG or _LITERAL.match(setting["value"])):
             is_value = form is Form.CONFIG or _LITERAL.match(setting["value"]) is not None
-            merit = is_named + (
-                0.45 if query.wants_value and is_value else 0.1 if defined or form is Form.CONFIG else -0.2
+            merit = is_named + _setting_merit(
+                query, is_literal=is_value, is_declared=bool(defined) or form is Form.CONFIG
             )
             last = _statement_end(lines, at)
             value = Excerpt(at, last, _joined(lines[at : last + 1]).rstrip(",;"), merit, context)
@@ -102,12 +125,19 @@ def _code(query: Query, chunk: Chunk, lines: list[str], form: Form) -> Iterator[
             yield Excerpt(at, at, code, -0.35, context)
 
 
+def _setting_merit(query: Query, *, is_literal: bool, is_declared: bool) -> float:
+    """A declared constant beats a function when a value is wanted. An assignment inside a function rarely does."""
+    if is_literal and query.wants_value:
+        return 0.5 if is_declared else 0.1
+    return 0.1 if is_declared else -0.2
+
+
 def _definition(
     query: Query, lines: list[str], at: int, is_prose: list[bool], sentences: list[Excerpt], merit: float
 ) -> Excerpt:
     """A signature with its doc line, or else with the line of its body that says most."""
     last = _statement_end(lines, at, brackets="()")
-    signature = _joined(lines[at : last + 1]).rstrip(" {:")
+    signature = _joined(lines[at : last + 1]).rstrip(" {:<")
     if len(signature) > _SIGNATURE_CHARS and "(" in signature:
         name_end = signature.find("(", signature.find(")") if signature.startswith("func (") else 0)
         signature = f"{signature[:name_end]}(...)"
@@ -125,7 +155,7 @@ def _definition(
         key=lambda each: query.coverage(set(terms(each.text).split())) + 0.1 * each.text.startswith("return "),
         default=None,
     )
-    return _with(Excerpt(at, last, signature, merit - 0.15), telling)
+    return _with(Excerpt(at, last, signature, merit - 0.3), telling)
 
 
 def _with(excerpt: Excerpt, note: Excerpt | None) -> Excerpt:
@@ -143,7 +173,8 @@ def _comment_above(lines: list[str], at: int, sentences: list[Excerpt]) -> Excer
 def _statement_end(lines: list[str], at: int, brackets: str = "()[]{}") -> int:
     depth = 0
     for end in range(at, len(lines)):
-        depth += sum(map(lines[end].count, brackets[::2])) - sum(map(lines[end].count, brackets[1::2]))
+        code = _STRING.sub("", lines[end])
+        depth += sum(map(code.count, brackets[::2])) - sum(map(code.count, brackets[1::2]))
         if depth <= 0 or (lines[end].rstrip().endswith("{") and brackets == "()"):
             return end
     return len(lines) - 1

@@ -175,6 +175,11 @@ class Index:
     def occurs(self, expression: str) -> bool:
         return bool(self._read("SELECT rowid FROM search(?) LIMIT 1", expression))
 
+    def says(self, phrase: str) -> bool:
+        """Whether some chunk holds these very characters, in any case."""
+        query = "SELECT 1 FROM search(?) JOIN chunks ON id = search.rowid WHERE instr(lower(text), lower(?)) LIMIT 1"
+        return bool(self._read(query, f'"{terms(phrase)}"', phrase))
+
     def defining(self, key: str, limit: int) -> list[int]:
         """Chunks that define a symbol: types first, then the least nested."""
         return [

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bridge.evidence.model import Finding, Passage, Status, Trace
-from bridge.evidence.terms import symbol_key, terms
+from bridge.evidence.terms import symbol_key
 from sanitize import redact
 
 if TYPE_CHECKING:
@@ -126,9 +126,7 @@ class Library:
                 keys = [
                     key
                     for key in keys
-                    if not (
-                        index.files_named(key) or index.defining(symbol_key(key), 1) or index.occurs(f'"{terms(key)}"')
-                    )
+                    if not (index.files_named(key) or index.defining(symbol_key(key), 1) or index.says(key))
                 ]
         return [key for key in keys if not (self._memory and self._memory.holds(key))]
 

@@ -15,6 +15,8 @@ from bridge.evidence.terms import stem, words
 _MAX_WORDS = 48
 _LONGEST_SYMBOL_WORDS = 5
 _LIGHT_WEIGHT = 0.3
+# Shorter words sound like too many others.
+_DISTINCTIVE_SOUND_CHARS = 9
 
 _SPELLED = re.compile(r"\b[A-Za-z](?:(?:\.? |[.-])[A-Za-z]\b){2,}\.?")
 _SPOKEN_PUNCTUATION = re.compile(r"\b(?:underscore|dot (?:py|js|ts|go|rs|md))\b", re.IGNORECASE)
@@ -31,7 +33,13 @@ _ASKS_FOR_NUMBER = re.compile(
     r"|\bwhat(?:'s| is| are| was)\b.{0,60}\b(?:limit|timeout|size|rate|port|threshold|max\w*|min\w*|latency|cost)\b",
     re.IGNORECASE,
 )
-_ASKS_FOR_VALUE = re.compile(r"\b(?:what|which)\b.{0,60}\b(?:default|value|set to|name|use|using)\b", re.IGNORECASE)
+_ASKS_FOR_VALUE = re.compile(
+    r"\bwhat(?:'s| is| are| was)\b|\b(?:what|which)\b.{0,60}\b(?:default|value|set to|use)\b", re.I
+)
+_NAMES_CODE = re.compile(r"\b(?:defined|implemented|class|function|method|module)\b", re.IGNORECASE)
+_ASKS_FOR_PROSE = re.compile(
+    r"\b(?:why|who)\b|^when\b|\b(?:install|deploy|set up|licen[cs]e|decided?)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -41,8 +49,6 @@ class Term:
     spread: int
     """How many chunks hold it."""
     weight: float
-    is_guess: bool = False
-    """It only sounds like the word that was heard."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +59,13 @@ class Query:
     terms: tuple[Term, ...]
     symbols: dict[str, float]
     """Names that runs of its words could spell, each with the share of the question that it accounts for."""
+    has_jargon: bool
+    """Some word of it is not everyday English, or is plainly about code."""
     role: Role | None
     wants_number: bool
     wants_value: bool
+    wants_prose: bool
+    """It asks for a reason, a person, a date or instructions, which code seldom holds."""
 
     def coverage(self, held: set[str] | frozenset[str]) -> float:
         """The share of the question, by rarity, that these terms account for."""
@@ -68,45 +78,59 @@ def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
     role = next((role for role, pattern in _ASKS_FOR_ROLE.items() if pattern.search(text)), None)
     about = _ASKS_FOR_ROLE[role].sub(" ", text) if role else text
     about = _SPELLED.sub(lambda letters: re.sub(r"\W", "", letters[0]).lower(), _SPOKEN_PUNCTUATION.sub(" ", about))
-    heard = _join_compounds(words(about)[-_MAX_WORDS:], index)
+    heard = _split_compounds(_join_compounds(words(about)[-_MAX_WORDS:], index, lexicon), index)
     meant = _mend(heard, index, lexicon)
 
     # Until the first survey, the newest id stands in for the count.
     chunks = lexicon.chunks or index.newest()
     terms: dict[str, Term] = {}
-    for before, word in zip(heard, meant, strict=True):
+    for word in meant:
         for term in stem(word).split() if spoken.says_something(word) else ():
             spread = index.spread(term)
             rarity = math.log(1 + (max(chunks, spread) + 1) / (spread + 1))
             weight = rarity * (_LIGHT_WEIGHT if word in spoken.LIGHT_WORDS else 1)
-            terms.setdefault(term, Term(word, term, spread, weight, is_guess=word != before))
+            terms.setdefault(term, Term(word, term, spread, weight))
     wants_number = _ASKS_FOR_NUMBER.search(text) is not None
     return Query(
         text=" ".join(word for word in meant if spoken.says_something(word)),
         words=tuple(meant),
         terms=tuple(terms.values()),
         symbols=_symbols(meant),
+        has_jargon=_NAMES_CODE.search(text) is not None
+        or any(term.spread and len(term.word) > 3 and not lexicon.is_everyday(term.word) for term in terms.values()),
         role=role,
         wants_number=wants_number,
         wants_value=wants_number or _ASKS_FOR_VALUE.search(text) is not None,
+        wants_prose=_ASKS_FOR_PROSE.search(text) is not None,
     )
 
 
-def _join_compounds(heard: list[str], index: Index) -> list[str]:
-    """Rejoin "blue print" where the projects write it as one word and never as two."""
+def _join_compounds(heard: list[str], index: Index, lexicon: Lexicon) -> list[str]:
+    """Rejoin "blue print" and "item potency", where the projects write one word and never those two."""
     joined = heard[:1]
     for first, second in pairwise(heard):
-        if (
-            joined[-1] == first
-            and len(first) > 1 < len(second)
-            and spoken.says_something(first)
-            and index.occurs(f'"{stem(first + second)}"')
-            and not index.occurs(f'"{stem(first)} {stem(second)}"')
-        ):
-            joined[-1] += second
+        whole = None
+        if joined[-1] == first and len(first) > 1 < len(second) and spoken.says_something(first):
+            if index.occurs(f'"{stem(first + second)}"'):
+                whole = first + second
+            elif len(first + second) >= _DISTINCTIVE_SOUND_CHARS and not index.occurs(f'"{stem(second)}"'):
+                alike = lexicon.homophones(stem(first + second)) if spoken.says_something(second) else []
+                whole = next((term for term in alike if term != stem(first)), None)
+        if whole and not index.occurs(f'"{stem(first)} {stem(second)}"'):
+            joined[-1] = whole
         else:
             joined.append(second)
     return joined
+
+
+def _split_compounds(heard: list[str], index: Index) -> list[str]:
+    """Part "keepalive", where the projects write only "keep alive"."""
+    split = []
+    for word in heard:
+        is_unknown = spoken.says_something(word) and len(word) < 20 and not index.occurs(f'"{stem(word)}"')
+        halves = ((word[:at], word[at:]) for at in range(3, len(word) - 2) if is_unknown)
+        split += next((pair for pair in halves if index.occurs(f'"{stem(pair[0])} {stem(pair[1])}"')), (word,))
+    return split
 
 
 def _mend(heard: list[str], index: Index, lexicon: Lexicon) -> list[str]:
@@ -117,7 +141,7 @@ def _mend(heard: list[str], index: Index, lexicon: Lexicon) -> list[str]:
     mended = {}
     for word in set(topical) - set(known):
         for guess in lexicon.sounding_like(word):
-            if len(topical) == 1 or (known and index.occurs(f'"{guess}" AND ({company})')):
+            if len(topical) == 1 or (known and index.occurs(f'"{stem(guess)}" AND ({company})')):
                 mended[word] = guess
                 break
     return [mended.get(word, word) for word in heard]

@@ -37,7 +37,9 @@ _ENDS_OPEN = re.compile(r"(?:\b(?:to|for|with|in|on|about|from|do|handle)|[,-]|\
 _CONTINUES = re.compile(
     r"(?:in|for|on|when|if|after|before|during|with|from|of|to|at|inside|under|by)\b", re.IGNORECASE
 )
-_NEW_CLAUSE = re.compile(r"(?:i|we|you|it|that|this|there|let|they|he|she)\b", re.IGNORECASE)
+_NEW_CLAUSE = re.compile(
+    r"(?:i|we|you|it|that|this|there|let|they|he|she|my|about)\b|.*\b(?:is|are|was|were)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class QuestionTracker:
     def __init__(self) -> None:
         # Each turn is kept with what was open before it, so that a revised turn can be heard afresh.
         self._turns: OrderedDict[str, tuple[_Turn, _Open | None]] = OrderedDict()
+        self._revisions: OrderedDict[str, int] = OrderedDict()
         self._open: _Open | None = None
 
     def hear(self, turn_id: str, speaker: str, text: str, at_s: float) -> Question | None:
@@ -95,11 +98,11 @@ class QuestionTracker:
         if heard is None:
             self._open = before if is_revision and current is not before else current
             return None
-        if current and current.question.id == heard.question.id:
-            if words(current.question.text.lower()) == words(heard.question.text.lower()):
-                self._open = replace(heard, question=current.question)
-                return None
-            heard = replace(heard, question=replace(heard.question, revision=current.question.revision + 1))
+        question = heard.question
+        if current and current.question.id == question.id and _same_words(current.question.text, question.text):
+            self._open = replace(heard, question=current.question)
+            return None
+        heard = self._numbered(heard)
         self._open = heard
         return heard.question
 
@@ -118,9 +121,16 @@ class QuestionTracker:
                 and len(spoken.topic_words(said)) > 1
                 and not spoken.is_small_talk(said)
             ):
-                self._open = _opened(turn.id, said, (turn.id,), turn, ())
+                self._open = self._numbered(_opened(turn.id, said, (turn.id,), turn, ()))
                 return self._open.question
         return None
+
+    def _numbered(self, opened: _Open) -> _Open:
+        """Give a question its next revision, which stays higher even if it was withdrawn in between."""
+        revision = self._revisions[opened.question.id] = self._revisions.pop(opened.question.id, 0) + 1
+        if len(self._revisions) > _REMEMBERED_TURNS:
+            self._revisions.popitem(last=False)
+        return replace(opened, question=replace(opened.question, revision=revision))
 
     def _previous(self, turn: _Turn) -> _Turn | None:
         """The same speaker's turn just before, looking past other people's "mm-hm"."""
@@ -133,6 +143,10 @@ class QuestionTracker:
         return None
 
 
+def _same_words(one: str, other: str) -> bool:
+    return words(one.lower()) == words(other.lower())
+
+
 def _interpret(turn: _Turn, previous: _Turn | None, before: _Open | None) -> _Open | None:
     said = spoken.tidy(turn.text)
     recent = before if before and turn.at_s - before.last_turn.at_s <= _FOLLOW_UP_S else None
@@ -142,7 +156,7 @@ def _interpret(turn: _Turn, previous: _Turn | None, before: _Open | None) -> _Op
     asked = _question_in(said)
     if previous and _runs_on(previous.text, said, is_question_itself=asked is not None):
         if own:
-            joined = f"{own.said.rstrip('?.,')} {said}"
+            joined = f"{own.said.rstrip('?.,')} {said[0].lower() + said[1:] if said[1:2].islower() else said}"
             return _opened(own.question.id, joined, (*own.question.turn_ids, turn.id), turn, ())
         if across := _question_in(f"{spoken.tidy(previous.text).rstrip('?')} {said}"):
             asked = across if asked is None or not spoken.topic_words(asked) or across.endswith(asked) else asked

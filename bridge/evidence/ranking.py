@@ -1,21 +1,30 @@
 """Scoring candidate chunks and their files, and judging whether the best is good enough to show."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from bridge.evidence.index import Entry
 from bridge.evidence.query import Query
 from bridge.evidence.sources import Role, role_of
+from bridge.evidence.spoken import LIGHT_WORDS
 from bridge.evidence.syntax import Kind
 from bridge.evidence.terms import symbol_key, terms, words
 
-W = dict(sim=1.0, cov=0.2, dens=0.2, names=0.1, symbol=0.3, exact=0.2, others=0.15, fname=0.15, fshare=0.1, number=0.1)
-_ROLE_PENALTY = {Role.MAIN: 0.0, Role.MANUAL: 0.15, Role.TEST: 0.3, Role.ASIDE: 0.3}
+# Scores are in units of cosine similarity. The weights were fitted on the benchmark's given and tuning questions.
+_ROLE_PENALTY = {Role.MAIN: 0.0, Role.MANUAL: 0.3, Role.TEST: 0.4, Role.ASIDE: 0.3}
+# A file counts its best chunk in full, and a little of each of the next: one about a subject mentions it often.
+_BACKING = (0.12, 0.12, 0.03, 0.03, 0.03, 0.03, 0.03)
+_CLOSE_SECOND = 0.2
 _ASKED_ROLE_BONUS = 0.35
 _HINT_BONUS = 0.15
 _NAMED_PROJECT_BONUS = 0.2
+# An unwanted card interrupts a conversation, while a missing one costs a tap.
+_ASKED_BAR = 0.59
+_OVERHEARD_BAR = 0.74
+# Stands in for the model where it is missing.
+_SIMILARITY_OF_SAME_WORDS = 0.45
 _TYPICAL_CHUNK_TERMS = 50
 _KIND_WEIGHT = {Kind.TYPE: 1.0, Kind.FUNCTION: 0.85, Kind.VALUE: 0.7, Kind.SECTION: 0.0}
 _NUMBER = re.compile(r"(?<![\w.\[])\d")
@@ -23,7 +32,7 @@ _NUMBER = re.compile(r"(?<![\w.\[])\d")
 
 @dataclass(frozen=True)
 class Match:
-    """How one chunk's words meet the question. Each figure runs from 0 to 1."""
+    """How one chunk's words meet the question. Shares run from 0 to 1."""
 
     entry: Entry
     coverage: float
@@ -34,12 +43,18 @@ class Match:
     """How much of the question spells a name that the chunk defines."""
     is_the_symbol: bool
     """The question is about nothing but that name."""
+    says_compound: bool
+    """The question says a name of several words, which is no accident."""
+    in_setting: float
+    """Where a value is wanted, how much of the question one constant or setting has in its name."""
     file_named: float
     """How much of the file's name the question says."""
     in_file_name: float
     has_number: bool
-    bias: float
-    """For the file's role and project, and for being hinted at."""
+    terms_held: int
+    role_bias: float
+    favour: float
+    """For being hinted at, or in a project that the question names."""
 
 
 @dataclass(frozen=True)
@@ -49,53 +64,73 @@ class Ranked:
     match: Match
     similarity: float | None
     score: float
+    close_seconds: tuple[Entry, ...] = ()
+    """Its other chunks that scored nearly as well, and may read better."""
 
 
-def match(query: Query, entry: Entry, *, is_hinted: bool) -> Match:
+def compare(query: Query, entry: Entry, *, is_hinted: bool) -> Match:
     body, names = entry.body.split(), set(entry.names.split())
     total = sum(term.weight for term in query.terms) or 1
     damping = 1.2 * (0.4 + 0.6 * len(body) / _TYPICAL_CHUNK_TERMS)
     counts = ((term.weight, body.count(term.stem)) for term in query.terms)
     spelled = [
-        (share, _KIND_WEIGHT[each.kind] * (0.7 if each.depth else 1) * (0.7 if each.name[0] == "_" else 1))
+        (share, _KIND_WEIGHT[each.kind] * (0.7 if each.depth else 1) * (0.7 if each.name[0] == "_" else 1), each.name)
         for each in entry.chunk.defines
         if each.kind is not Kind.SECTION and (share := query.symbols.get(symbol_key(each.name)))
     ]
     path = PurePath(entry.file.cite)
     is_folder_index = path.stem in ("__init__", "index", "mod")
     file_name = set(terms(" ".join(words(path.parent.name if is_folder_index else path.stem))).split())
-    role = role_of(entry.file.cite)
+    held = {*body, *names, *entry.place.split()}
     return Match(
         entry=entry,
-        coverage=query.coverage({*body, *names, *entry.place.split()}),
+        coverage=query.coverage(held),
         density=sum(weight * count / (count + damping) for weight, count in counts) / total,
         in_names=query.coverage(names),
-        symbol=max((share**2 * standing for share, standing in spelled), default=0),
-        is_the_symbol=any(share == 1 for share, _ in spelled),
+        symbol=max((share**2 * standing for share, standing, _ in spelled), default=0),
+        is_the_symbol=any(share == 1 for share, _, _ in spelled),
+        says_compound=any(len(terms(" ".join(words(name))).split()) > 1 for _, _, name in spelled),
+        in_setting=max(map(query.coverage, _settings(entry)), default=0) if query.wants_value else 0,
         file_named=len(file_name & {term.stem for term in query.terms}) / (len(file_name) or 1),
         in_file_name=query.coverage(file_name),
         has_number=query.wants_number and _NUMBER.search(entry.chunk.text) is not None,
-        bias=(_ASKED_ROLE_BONUS if role is query.role else -_ROLE_PENALTY[role])
-        + _HINT_BONUS * is_hinted
-        + _NAMED_PROJECT_BONUS * names_project(query, entry.file.project),
+        terms_held=sum(term.stem in held and term.word not in LIGHT_WORDS for term in query.terms),
+        role_bias=_role_bias(query, role_of(entry.file.cite)),
+        favour=_HINT_BONUS * is_hinted + _NAMED_PROJECT_BONUS * _names_project(query, entry.file.project),
     )
 
 
-def names_project(query: Query, project: str) -> bool:
+def _settings(entry: Entry) -> Iterator[set[str]]:
+    section = " ".join(entry.chunk.scope[-1:])
+    for each in entry.chunk.defines:
+        if each.kind is Kind.VALUE:
+            yield set(terms(f"{section} {each.name}").split())
+
+
+def _role_bias(query: Query, role: Role) -> float:
+    if role is query.role:
+        return _ASKED_ROLE_BONUS
+    return 0 if role is Role.MANUAL and query.wants_prose else -_ROLE_PENALTY[role]
+
+
+def _names_project(query: Query, project: str) -> bool:
     return "".join(word for word in words(project) if not word.isdigit()) in query.symbols
 
 
-def word_score(m: Match) -> float:
+def word_score(match: Match) -> float:
     return (
-        W["cov"] * m.coverage
-        + W["dens"] * m.density
-        + W["names"] * m.in_names
-        + W["symbol"] * m.symbol
-        + W["exact"] * m.is_the_symbol
-        + W["fname"] * m.file_named
-        + W["fshare"] * m.in_file_name
-        + W["number"] * m.has_number * m.coverage
-        + m.bias
+        0.15 * match.coverage
+        + 0.15 * match.density
+        + 0.15 * match.in_names
+        + 0.3 * match.symbol
+        + 0.2 * match.is_the_symbol
+        + 0.15 * match.says_compound
+        + 0.25 * match.in_setting**2
+        + 0.1 * match.file_named
+        + 0.15 * match.in_file_name
+        + 0.1 * match.has_number * match.coverage
+        + match.role_bias
+        + match.favour
     )
 
 
@@ -105,21 +140,38 @@ def rank(matches: Sequence[Match], similarities: dict[int, float]) -> list[Ranke
     by_file: dict[str, list[Ranked]] = {}
     for each in matches:
         similarity = similarities.get(each.entry.id)
-        score = word_score(each) + W["sim"] * (assumed if similarity is None else similarity)
+        score = word_score(each) + (assumed if similarity is None else similarity)
         by_file.setdefault(each.entry.file.path, []).append(Ranked(each, similarity, score))
     files = []
     for chunks in by_file.values():
-        best, *others = sorted(chunks, key=lambda each: -each.score)
-        backing = sum(max(each.score, 0) for each in others[:2]) / 2
-        files.append(Ranked(best.match, best.similarity, best.score + W["others"] * backing))
+        best, *others = sorted(chunks, key=lambda each: (each.similarity is None, -each.score))
+        backing = sum(weight * max(each.score, 0) for weight, each in zip(_BACKING, others, strict=False))
+        close = tuple(each.match.entry for each in others[:3] if each.score >= best.score - _CLOSE_SECOND)
+        files.append(Ranked(best.match, best.similarity, best.score + backing, close))
     return sorted(files, key=lambda each: -each.score)
 
 
 def support(query: Query, ranked: Ranked) -> float:
-    m = ranked.match
-    similarity = ranked.similarity if ranked.similarity is not None else 0.3
-    return similarity + 0.3 * m.coverage + 0.2 * m.is_the_symbol
+    """How sure it is that the chunk is about what was asked. Unlike a score, it compares across questions."""
+    match = ranked.match
+    similarity = _SIMILARITY_OF_SAME_WORDS * match.coverage if ranked.similarity is None else ranked.similarity
+    never_written = query.coverage({term.stem for term in query.terms if not term.spread})
+    return (
+        similarity
+        + 0.2 * match.coverage
+        + 0.05 * min(match.terms_held, 3)
+        + 0.1 * match.is_the_symbol
+        + 0.15 * match.says_compound
+        + 0.15 * match.in_setting
+        + 0.15 * match.in_file_name
+        + 0.2 * min(match.role_bias, 0)
+        - 0.12 * never_written
+    )
 
 
-def bar(overheard: bool) -> float:
-    return 0.7 if overheard else 0.55
+def is_enough(query: Query, ranked: Ranked, *, overheard: bool) -> bool:
+    if not overheard:
+        return support(query, ranked) >= _ASKED_BAR
+    # One everyday word is in every project: "what are the variables?" is no question about this one.
+    is_specific = ranked.match.terms_held > 1 or query.has_jargon
+    return is_specific and support(query, ranked) >= _OVERHEARD_BAR

@@ -21,15 +21,17 @@ _BY_SYMBOL = 6
 # BM25 costs a microsecond or two for each chunk that matches; this many keeps it near 10 ms at any size.
 _SCORED_CHUNKS = 6000
 # Embedding a chunk takes about 5 ms.
-_EMBEDDED_ON_DEMAND = 6
+_CHUNKS_ON_DEMAND = 3
+_FILES_ON_DEMAND = 3
 _SOURCES = 3
 # A further page must score nearly as well as the first.
-_RUNNER_UP_SHARE = 0.8
+_RUNNER_UP_GAP = 0.25
 # Files this close in score are a toss-up.
 _TIE_SHARE = 0.93
 # A branch switch changes several of the best files at once; each round re-indexes those found so far.
 _ROUNDS = 4
 _TRACED = 8
+_LATER_CHUNK_HANDICAP = 0.1
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Search:
         if not query.terms:
             return [], {}
         meaning = self.embedder.embed(query.text) if self.embedder else None
-        symbols = [key for key, share in query.symbols.items() if share >= 0.4]
+        symbols = [key for key, share in query.symbols.items() if share >= 0.3]
         lanes = {
             Lane.WORDS: [
                 *self._by_words(query.terms),
@@ -86,7 +88,7 @@ class Search:
         }
         entries = self.index.entries(list(dict.fromkeys(chunk for lane in lanes.values() for chunk in lane)))
         matches = [
-            ranking.match(query, entry, is_hinted=entry.id in lanes[Lane.MEMORY])
+            ranking.compare(query, entry, is_hinted=entry.id in lanes[Lane.MEMORY])
             for entry in entries
             if self.project is None
             or self.project.casefold() in (entry.file.project.casefold(), entry.file.cite.casefold())
@@ -120,19 +122,21 @@ class Search:
     def _vectors(self, matches: Sequence[Match]) -> dict[int, bytes]:
         """The stored vectors, and fresh ones for the likeliest chunks that have none yet."""
         stored = {each.entry.id: each.entry.vector for each in matches if each.entry.vector}
-        likeliest = sorted(matches, key=ranking.word_score, reverse=True)[:_EMBEDDED_ON_DEMAND]
+        by_words = sorted(matches, key=ranking.word_score, reverse=True)[:_CHUNKS_ON_DEMAND]
+        by_file = [each.match for each in ranking.rank(matches, {})[:_FILES_ON_DEMAND]]
+        likeliest = {each.entry.id: each.entry for each in (*by_words, *by_file)}
         return stored | {
             entry.id: vectors.pack(self.embedder.embed(gist(entry.file.cite, entry.chunk)))
-            for entry in (each.entry for each in likeliest)
+            for entry in likeliest.values()
             if self.embedder and not entry.vector
         }
 
     def _worth_showing(self, ranked: Sequence[Ranked]) -> list[Ranked]:
-        bar = ranking.bar(self.overheard)
-        if not ranked or ranking.support(self.query, ranked[0]) < bar:
-            return []
-        close = (each for each in ranked[1:] if each.score >= _RUNNER_UP_SHARE * ranked[0].score)
-        return [ranked[0], *(each for each in close if ranking.support(self.query, each) >= bar)][:_SOURCES]
+        close = [
+            each for each in ranked[:_TRACED] if each.score >= ranked[0].score - _RUNNER_UP_GAP * abs(ranked[0].score)
+        ]
+        enough = [each for each in close if ranking.is_enough(self.query, each, overheard=self.overheard)]
+        return enough[:_SOURCES]
 
     def _rivals(self, shown: Sequence[Ranked]) -> tuple[str, ...]:
         """What the wearer must choose between. Notes that agree with the code are further pages, not rivals."""
@@ -141,12 +145,18 @@ class Search:
         projects = tuple(dict.fromkeys(each.entry.file.project for each in tied))
         if len(projects) > 1:
             return projects
-        definers = tuple(each.entry.file.cite for each in tied if each.is_the_symbol)
+        definers = tuple(
+            each.entry.file.cite for each in tied if each.is_the_symbol and len(each.entry.chunk.scope) <= 1
+        )
         return definers if len(definers) > 1 else ()
 
     def _passage(self, ranked: Ranked) -> Passage:
-        file, chunk = ranked.match.entry.file, ranked.match.entry.chunk
-        excerpt = best_excerpt(self.query, chunk, form_of(file.cite))
+        file = ranked.match.entry.file
+        options = []
+        for order, entry in enumerate((ranked.match.entry, *ranked.close_seconds)):
+            worth, excerpt = best_excerpt(self.query, entry.chunk, form_of(file.cite))
+            options.append((worth - _LATER_CHUNK_HANDICAP * order, excerpt, entry.chunk))
+        _, excerpt, chunk = max(options, key=lambda option: option[0])
         return Passage(
             path=Path(file.path),
             cite=file.cite,

@@ -50,13 +50,15 @@ _SOCIAL = re.compile(
     r"\b(?:how (?:are|were|was|have) (?:you|things|your|everyone)\b(?! \w+ing \w)|how's (?:it going|everyone|your)"
     r"|(?:hear|see) (?:me|us|my|the screen)|makes? sense|sounds? good|any (?:other |more )?(?:questions|thoughts)"
     r"|(?:you|i|we) (?:on mute|muted|still there|ready)|is (?:that|this) (?:ok|okay|right|clear|alright|fine)\W*$"
-    r"|(?:shall|should|can) we (?:start|begin|get started|move on|wrap)|coffee|lunch|(?:your|the|good) weekend\W*$)",
+    r"|(?:shall|should|can) we (?:start|begin|get started|move on|wrap)|(?:your|the|good) weekend\W*$"
+    r"|(?:get|grab|want|for|had|have) (?:a |some )?(?:coffee|lunch)|take your time|no (?:rush|hurry|worries)"
+    r"|(?:one|a) (?:moment|second|sec|minute)\W*$|in (?:a bit|no hurry)|if (?:you|that's) (?:know|can|have|ok|don't))",
     re.IGNORECASE,
 )
 
 # These frame a question without saying what it is about.
 _EMPTY_WORDS = word_set("""
-    ok okay yeah yes yep oh hey well like just kind sort kinda please sorry thanks thank right alright maybe guess think
+    only ok okay yeah yes yep oh hey well like just kind sort kinda please sorry thanks thank right alright maybe guess think
     know mean say said tell wonder wondering curious quick question thing things stuff way ways bit lot guys anyway
     basically actually exactly really currently now still ever even already many much go goes going gonna got let lets
     look looks looking happen happens happened work works sure cool great good nice see wait somewhere anywhere
@@ -67,7 +69,7 @@ LIGHT_WORDS = word_set("""
     use uses used using get gets getting set make makes made handle handles handled handling code logic part piece find
     support supports management mechanism mechanisms internals implementation implement implements define defines
     long often need needs want take takes put come comes keep give call called deal pick turn turned big allow allowed
-    function class method module decide decides decided
+    run runs function class method module decide decides decided
 """)
 
 
@@ -101,6 +103,8 @@ def sentences(text: str) -> list[str]:
 def question_start(sentence: str) -> int | None:
     """Where a question begins in a tidied sentence, if it holds one."""
     start = len(sentence) - len(without_openers(sentence))
+    if re.match(r"which (?:is|was|means|makes)\b", sentence[start:], re.IGNORECASE) and not sentence.endswith("?"):
+        return None
     for clause in (start, *(comma.end() for comma in re.finditer(r"[,:;] (?:(?:so|and|but) )?", sentence))):
         is_relative = clause != start and sentence[clause:].lower().startswith(("which", "who", "when"))
         if _OPENS_QUESTION.match(sentence, clause) and not (is_relative and not sentence.endswith("?")):

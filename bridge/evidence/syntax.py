@@ -23,7 +23,7 @@ _FUNCTIONS = (
         r"(?=[?!]?\s*(?:$|[(<\[{]|do\b))"
     ),
     re.compile(
-        rf"\s*{_MODIFIERS}(?:(?:const|let|var)\s+)?(?:[\w$]+\.)*([\w$]+)\s*[=:]\s*(?:async\s*)?"
+        rf"\s*{_MODIFIERS}(?:(?:const|let|var)\s+)?(?:[\w$.]+ = )?(?:[\w$]+\.)*([\w$]+)\s*[=:]\s*(?:async\s*)?"
         r"(?:function\b|\([^()]*\)\s*(?::[^=]+)?=>|\w+\s*=>)"
     ),
     # C, Java and their kin: some types, a name, and parameters that open a block or run on.
@@ -53,6 +53,7 @@ FENCE = re.compile(r"\s*(?:```|~~~)")
 LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
 _HEADING = re.compile(r"(#{1,6})\s+(\S.*)")
 _TABLE = re.compile(r"\[+([\w.\"' -]+)\]+\s*$|\s{0,2}\"?([\w.-]+)\"?:\s*[{\[]?\s*$")
+_KEY = re.compile(r"""\s*(?:- )?["']?([\w.-]+)["']?\s*[:=]""")
 
 
 class Kind(StrEnum):
@@ -97,9 +98,13 @@ def heading(line: str, following: str) -> Definition | None:
     return None
 
 
-def config_section(line: str) -> Definition | None:
-    found = _TABLE.match(line[:_HEAD_CHARS])
-    return Definition(found[1] or found[2], Kind.SECTION, indent_of(line)) if found else None
+def config_entry(line: str) -> Definition | None:
+    """A table or nested key, which opens a section, or a key with its value."""
+    head = line[:_HEAD_CHARS]
+    if found := _TABLE.match(head):
+        return Definition(found[1] or found[2], Kind.SECTION, indent_of(line))
+    found = _KEY.match(head)
+    return Definition(found[1], Kind.VALUE, indent_of(line)) if found else None
 
 
 def prose_lines(lines: list[str], in_docstring: bool = False) -> list[bool]:

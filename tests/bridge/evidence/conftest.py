@@ -1,0 +1,70 @@
+"""Libraries over throwaway roots, sharing one loaded model."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bridge.evidence import keeper
+from bridge.evidence.embedder import Embedder
+from bridge.evidence.library import Library, Status
+from tests.support.waiting import wait_for
+
+FIXTURES = Path(__file__).parents[3] / "fixtures"
+
+
+def write(root, files):
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return root
+
+
+def cites(library, question, **options):
+    return [passage.cite for passage in library.search(question, overheard=False, **options).passages]
+
+
+def stored_bytes(index_path):
+    return b"".join(path.read_bytes() for path in index_path.parent.glob(f"{index_path.name}*"))
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    return Embedder()
+
+
+@pytest.fixture
+def index_path(tmp_path):
+    return tmp_path / "state" / "index.db"
+
+
+@pytest.fixture
+def open_library(index_path, embedder, monkeypatch):
+    monkeypatch.setattr(keeper, "Embedder", lambda: embedder)
+    opened = []
+
+    def open_library(*roots, should_yield=lambda: False, until=Status.READY, **options):
+        library = Library(roots, index_path, should_yield=should_yield, **options)
+        opened.append(library)
+        library.start()
+        wait_for(lambda: library.status is until, 60, lambda: f"{until}: {library.status}, {library.problem}")
+        return library
+
+    yield open_library
+    for library in opened:
+        library.close()
+
+
+@pytest.fixture
+def shop_copy(tmp_path):
+    return shutil.copytree(FIXTURES / "shop", tmp_path / "shop")
+
+
+@pytest.fixture(scope="session")
+def shop(tmp_path_factory):
+    library = Library([FIXTURES / "shop"], tmp_path_factory.mktemp("shop") / "index.db", should_yield=lambda: False)
+    library.start()
+    wait_for(lambda: library.status is Status.READY and library.is_complete, 120, lambda: library.problem)
+    yield library
+    library.close()

@@ -1,0 +1,144 @@
+"""What the library answers, and when it says nothing."""
+
+import pytest
+
+from bridge.evidence.model import Trace
+from bridge.evidence.wording import evidence_pages
+from sanitize import CARD_CHARS, wrap
+from tests.bridge.evidence.conftest import cites, write
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "cite"),
+    [
+        ("How many times do we retry a failed payment?", "MAX_PAYMENT_RETRIES = 3", "shop/payments.py"),
+        ("um so what's the, uh, free shipping threshold", "= 4500", "shop/shipping.py"),
+        ("what port does the server run on", "port = 8420", "config.toml"),
+        ("What's the gateway timeout?", "GATEWAY_TIMEOUT_SECONDS = 8", "shop/payments.py"),
+        ("what is the refund window", "REFUND_WINDOW_DAYS = 30", "shop/payments.py"),
+        ("what does charge card do", "-> str\nCharge the card, retrying", "shop/payments.py"),
+        ("can you remind me why we picked postgres", "must change in one transaction.", "notes/decisions.md"),
+        ("how long do we keep backups", "Backups are kept for 35 days.", "notes/runbook.md"),
+        ("what's the latency target for checkout", "Checkout | 400 ms", "notes/runbook.md"),
+        ("how do we verify web hooks", "def verify_webhook", "shop/payments.py"),
+        ("what's the cash TTL", "ttl_seconds = 300", "config.toml"),
+        ("what is the item potency key", "def idempotency_key", "shop/payments.py"),
+        ("where is that tested (payment retry)", "def test_payment_is_retried", "tests/test_payments.py"),
+    ],
+)
+def test_the_lead_answers_and_the_quote_is_in_the_file(shop, question, answer, cite):
+    passage = shop.search(question, overheard=False).passages[0]
+    assert passage.cite == cite
+    assert answer in passage.lead
+    assert passage.quote == "\n".join(passage.path.read_text().split("\n")[passage.line_start - 1 : passage.line_end])
+    (page,) = evidence_pages([passage])
+    assert page.endswith(f"\n{cite}:{passage.line_start}")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How was your weekend?",
+        "How does your Kafka consumer rebalance partitions?",
+        "what's the login timeout",
+        "how do we send emails to customers",
+        "what about that",
+        '" OR NEAR( * --',
+        "",
+        "word " * 5000,
+    ],
+    ids=lambda question: question[:30],
+)
+def test_a_question_without_support_gets_no_passage(shop, question):
+    assert shop.search(question, overheard=False).passages == ()
+    assert shop.problem is None
+
+
+def test_overheard_talk_needs_more_than_a_question_that_was_asked(shop):
+    assert shop.search("what is a coupon", overheard=False).passages
+    assert not shop.search("do you have a coupon for the cinema", overheard=True).passages
+    assert shop.search("how long is stock reserved for", overheard=True).passages
+    loose = "how do we stop customers being charged twice"
+    assert shop.search(loose, overheard=False).passages
+    assert not shop.search(loose, overheard=True).passages
+
+
+def test_the_trace_survives_json(shop):
+    finding = shop.search("what is the refund window", overheard=False)
+    trace = Trace.model_validate_json(finding.trace.model_dump_json())
+    assert tuple(trace.passages) == finding.passages
+    assert trace.candidates[0].path == finding.passages[0].path
+    assert trace.checks[0].verdict == "verified"
+
+
+def test_the_vocabulary_holds_unusual_words_only(shop):
+    assert "idempotency" in shop.vocabulary()
+    assert "card" not in shop.vocabulary()
+
+
+def test_a_prior_changes_the_order_but_is_no_evidence(tmp_path, open_library):
+    note = "The cache is flushed every hour.\n"
+    library = open_library(write(tmp_path / "notes", {"a.md": note, "b.md": note}))
+    for name in ("a.md", "b.md"):
+        assert cites(library, "when is the cache flushed", prior=[name])[0] == name
+    assert cites(library, "who signs the lease", prior=["a.md", note]) == []
+
+
+def test_a_question_that_fits_two_projects_asks_which(tmp_path, open_library):
+    roots = [
+        write(tmp_path / name, {"settings.py": f"REQUEST_TIMEOUT_SECONDS = {seconds}\n"})
+        for name, seconds in (("billing", 5), ("search", 9))
+    ]
+    library = open_library(*roots)
+    assert set(library.search("what is the request timeout", overheard=False).ambiguous) == {"billing", "search"}
+    for finding in (
+        library.search("what is the request timeout", overheard=False, project="search"),
+        library.search("what is the request timeout in search", overheard=False),
+    ):
+        assert finding.ambiguous == ()
+        assert finding.passages[0].lead.endswith("= 9")
+
+
+def test_a_symbol_defined_twice_asks_which(tmp_path, open_library):
+    code = 'def load_rows(path):\n    """Read the rows of a file."""\n'
+    library = open_library(write(tmp_path / "app", {"east/io.py": code, "west/io.py": code}))
+    assert set(library.search("what does load rows do", overheard=False).ambiguous) == {"east/io.py", "west/io.py"}
+    assert cites(library, "what does load rows do", project="west/io.py") == ["west/io.py"]
+
+
+def test_a_note_that_agrees_with_the_code_is_a_further_page(tmp_path, open_library):
+    code = write(tmp_path / "app", {"limits.py": "UPLOAD_LIMIT_MB = 25\n"})
+    notes = write(tmp_path / "notes", {"limits.md": "The upload limit is 25 MB.\n"})
+    finding = open_library(code, notes).search("what is the upload limit", overheard=False)
+    assert finding.ambiguous == ()
+    assert {passage.cite for passage in finding.passages} == {"limits.py", "limits.md"}
+
+
+def test_each_language_leads_with_the_signature_and_its_doc_line(tmp_path, open_library):
+    files = {
+        "a.go": "// DrainQueue empties the queue.\nfunc (w *Worker) DrainQueue(n int) error {\n\treturn nil\n}\n",
+        "b.rs": "/// Splits a shard in two.\n#[inline]\npub fn split_shard(id: u32) -> Shard {\n    todo!()\n}\n",
+        "c.ts": "/**\n * Formats an invoice.\n * @param x it\n */\nexport const formatInvoice = (x: Bill) => {\n}\n",
+        "D.java": "class D {\n    /** Rotates the logs. */\n    public static void rotateLogs(int keep) {\n    }\n}\n",
+        "e.c": "/* Blinks the lamp. */\nstatic int blink_lamp(int times)\n{\n    return 0;\n}\n",
+        "f.rb": "# Mails the digest.\ndef mail_digest(user)\nend\n",
+    }
+    library = open_library(write(tmp_path / "app", files))
+    names = ("drain queue", "split shard", "format invoice", "rotate logs", "blink lamp", "mail digest")
+    assert [library.search(f"what does {name} do", overheard=False).passages[0].lead for name in names] == [
+        "func (w *Worker) DrainQueue(n int) error\nDrainQueue empties the queue.",
+        "pub fn split_shard(id: u32) -> Shard\nSplits a shard in two.",
+        "export const formatInvoice = (x: Bill) =>\nFormats an invoice.",
+        "public static void rotateLogs(int keep)\nRotates the logs.",
+        "static int blink_lamp(int times)\nBlinks the lamp.",
+        "def mail_digest(user)\nMails the digest.",
+    ]
+
+
+def test_a_long_undrawable_passage_still_fits_one_screen(tmp_path, open_library):
+    name = "/".join(["WIDE-FOLDER-NAME"] * 8) + "/café.md"
+    library = open_library(write(tmp_path / "notes", {name: "The `espresso` grinder is “descaled” " + "WOW MUM " * 90}))
+    (page,) = evidence_pages(library.search("how is the espresso grinder descaled", overheard=False).passages)
+    assert page.isascii() and "`" not in page
+    assert len(page) <= CARD_CHARS and len(wrap(page)) <= 9
+    assert page.endswith("/cafe.md:1")
