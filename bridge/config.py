@@ -97,7 +97,9 @@ def load_settings(home: Home) -> Settings:
         return Settings(**tomllib.loads(text))
     except ValidationError as error:
         faults = (
-            f"{'.'.join(map(str, fault['loc']))}: {'unknown key' if fault['type'] == 'extra_forbidden' else fault['msg']}"
+            ".".join(map(str, fault["loc"]))
+            + ": "
+            + ("unknown key" if fault["type"] == "extra_forbidden" else fault["msg"])
             for fault in error.errors()
         )
         raise ConfigError(f"{home.config} or a G2HUD_ variable: {'; '.join(faults)}") from None

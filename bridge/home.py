@@ -52,7 +52,7 @@ class Home:
 
 
 def model_cache() -> Path:
-    return platformdirs.user_cache_path("g2hud") / "models"
+    return Path(os.environ.get("G2HUD_MODELS") or platformdirs.user_cache_path("g2hud") / "models").expanduser()
 
 
 def write_atomically(path: Path, text: str) -> None:

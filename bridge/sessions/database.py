@@ -1,0 +1,80 @@
+"""The one SQLite file that holds the bridge's record."""
+
+import sqlite3
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+MIGRATIONS = (
+    """
+    CREATE TABLE sessions (id TEXT PRIMARY KEY, started_at REAL NOT NULL, ended_at REAL, body TEXT NOT NULL);
+    CREATE TABLE events (
+        sequence INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, timestamp REAL NOT NULL,
+        name TEXT NOT NULL, fields TEXT NOT NULL
+    );
+    CREATE INDEX events_by_session ON events (session_id, name);
+    CREATE TABLE texts (sequence INTEGER PRIMARY KEY, session_id TEXT NOT NULL, at REAL NOT NULL, text TEXT NOT NULL);
+    CREATE INDEX texts_by_session ON texts (session_id);
+    CREATE TABLE cards (
+        seq INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, policy_digest TEXT NOT NULL,
+        turn TEXT NOT NULL, at REAL NOT NULL, shown INTEGER NOT NULL, owed INTEGER NOT NULL, body TEXT NOT NULL
+    );
+    CREATE INDEX cards_by_turn ON cards (turn);
+    CREATE INDEX cards_by_session ON cards (session_id);
+    CREATE INDEX cards_owed ON cards (seq) WHERE owed;
+    CREATE TABLE requests (id TEXT PRIMARY KEY, turn TEXT NOT NULL, at REAL NOT NULL);
+    CREATE TABLE devices (id TEXT PRIMARY KEY, credential_hash TEXT NOT NULL UNIQUE, body TEXT NOT NULL);
+    CREATE TABLE notes (shelf TEXT NOT NULL, key TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (shelf, key));
+    """,
+)
+"""Each script takes the file from one `user_version` to the next."""
+
+
+class DatabaseError(Exception):
+    """The file cannot be used. The message names the cause and the remedy."""
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self._lock = threading.Lock()
+        self.set_aside: Path | None = None
+        """Where a damaged file was moved to."""
+        try:
+            self._open(path)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise DatabaseError(f"cannot open {path}: {error}") from error
+            self.set_aside = path.with_name(f"{path.name}.damaged-{time.time_ns()}")
+            for suffix in ("", "-wal", "-shm"):
+                if (part := Path(f"{path}{suffix}")).exists():
+                    part.rename(f"{self.set_aside}{suffix}")
+            self._connection.close()
+            self._open(path)
+
+    def _open(self, path: Path) -> None:
+        path.touch(mode=0o600)
+        self._connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
+        self._connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON")
+        [(version,)] = self.rows("PRAGMA user_version")
+        if version > len(MIGRATIONS):
+            raise DatabaseError(f"{path} was written by a newer g2hud (format {version}): upgrade g2hud")
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            self._connection.executescript(f"BEGIN; {script}; PRAGMA user_version={number}; COMMIT")
+
+    def rows(self, statement: str, *values: object) -> list[Any]:
+        with self._lock:
+            return self._connection.execute(statement, values).fetchall()
+
+    def write(self, statement: str, *values: object) -> int:
+        """Run one statement, and return the id of the row that it inserted."""
+        with self._lock:
+            return self._connection.execute(statement, values).lastrowid or 0
+
+    def scrub(self) -> None:
+        """Deleted text lingers in the write-ahead log until the log is emptied."""
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()

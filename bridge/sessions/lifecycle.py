@@ -1,0 +1,134 @@
+"""The session in force: starting, pausing, resuming and stopping it, and changing its consent."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+
+from bridge.sessions.authority import BRIDGE, Action, Caller, authorize, objection
+from bridge.sessions.database import Database
+from bridge.sessions.journal import Event, Journal
+from bridge.sessions.policy import Capability, Consent, Phase, Policy, Purpose, Session, new_id
+
+
+class NoSession(Exception):  # noqa: N818
+    """There is no session to which this could apply."""
+
+
+class UnknownSession(NoSession):
+    pass
+
+
+class Sessions:
+    def __init__(self, database: Database, journal: Journal) -> None:
+        self._database = database
+        self._journal = journal
+        self._lock = threading.RLock()
+        self._listeners: list[Callable[[Session, Session], None]] = []
+        self.current = self._recover()
+
+    def subscribe(self, listener: Callable[[Session, Session], None]) -> None:
+        """Have `listener(before, after)` called on each change, before the change is acknowledged."""
+        self._listeners.append(listener)
+
+    def authorize(self, caller: Caller, action: Action) -> None:
+        authorize(caller, action, self.current)
+
+    def allows(self, action: Action, caller: Caller = BRIDGE) -> bool:
+        return objection(caller, action, self.current) is None
+
+    def record(self, event: Event, *, text: str = "", **ids: object) -> None:
+        self._journal.append(self.current, event, text=text, **ids)
+
+    def start(self, policy: Policy, *, consented: bool = True) -> Session:
+        """End the session in force and begin another."""
+        with self._lock:
+            self._end(self.current)
+            return self._become(self._create(policy, consented=consented))
+
+    def stop(self) -> Session:
+        with self._lock:
+            ended = self._end(self._running())
+            self._become(self._create(Policy.freeze(Purpose.STANDING)))
+            return ended
+
+    def pause(self, reason: str = "asked") -> Session:
+        with self._lock:
+            session = self._running()
+            if session.phase is not Phase.LISTENING:
+                return session
+            return self._become(self._change(session, Event.SESSION_PAUSED, {"phase": Phase.PAUSED}, reason=reason))
+
+    def resume(self, caller: Caller) -> Session:
+        with self._lock:
+            session = self._running()
+            if session.phase is Phase.LISTENING:
+                return session
+            authorize(caller, Action.LISTEN, session.model_copy(update={"phase": Phase.LISTENING}))
+            return self._become(self._change(session, Event.SESSION_RESUMED, {"phase": Phase.LISTENING}))
+
+    def set_consent(self, changes: Mapping[str, bool]) -> Session:
+        """Taking any consent back also pauses. Giving it back never resumes by itself."""
+        with self._lock:
+            session = self._running()
+            consent = session.consent.model_copy(update=changes)
+            revoked = not all(changes.values()) and session.phase is Phase.LISTENING
+            update = {"consent": consent, "phase": Phase.PAUSED if revoked else session.phase}
+            changed = self._become(self._change(session, Event.CONSENT_CHANGED, update, **consent.model_dump()))
+            if not changed.retains:
+                self._journal.erase_text(changed.id)
+            return changed
+
+    def find(self, session_id: str) -> Session:
+        if found := self._select("WHERE id = ?", session_id):
+            return found[0]
+        raise UnknownSession(f"no session {session_id[:40]}: `g2hud sessions` lists them")
+
+    def all(self) -> list[Session]:
+        return self._select("ORDER BY started_at DESC")
+
+    def _running(self) -> Session:
+        if self.current.standing:
+            raise NoSession("no session is running: start one first")
+        return self.current
+
+    def _recover(self) -> Session:
+        """A restart neither lifts a policy nor opens a microphone: a running session comes back paused."""
+        for session in self._select("WHERE ended_at IS NULL ORDER BY started_at DESC"):
+            if session.standing:
+                self._end(session)
+            elif session.phase is Phase.LISTENING:
+                return self._change(session, Event.SESSION_PAUSED, {"phase": Phase.PAUSED}, reason="restart")
+            else:
+                return session
+        return self._create(Policy.freeze(Purpose.STANDING))
+
+    def _create(self, policy: Policy, *, consented: bool = True) -> Session:
+        listens = policy.purpose is not Purpose.STANDING and policy.capabilities[Capability.CAPTURE_AUDIO]
+        session = Session(
+            id=new_id("session"),
+            policy=policy,
+            consent=Consent(microphone=consented, transcription=consented),
+            phase=(Phase.LISTENING if consented else Phase.ARMED) if listens else Phase.IDLE,
+            started_at=time.time(),
+        )
+        return self._change(session, Event.SESSION_CREATED, {}, purpose=policy.purpose, **session.consent.model_dump())
+
+    def _end(self, session: Session) -> Session:
+        return self._change(session, Event.SESSION_ENDED, {"phase": Phase.STOPPED, "ended_at": time.time()})
+
+    def _change(self, session: Session, event: Event, update: Mapping[str, object], **details: object) -> Session:
+        changed = session.model_copy(update=update)
+        row = (changed.id, changed.started_at, changed.ended_at, changed.model_dump_json())
+        self._database.write("REPLACE INTO sessions VALUES (?, ?, ?, ?)", *row)
+        self._journal.append(changed, event, text="", **details)
+        return changed
+
+    def _become(self, session: Session) -> Session:
+        before, self.current = self.current, session
+        for listener in self._listeners:
+            listener(before, session)
+        return session
+
+    def _select(self, clause: str, *values: object) -> list[Session]:
+        rows = self._database.rows(f"SELECT body FROM sessions {clause}", *values)
+        return [Session.model_validate_json(body) for (body,) in rows]
