@@ -1,0 +1,1 @@
+"""Outcomes -> cards: wording, what is on screen, gestures and the answer files."""

@@ -1,0 +1,70 @@
+"""The cards that report on one agent."""
+
+from agents.model import Agent, DialogKind, Option, State
+from bridge.hud import wording
+from bridge.hud.card import LATER, Card, Choice, Kind, Rank
+from bridge.hud.gist import reply_pages
+from bridge.hud.summary import describe, describe_dialog
+from bridge.sessions.authority import Turn
+from sanitize import plain
+
+DENY_WITH_REASON = Choice("deny_why", "deny, say why", guarded=False, listens=True)
+OWN_WORDS = Choice("say", "say another answer", guarded=False, listens=True)
+
+
+def status(turn: Turn, agent: Agent, name: str | None = None) -> Card:
+    text = describe(name or wording.name_of(agent), agent.reading)
+    return wording.card(turn, Kind.STATUS, text, invites_reply=bool(agent.reading.question), **wording.about(agent))
+
+
+def reply(turn: Turn, agent: Agent) -> Card:
+    pages = reply_pages(wording.name_of(agent), agent.reading.reply)
+    return wording.card(turn, Kind.REPLY, pages, invites_reply=agent.reading.has_input_box, **wording.about(agent))
+
+
+def alert(turn: Turn, agent: Agent) -> Card:
+    rank = Rank.QUESTION if agent.reading.waiting else Rank.FAILURE
+    return status(turn, agent).but(kind=Kind.ALERT, rank=rank)
+
+
+def ending(turn: Turn, agent: Agent) -> Card:
+    reading = agent.reading
+    if reading.state in (State.ERROR, State.EXITED):
+        return alert(turn, agent)
+    rank = Rank.QUESTION if reading.question else Rank.FINISHED
+    if reading.cli == "plain" or reading.interrupted or not reading.reply:
+        return alert(turn, agent).but(rank=rank)
+    card = reply(turn, agent).but(rank=rank)
+    if reading.background:
+        return card.but(pages=status(turn, agent).pages + card.pages[1:])
+    return card
+
+
+def dialog(turn: Turn, agent: Agent, highlight: str = LATER.id) -> Card:
+    open_dialog = agent.reading.dialog
+    assert open_dialog is not None
+    choices = [_choice(option, ticks=open_dialog.multi_select) for option in open_dialog.options]
+    if takes_reason(agent):
+        choices.append(DENY_WITH_REASON)
+    if open_dialog.takes_words:
+        choices.append(OWN_WORDS)
+    text = describe_dialog(wording.name_of(agent), open_dialog)
+    card = wording.card(turn, Kind.DIALOG, text, [*choices, LATER], rank=Rank.DIALOG, **wording.about(agent))
+    return card.but(highlight=highlight if card.choice(highlight) else LATER.id)
+
+
+def takes_reason(agent: Agent) -> bool:
+    """Whether a denial returns to an input box, where a reason can follow it."""
+    asked = agent.reading.dialog
+    refusable = asked is not None and any(option.id == "deny" for option in asked.options)
+    return refusable and asked is not None and asked.kind in (DialogKind.COMMAND, DialogKind.EDIT, DialogKind.PLAN)
+
+
+def _choice(option: Option, *, ticks: bool) -> Choice:
+    if option.id in ("approve", "deny"):
+        return Choice(option.id, option.id, guarded=option.id == "approve")
+    label = " ".join(plain(option.label).split())
+    if option.id.isdigit():
+        box = ("[x] " if option.checked else "[ ] ") if ticks else ""
+        label = f"{option.id} {box}{label}"
+    return Choice(option.id, label)

@@ -1,0 +1,164 @@
+"""A card: what is said, how it may arrive, and what can be chosen on it."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from agents.model import Target
+from bridge.sessions.authority import Action
+
+
+class Kind(StrEnum):
+    STATUS = "status"
+    REPLY = "reply"
+    PROPOSAL = "proposal"
+    DIALOG = "dialog"
+    ALERT = "alert"
+    EVIDENCE = "evidence"
+    INSUFFICIENT = "insufficient"
+    OPENING = "opening"
+    NOTICE = "notice"
+    ERROR = "error"
+
+
+class Arrival(StrEnum):
+    DIRECT = "direct"
+    """Answers what the wearer just did, so it takes the screen at once."""
+    PROMPT = "prompt"
+    """Waits until the screen is free."""
+    ALERT = "alert"
+    """Also waits out quiet and meetings."""
+
+
+class Rank(IntEnum):
+    """Of the cards that wait, the highest goes first."""
+
+    FLEETING = 0
+    """An acknowledgement, which any card may replace."""
+    ROUTINE = 1
+    FINISHED = 2
+    FAILURE = 3
+    QUESTION = 4
+    DIALOG = 5
+
+
+@dataclass(frozen=True)
+class Choice:
+    id: str
+    label: str
+    guarded: bool = True
+    """By gesture it counts only once the device has drawn the whole card."""
+    listens: bool = False
+    """Opens the microphone, and leaves the card standing."""
+
+
+CONFIRM = Choice("confirm", "confirm")
+CANCEL = Choice("cancel", "cancel", guarded=False)
+LATER = Choice("later", "later", guarded=False)
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    line_start: int
+    line_end: int
+
+
+class Pending:
+    """What a card's choices decide. The HUD only says when the card has gone undecided."""
+
+    def dropped(self) -> None:
+        """Another card took its place for good."""
+
+
+class Card(BaseModel):
+    model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True)
+
+    kind: Kind
+    pages: tuple[str, ...]
+    turn: str
+    final: bool = True
+    agent: str | None = None
+    target: Target | None = None
+    sender: str | None = None
+    """Who the header names, where that is no agent."""
+    choices: tuple[Choice, ...] = ()
+    highlight: str | None = None
+    sources: tuple[Source, ...] = ()
+    trace: str | None = None
+    needs: Action = Action.NOTIFY
+    """What the session must allow whenever this card is shown or read back."""
+    arrival: Arrival = Arrival.DIRECT
+    rank: Rank = Rank.ROUTINE
+    topic: str | None = None
+    """A newer card on the same topic makes this one obsolete, and a topic can be withdrawn."""
+    repeats: int | None = None
+    """The `seq` of the card that this one shows again."""
+    first_page: int = 1
+    invites_reply: bool = False
+    """While it is on screen, words that are no command are a reply to its agent."""
+    insists: bool = True
+    """Its choices hold the screen until one is taken."""
+    pending: Pending | None = Field(None, exclude=True)
+
+    def but(self, **changes: object) -> "Card":
+        return self.model_copy(update=changes)
+
+    def choice(self, choice_id: str | None) -> Choice | None:
+        return next((choice for choice in self.choices if choice.id == choice_id), None)
+
+
+@dataclass(eq=False)
+class Posted:
+    """A card with its number, and where the wearer is in it."""
+
+    seq: int
+    card: Card
+    at: float
+    policy_digest: str
+    page: int = 1
+    highlight: str | None = None
+    remark: str = ""
+    """A few words for the header, which leave the card in place."""
+    open: bool = False
+    """Its choices can still be taken."""
+    read_from: float | None = None
+    """When the wearer could begin to read this page, on the HUD's clock. None until a client has it."""
+    drawn: dict[tuple[str, int], float] = field(default_factory=dict)
+    """When each device first had each page."""
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        return self.card.choices if self.open else ()
+
+    @property
+    def undecided(self) -> bool:
+        return self.open and self.card.insists
+
+    @property
+    def text(self) -> str:
+        return self.card.pages[self.page - 1]
+
+    def public(self) -> dict[str, Any]:
+        card = self.card
+        pages = [page.replace("\n", " ") for page in card.pages]
+        return {
+            "seq": self.seq,
+            "turn": card.turn,
+            "kind": card.kind,
+            "text": pages[self.page - 1],
+            "final": card.final,
+            "agent": card.agent,
+            "page": self.page,
+            "pages": len(pages),
+            "choices": [{"id": choice.id, "label": choice.label} for choice in card.choices],
+            "sources": [vars(source) for source in card.sources],
+            "all_pages": pages,
+            "drawn": self.text,
+            "sender": card.sender,
+            "trace": card.trace,
+            "policy_digest": self.policy_digest,
+            "at": self.at,
+        }

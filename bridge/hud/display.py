@@ -1,0 +1,292 @@
+"""The owner of the current card, the queue behind it and `seq`."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from bridge.hud import timing
+from bridge.hud.card import Arrival, Card, Choice, Kind, Posted
+from bridge.hud.store import CardStore
+from bridge.sessions.journal import Event
+from bridge.sessions.lifecycle import Sessions
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+TICK_S = 0.1
+MOST_WAITING = 200
+
+
+class CardGone(Exception):  # noqa: N818
+    """The card that a choice was meant for no longer stands."""
+
+
+class NoSuchChoice(Exception):  # noqa: N818
+    pass
+
+
+class Display:
+    """Every method takes `lock`, which the gesture and frame code share."""
+
+    def __init__(self, store: CardStore, sessions: Sessions, clock: Callable[[], float] = time.monotonic) -> None:
+        self._store = store
+        self._sessions = sessions
+        self.clock = clock
+        self.lock = threading.Condition()
+        self.latest: Posted | None = None
+        """The newest card shown. The answer route and files keep it after the lens has cleared."""
+        self.on_lens: Posted | None = None
+        self.cleared_at = float("-inf")
+        self.quiet = False
+        self.expects_reader = False
+        """Glasses are in use, so a card that came by itself waits until a client has really had it."""
+        self.is_talking: Callable[[], bool] = lambda: False
+        self._queue = [posted for posted in store.owed() if not posted.card.choices]
+        self._put_off: list[Posted] = []
+        self._commands_running = 0
+        self._closed = False
+
+    def publish(self, card: Card) -> None:
+        with self.lock:
+            if card.topic:
+                self._forget(card.topic)
+            for earlier in [each for each in self._queue if each.card.turn == card.turn and not each.card.final]:
+                if not earlier.undecided:
+                    self._discard(earlier)
+            if card.arrival is Arrival.DIRECT and self._sessions.allows(card.needs):
+                self._show(self._store.add(card, self._sessions.current, shown=True, owed=False))
+            elif card.arrival is not Arrival.DIRECT:
+                self._queue.append(self._store.add(card, self._sessions.current, shown=False, owed=True))
+                if len(self._queue) > MOST_WAITING:
+                    self._discard(min(self._queue, key=lambda posted: (posted.card.rank, posted.seq)))
+                self.advance()
+            self.lock.notify_all()
+
+    def record(self, card: Card) -> None:
+        """Give a turn its card without taking the lens."""
+        with self.lock:
+            self._store.add(card, self._sessions.current, shown=False, owed=False)
+            self.lock.notify_all()
+
+    def follow_up(self, card: Card) -> None:
+        """Update the turn that is on the lens. If the wearer has moved on, it is not worth an interruption."""
+        with self.lock:
+            if self.on_lens is None or self.on_lens.card.turn != card.turn:
+                self.record(card)
+            elif not self.on_lens.undecided:
+                self.publish(card)
+
+    def remark(self, card: Card) -> None:
+        """Say a few words without costing the wearer a card that is being decided."""
+        with self.lock:
+            if self.on_lens and self.on_lens.undecided:
+                self.on_lens.remark = card.pages[0]
+                self.record(card)
+            else:
+                self.publish(card)
+
+    def withdraw(self, topic: str, notice: Card | None = None) -> bool:
+        """Take back what is no longer true. Returns whether it was on the lens, where `notice` replaces it."""
+        with self.lock:
+            self._forget(topic)
+            shown = self.on_lens is not None and self.on_lens.card.topic == topic
+            if self.on_lens and shown:
+                decided = bool(self.on_lens.card.choices) and not self.on_lens.open
+                self.on_lens.open = False
+                self._store.settle(self.on_lens)
+                if not decided:
+                    self.clear()
+                    if notice:
+                        self.publish(notice)
+            self.lock.notify_all()
+            return shown
+
+    def take(self, seq: int, choice_id: str) -> tuple[Posted, Choice]:
+        """Close a card on one of its choices. Of several callers, one succeeds."""
+        with self.lock:
+            posted = next((each for each in (self.on_lens, *self._queue) if each and each.seq == seq), None)
+            if posted is None or not posted.open or not self._sessions.allows(posted.card.needs):
+                raise CardGone("that card no longer stands: read the current one")
+            choice = posted.card.choice(choice_id)
+            if choice is None:
+                raise NoSuchChoice(f"that card's choices are: {', '.join(each.id for each in posted.choices)}")
+            if not choice.listens:
+                posted.open = False
+                self._discard(posted)
+                if choice.id == "later" and posted.card.kind is Kind.DIALOG:
+                    self._put_off.append(posted)
+            return posted, choice
+
+    def bring_back(self) -> bool:
+        """Show again the oldest dialog that was put off."""
+        with self.lock:
+            posted = next((each for each in self._put_off if self._sessions.allows(each.card.needs)), None)
+            if posted:
+                self._put_off.remove(posted)
+                self.publish(posted.card.but(arrival=Arrival.DIRECT, highlight="later"))
+            return posted is not None
+
+    def turn_to(self, posted: Posted, page: int) -> None:
+        """Put a page of the current card, or of an earlier one, on the lens."""
+        with self.lock:
+            if self.on_lens and self.on_lens is not posted:
+                self._leave(self.on_lens)
+            self.on_lens = posted
+            posted.page, posted.remark, posted.read_from = page, "", self.clock()
+            if posted is self.latest:
+                self._store.write_answer(posted)
+            self.lock.notify_all()
+
+    def clear(self) -> None:
+        with self.lock:
+            self.on_lens, self.cleared_at = None, self.clock()
+            self.lock.notify_all()
+
+    def delivered(self, posted: Posted) -> None:
+        with self.lock:
+            if posted.read_from is None:
+                posted.read_from = self.clock()
+                self._store.settle(posted)
+
+    def newest_of(self, turn: str) -> Posted | None:
+        return self._store.newest_of(turn)
+
+    def recent(self) -> list[Posted]:
+        """What the wearer can swipe back to, newest first."""
+        kept = (
+            self.latest if self.latest and posted.seq == self.latest.seq else posted
+            for posted in reversed(self._store.shown(limit=60))
+        )
+        return [
+            posted
+            for posted in kept
+            if posted.card.kind not in (Kind.NOTICE, Kind.PROPOSAL, Kind.DIALOG) and self.readable(posted)
+        ]
+
+    def readable(self, posted: Posted) -> bool:
+        return self._sessions.allows(posted.card.needs)
+
+    def waiting(self) -> int:
+        with self.lock:
+            return sum(map(self.readable, (*self._queue, *self._put_off)))
+
+    def erase(self, session_id: str) -> None:
+        with self.lock:
+            erased = self._store.erase(session_id)
+            self._queue = [posted for posted in self._queue if posted.seq not in erased]
+            if self.on_lens and self.on_lens.seq in erased:
+                self.clear()
+            if self.latest and self.latest.seq in erased:
+                self.latest = None
+            self._store.clear_answer(erased)
+
+    @contextmanager
+    def attending(self) -> Iterator[None]:
+        """Keep waiting cards back while the wearer's command runs."""
+        with self.lock:
+            self._commands_running += 1
+        try:
+            yield
+        finally:
+            with self.lock:
+                self._commands_running -= 1
+                self.advance()
+
+    def advance(self) -> None:
+        """Let the next card in, or clear the lens, if it is time."""
+        with self.lock:
+            if self.on_lens and not self.readable(self.on_lens):
+                self._leave(self.on_lens)
+                self.clear()
+            if self._commands_running or self.is_talking():
+                return
+            now = self.clock()
+            held = self.quiet or not self._sessions.current.standing
+            ready = [p for p in self._queue if self.readable(p) and not (held and p.card.arrival is Arrival.ALERT)]
+            for posted in sorted(ready, key=lambda each: (-each.card.rank, each.seq)):
+                if self.on_lens is None or timing.may_replace(self.on_lens, posted.card, now):
+                    self._queue.remove(posted)
+                    self._show(self._renumbered(posted))
+                    return
+            if self.on_lens and timing.should_clear(self.on_lens, now):
+                self.clear()
+
+    def wait(self, look: Callable[[], T | None], timeout_s: float, gave_up: Callable[[], bool]) -> T | None:
+        """Return what `look` finds, as soon as it finds something."""
+        deadline = time.monotonic() + timeout_s
+        with self.lock:
+            while (found := look()) is None:
+                left_s = deadline - time.monotonic()
+                if left_s <= 0 or self._closed:
+                    break
+                # A client that hangs up wakes nobody, so look for that every second.
+                self.lock.wait(min(left_s, 1.0))
+                if gave_up():
+                    break
+            return found
+
+    def wake(self) -> None:
+        with self.lock:
+            self.lock.notify_all()
+
+    def run(self) -> None:
+        """Keep time until closed."""
+        with self.lock:
+            while not self._closed:
+                self.lock.wait(TICK_S if self.on_lens or self._queue else None)
+                try:
+                    self.advance()
+                except Exception:
+                    log.exception("cannot show the next card")
+
+    def close(self) -> None:
+        with self.lock:
+            self._closed = True
+            self.lock.notify_all()
+
+    def _show(self, posted: Posted) -> None:
+        old, card = self.on_lens, posted.card
+        self.on_lens = self.latest = posted
+        self._store.write_answer(posted)
+        if old:
+            self._leave(old, successor=card)
+        if card.arrival is Arrival.DIRECT:
+            posted.read_from = self.clock()
+        elif not self.expects_reader:
+            self.delivered(posted)
+        self._sessions.record(Event.CARD_PUBLISHED, seq=posted.seq, turn=card.turn, kind=card.kind, trace=card.trace)
+        self.lock.notify_all()
+
+    def _leave(self, posted: Posted, successor: Card | None = None) -> None:
+        """Decide what becomes of a card that is pushed off the lens."""
+        card = posted.card
+        if successor and card.topic and card.topic == successor.topic:
+            self._store.settle(posted)
+        elif posted.read_from is None and (posted.open or not card.choices):
+            self._queue.append(posted)
+            return
+        elif posted.open and card.kind is Kind.DIALOG:
+            self._put_off.append(posted)
+        elif posted.open and card.pending:
+            card.pending.dropped()
+        posted.open = False
+
+    def _renumbered(self, posted: Posted) -> Posted:
+        """A card that was overtaken while it waited needs a new `seq`, or a client polling with `after` misses it."""
+        if self.latest and self.latest.seq < posted.seq:
+            self._store.mark_shown(posted)
+            return posted
+        self._store.remove(posted)
+        return self._store.add(posted.card, self._sessions.current, shown=True, owed=True)
+
+    def _forget(self, topic: str) -> None:
+        self._put_off = [posted for posted in self._put_off if posted.card.topic != topic]
+        for posted in [each for each in self._queue if each.card.topic == topic]:
+            self._discard(posted)
+
+    def _discard(self, posted: Posted) -> None:
+        self._queue = [each for each in self._queue if each is not posted]
+        self._store.settle(posted)

@@ -1,0 +1,66 @@
+"""Where things go on the lens: one header line, then the page, then the choices."""
+
+from collections.abc import Sequence
+
+from bridge.hud.card import Choice, Kind, Posted
+from sanitize import LINE_PX, fit_line, paginate, width_px, wrap
+
+BODY_LINES = 9
+MOST_CHOICE_ROWS = 5
+"""More choices than this scroll, so that a question keeps four lines."""
+GAP = "    "
+
+
+def pages_of(text: str, choices: Sequence[Choice] = ()) -> tuple[str, ...]:
+    """Page drawable text, leaving room for the choices."""
+    return tuple(paginate(text, BODY_LINES - len(_choice_rows(choices, None))))
+
+
+def body(posted: Posted) -> str:
+    lines = wrap(posted.text)
+    if posted.choices and posted.page < len(posted.card.pages):
+        highlighted = posted.card.choice(posted.highlight)
+        way_out = f"> {highlighted.label}{GAP}" if highlighted and not highlighted.guarded else ""
+        rows = [fit_line(f"{way_out}(swipe to read on)")]
+    else:
+        rows = _choice_rows(posted.choices, posted.highlight)
+    spacer = [""] if rows and len(lines) + len(rows) < BODY_LINES else []
+    return "\n".join(lines + spacer + rows)
+
+
+def caption(text: str) -> str:
+    """The newest words stay in view."""
+    return "\n".join(wrap(text)[-5:])
+
+
+def header(posted: Posted | None, signs: Sequence[str], *, earlier: bool = False) -> str:
+    """`signs` say what is listening and what waits. They keep their room; a long name gives way."""
+    parts = list(signs)
+    if posted is None:
+        return fit_line(" | ".join(parts))
+    card = posted.card
+    if posted.remark:
+        parts.insert(0, posted.remark)
+    if len(card.pages) > 1:
+        parts.insert(0, f"{posted.page}/{len(card.pages)}")
+    if earlier:
+        parts.insert(0, "earlier")
+    name = card.sender or card.agent or (card.kind if card.kind in (Kind.EVIDENCE, Kind.OPENING) else "g2hud")
+    rest = "".join(f" | {part}" for part in parts)
+    return fit_line(fit_line(name, max(LINE_PX - width_px(rest), 120)) + rest)
+
+
+def _choice_rows(choices: Sequence[Choice], highlight: str | None) -> list[str]:
+    if not choices:
+        return []
+    # Two spaces are about as wide as the marker, so labels stay put as it moves.
+    labels = [f"{'>' if choice.id == highlight else '  '} {choice.label}" for choice in choices]
+    if width_px(GAP.join(f"   {choice.label}" for choice in choices)) <= LINE_PX:
+        return [GAP.join(labels)]
+    at = next((index for index, choice in enumerate(choices) if choice.id == highlight), 0)
+    # With the highlight on a way out at the end, the first answers are still the ones to show.
+    if at == len(choices) - 1 and len(choices) > MOST_CHOICE_ROWS:
+        labels = [*labels[: MOST_CHOICE_ROWS - 1], f"{labels[-1]}{GAP}(+{len(choices) - MOST_CHOICE_ROWS} more)"]
+        at = 0
+    first = max(0, min(at - MOST_CHOICE_ROWS // 2, len(labels) - MOST_CHOICE_ROWS))
+    return [fit_line(label) for label in labels[first : first + MOST_CHOICE_ROWS]]

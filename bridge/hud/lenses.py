@@ -1,0 +1,168 @@
+"""What each client is given to draw, and what it is known to have drawn."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from bridge.hud import layout
+from bridge.hud.card import Posted
+from bridge.hud.display import Display
+from bridge.hud.store import CardStore
+from bridge.sessions.authority import OWNER
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.policy import Phase
+from sanitize import plain
+
+Json = dict[str, Any]
+
+MIC_OPENS_WITHIN_S = 4.0
+"""A tap that no audio follows must not hold alerts back for ever."""
+
+
+@dataclass
+class Lens:
+    """One device's side of the HUD."""
+
+    frame: Json | None = None
+    showing: Posted | None = None
+    talking_until: float = 0.0
+    mic_open: bool = False
+    caption: str = ""
+
+
+class Lenses:
+    def __init__(self, display: Display, store: CardStore, sessions: Sessions) -> None:
+        self._display = display
+        self._store = store
+        self._sessions = sessions
+        self._lenses: dict[str, Lens] = {}
+        self._boot = secrets.token_hex(4)
+        self._revisions = 0
+        self.meeting_device: str | None = None
+        """The device that is to stream its microphone while the session listens."""
+        display.is_talking = lambda: any(map(self.is_talking, self._lenses))
+
+    def is_talking(self, device: str) -> bool:
+        return self._lens(device).talking_until > self._display.clock()
+
+    def expect_talk(self, device: str) -> None:
+        self._set_talk(device, self._display.clock() + MIC_OPENS_WITHIN_S, mic_open=True, caption="")
+
+    def begin_talk(self, device: str) -> None:
+        self._set_talk(device, float("inf"), mic_open=True, caption="")
+
+    def show_caption(self, device: str, text: str) -> None:
+        self._set_talk(device, caption=plain(text))
+
+    def close_mic(self, device: str) -> None:
+        self._set_talk(device, mic_open=False)
+
+    def end_talk(self, device: str) -> None:
+        self._set_talk(device, 0.0, mic_open=False)
+        self._display.advance()
+
+    def frame(self, device: str) -> Json:
+        with self._display.lock:
+            lens = self._lens(device)
+            talking = self.is_talking(device)
+            posted = lens.showing = None if talking else self._display.on_lens
+            frame = self._draw(device, posted, talking=talking)
+            if lens.frame is None or frame != {**lens.frame, "rev": None}:
+                self._revisions += 1
+                lens.frame = {**frame, "rev": f"{self._boot}.{self._revisions}"}
+            if posted:
+                self.mark_drawn(device, posted, posted.page)
+            return lens.frame
+
+    def next_frame(self, device: str, drawn: str | None, wait_s: float, gave_up: Callable[[], bool]) -> Json | None:
+        """`drawn` acknowledges a frame: only then does its card count as having reached the wearer."""
+
+        def changed() -> Json | None:
+            frame = self.frame(device)
+            return None if frame["rev"] == drawn else frame
+
+        with self._display.lock:
+            self._display.expects_reader = True
+            lens = self._lens(device)
+            if lens.frame and lens.frame["rev"] == drawn and lens.showing:
+                self._display.delivered(lens.showing)
+            return self._display.wait(changed, wait_s, gave_up)
+
+    def answer(
+        self, device: str, after: int, turn: str | None, wait_s: float, gave_up: Callable[[], bool]
+    ) -> Json | None:
+        """The current card, or a turn's newest, even while that one waits for the lens."""
+
+        def newer() -> Json | None:
+            posted = self._store.newest_of(turn) if turn else self._display.latest
+            found = posted is not None and posted.seq > after and self._display.readable(posted)
+            return self._hand_over(device, posted) if posted and found else None
+
+        return self._display.wait(newer, wait_s, gave_up)
+
+    def history(self, device: str, after: int | None) -> list[Json]:
+        with self._display.lock:
+            readable = filter(self._display.readable, self._store.shown(after=after))
+            return [self._hand_over(device, posted) for posted in readable]
+
+    def mark_drawn(self, device: str, posted: Posted, page: int) -> None:
+        posted.drawn.setdefault((device, page), self._display.clock())
+
+    def _hand_over(self, device: str, posted: Posted) -> Json:
+        latest = self._display.latest
+        if latest and latest.seq == posted.seq:
+            posted = latest
+            self.mark_drawn(device, posted, posted.page)
+            # A device that draws frames acknowledges them; its other requests prove nothing about its lens.
+            if device == OWNER.id or self._lens(device).frame is None:
+                self._display.delivered(posted)
+        return posted.public()
+
+    def _draw(self, device: str, posted: Posted | None, *, talking: bool) -> Json:
+        lens, display, session = self._lens(device), self._display, self._sessions.current
+        signs = ["mic on"] if talking and lens.mic_open else []
+        if not session.standing:
+            signs.append(session.purpose.words + ("" if session.phase is Phase.IDLE else f" {session.phase}"))
+        if (posted or signs) and (waiting := display.waiting()):
+            signs.append(f"{waiting} waiting")
+        if posted and display.quiet:
+            signs.append("quiet")
+        spoken = layout.caption(lens.caption or ("listening..." if lens.mic_open else "...")) if talking else ""
+        return {
+            "rev": None,
+            "seq": posted.seq if posted else 0,
+            "page": posted.page if posted else 1,
+            "pages": len(posted.card.pages) if posted else 1,
+            "kind": posted.card.kind if posted else None,
+            "header": layout.header(posted, signs, earlier=posted is not display.latest),
+            "body": layout.body(posted) if posted else spoken,
+            "choices": [{"id": choice.id, "label": choice.label} for choice in (posted.choices if posted else ())],
+            "highlight": posted.highlight if posted and posted.open else None,
+            "listening": talking and lens.mic_open,
+            "meeting": session.phase is Phase.LISTENING and device == self.meeting_device,
+            "menu": [{"id": item, "label": label} for item, label in self._menu()],
+            "action": None,
+        }
+
+    def _menu(self) -> list[tuple[str, str]]:
+        session = self._sessions.current
+        if session.standing:
+            quiet = ("unquiet", "Alerts on") if self._display.quiet else ("quiet", "Quiet")
+            return [("talk", "Talk"), ("fleet", "Fleet"), quiet, ("meeting", "Start meeting"), ("help", "Help")]
+        pause = {Phase.LISTENING: [("pause", "Pause")], Phase.PAUSED: [("resume", "Resume")]}
+        return [("talk", "Talk"), *pause.get(session.phase, []), ("stop", "Stop")]
+
+    def _set_talk(
+        self, device: str, until: float | None = None, *, mic_open: bool | None = None, caption: str | None = None
+    ) -> None:
+        with self._display.lock:
+            lens = self._lens(device)
+            lens.talking_until = lens.talking_until if until is None else until
+            lens.mic_open = lens.mic_open if mic_open is None else mic_open
+            lens.caption = lens.caption if caption is None else caption
+            self._display.wake()
+
+    def _lens(self, device: str) -> Lens:
+        with self._display.lock:
+            return self._lenses.setdefault(device, Lens())

@@ -1,0 +1,34 @@
+"""How long a card keeps the lens, and when a waiting card may take its place."""
+
+from bridge.hud.card import Arrival, Card, Posted, Rank
+
+LEAST_READ_S = 2.5
+"""Longer than the two seconds between a plain client's polls, so that none misses a card."""
+CHARS_PER_S = 45
+"""Skimming speed: a full card holds off the next for about nine seconds."""
+
+
+def read_s(posted: Posted) -> float:
+    return 0.0 if posted.card.rank is Rank.FLEETING else LEAST_READ_S + len(posted.text) / CHARS_PER_S
+
+
+def is_read(posted: Posted, now: float) -> bool:
+    return posted.read_from is not None and now - posted.read_from >= read_s(posted)
+
+
+def should_clear(posted: Posted, now: float) -> bool:
+    """With nothing waiting, a card stays long enough to be noticed, read slowly and answered."""
+    linger_s = 3 + 3 * read_s(posted)
+    return not posted.undecided and posted.read_from is not None and now - posted.read_from >= linger_s
+
+
+def may_replace(on_lens: Posted, card: Card, now: float) -> bool:
+    old = on_lens.card
+    if on_lens.undecided:
+        return False
+    if (old.turn == card.turn and not old.final) or (old.topic and old.topic == card.topic):
+        return True
+    # News from an agent beats what was just said about it, and a blocked agent beats any other alert.
+    fresher = old.arrival is Arrival.DIRECT and old.agent is not None and old.agent == card.agent
+    blocked = old.arrival is not Arrival.DIRECT and card.rank is Rank.DIALOG
+    return ((fresher or blocked) and card.rank > old.rank) or is_read(on_lens, now)

@@ -1,0 +1,81 @@
+"""Cards made from plain words, and the words for the fleet and for help."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from agents.model import Agent, State
+from bridge.hud.card import Card, Choice, Kind
+from bridge.hud.layout import pages_of
+from bridge.hud.summary import brief
+from bridge.sessions.authority import Action, Turn
+from sanitize import fit_line, plain
+
+NOT_CAUGHT = "didn't catch that"
+
+HELP = (
+    "check on NAME  /  who needs me\ntell NAME to ...  /  tell it to ...\nread NAME's reply  /  what was the error\n"
+    "approve  /  deny, because ...\nstop NAME  /  start claude in PROJECT\nmore  /  back  /  again  /  cancel",
+    "tell me when NAME is done\ncheck on NAME every ten minutes\nstop watching\nquiet  /  alerts on\n"
+    "start meeting  /  stop meeting\nor ask a question about your code",
+    "Tap: talk, or take the marked choice.\nHold: talk.\nSwipe: pages, then choices or earlier cards.\n"
+    "Double tap: dismiss, cancel or later.",
+)
+
+
+def card(turn: Turn, kind: Kind, text: str | Sequence[str], choices: Sequence[Choice] = (), **fields: Any) -> Card:
+    """`text` is already drawable. Several texts each begin a page."""
+    pages = tuple(page for part in ([text] if isinstance(text, str) else text) for page in pages_of(part, choices))
+    return Card(kind=kind, pages=pages, turn=turn.id, choices=tuple(choices), **fields)
+
+
+def notice(turn: Turn, text: str, **fields: Any) -> Card:
+    return card(turn, Kind.NOTICE, plain(text), **fields)
+
+
+def error(turn: Turn, text: str, **fields: Any) -> Card:
+    return card(turn, Kind.ERROR, plain(text), **fields)
+
+
+def about(agent: Agent) -> dict[str, Any]:
+    """The fields of every card on an agent."""
+    return {"agent": name_of(agent), "target": agent.target, "needs": Action.AGENTS}
+
+
+def name_of(agent: Agent) -> str:
+    return " ".join(plain(agent.label).split()) or agent.target.pane_id
+
+
+def urgency(agent: Agent) -> int:
+    """Lowest for the agent that most needs the wearer."""
+    reading = agent.reading
+    order = (
+        reading.dialog is not None,
+        reading.waiting,
+        reading.state is State.ERROR,
+        reading.busy or bool(reading.background),
+        reading.cli != "plain" and reading.state is not State.EXITED,
+        True,
+    )
+    return order.index(True)
+
+
+def fleet_text(agents: Sequence[Agent], problems: Mapping[str, str]) -> str:
+    """One line an agent, those who wait first. Idle panes share a line."""
+    ranked = sorted(agents, key=urgency)
+    idle = [agent for agent in ranked if agent.reading.state is State.IDLE and urgency(agent) > 3]
+    waiting = sum(agent.reading.waiting for agent in ranked)
+    lines = [f"{waiting} need{'s' * (waiting == 1)} you." if waiting else "Nobody needs you."] if agents else []
+    lines += [f"{host}: {problem}." if host else f"{problem}." for host, problem in problems.items()]
+    resting = {agent.target for agent in idle}
+    lines += [fit_line(f"{name_of(a)}: {brief(a.reading)}.") for a in ranked if a.target not in resting]
+    if idle:
+        lines.append(f"Idle: {', '.join(map(name_of, idle))}.")
+    return plain("\n".join(lines)) or "No panes in tmux."
+
+
+def duration(seconds: int) -> str:
+    count, unit = next((seconds // size, unit) for size, unit in _UNITS if seconds % size == 0)
+    return unit if count == 1 else f"{count} {unit}s"
+
+
+_UNITS = ((3600, "hour"), (60, "minute"), (1, "second"))
