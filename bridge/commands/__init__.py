@@ -1,0 +1,1 @@
+"""Transcript -> typed command -> outcome."""

@@ -1,0 +1,100 @@
+"""What the wearer has been told about each agent, so that each thing is said once and taken back when it passes."""
+
+import hashlib
+import re
+import threading
+import time
+
+from agents.model import Agent, State, Target
+from bridge.hud import agent_cards, wording
+from bridge.hud.card import Arrival, Rank
+from bridge.hud.display import Display
+from bridge.hud.summary import describe
+from bridge.sessions.authority import BRIDGE, Turn
+from bridge.sessions.database import Database
+from bridge.sessions.journal import Event
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.shelf import Shelf
+
+SAME_ENDING_S = 5.0
+"""A send and a watch see one turn end within moments of each other."""
+
+
+def key_of(target: Target) -> str:
+    return f"{target.host}/{target.server_start}/{target.pane_id}/{target.pid}"
+
+
+def topic_of(agent: Agent) -> str | None:
+    """Names what the agent needs the wearer for, and stays the same until that changes."""
+    reading = agent.reading
+    if reading.dialog:
+        return f"dialog:{key_of(agent.target)}:{agent.dialog_id}"
+    if reading.state is State.ERROR and not reading.retrying:
+        # A job that prints NaN at every step has failed once.
+        matter = re.sub(r"[\d\s.,:]+", "", reading.error)
+    elif reading.waiting:
+        matter = "".join(reading.question.split())
+    else:
+        return None
+    return f"{reading.state}:{key_of(agent.target)}:{hashlib.sha256(matter.encode()).hexdigest()[:16]}"
+
+
+class Attention:
+    def __init__(self, database: Database, sessions: Sessions, display: Display) -> None:
+        self._sessions = sessions
+        self._display = display
+        self._lock = threading.RLock()
+        self._told = Shelf(database, "told", tuple[Target, str])
+        self._endings: dict[Target, tuple[str, float]] = {}
+        self.sent: dict[Target, Turn] = {}
+        """For each agent that is working on the wearer's message, that message's turn."""
+        # A dialog's card does not outlive the bridge, so one that is still open is news again.
+        for key, (_, topic) in self._told.items():
+            if topic.startswith("dialog:"):
+                self._told.take(key)
+
+    def targets(self) -> list[Target]:
+        return [target for _, (target, _) in self._told.items()]
+
+    def tell(self, agent: Agent) -> bool:
+        """Note that the wearer knows the agent's present need. Returns whether that is news."""
+        with self._lock:
+            self.retract(agent.target, agent)
+            topic, key = topic_of(agent), key_of(agent.target)
+            if topic is None or self._told.get(key) == (agent.target, topic):
+                return False
+            self._told.put(key, (agent.target, topic))
+            return True
+
+    def retract(self, target: Target, agent: Agent | None) -> None:
+        """Withdraw what was said, if it no longer holds. `agent` is None for a pane that is gone."""
+        with self._lock:
+            _, topic = self._told.get(key_of(target)) or (None, None)
+            if topic is None or (agent and topic == topic_of(agent)):
+                return
+            was_dialog = topic.startswith("dialog:")
+            if agent and agent.reading.state is State.UNKNOWN and not was_dialog:
+                return
+            self._told.take(key_of(target))
+            if agent is None:
+                card = wording.notice(Turn(BRIDGE), "that pane has closed")
+            else:
+                name = wording.name_of(agent)
+                handled = was_dialog and agent.reading.state is not State.EXITED
+                text = f"{name}: handled at the keyboard." if handled else describe(name, agent.reading)
+                card = wording.notice(Turn(BRIDGE), text, **wording.about(agent))
+            self._display.withdraw(topic, card.but(rank=Rank.FLEETING))
+
+    def report_ending(self, turn: Turn, agent: Agent, arrival: Arrival = Arrival.ALERT) -> None:
+        """Show how a turn or a job that the wearer waits for has ended."""
+        with self._lock:
+            self.tell(agent)
+            card = agent_cards.ending(turn, agent).but(arrival=arrival, topic=topic_of(agent))
+            sent = self.sent.get(agent.target)
+            told, told_at = self._endings.get(agent.target, ("", 0.0))
+            just_told = told == card.pages[0] and time.monotonic() - told_at < SAME_ENDING_S
+            # Where a send and a watch await the same ending, the send's card is the one shown.
+            repeated = sent is not turn and (sent is not None or just_told)
+            self._endings[agent.target] = card.pages[0], time.monotonic()
+        self._sessions.record(Event.AGENT_TEXT, text=agent.reading.reply or agent.reading.error, turn=turn.id)
+        (self._display.record if agent.attended or repeated else self._display.publish)(card)

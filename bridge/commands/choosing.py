@@ -1,0 +1,77 @@
+"""Taking a choice on a card, by gesture, by request or in words."""
+
+import time
+from dataclasses import dataclass
+
+from bridge.commands.decisions import Decision
+from bridge.commands.model import Command, Simple
+from bridge.commands.turns import Turns
+from bridge.hud import wording
+from bridge.hud.card import CANCEL, LATER, Choice, Posted
+from bridge.hud.display import Display
+from bridge.sessions.authority import Caller, Turn
+
+DICTATION_S = 150
+"""The longest spoken command, and a little. After that, words are commands again."""
+
+
+@dataclass(frozen=True)
+class Dictation:
+    decision: Decision
+    choice: str
+    until: float
+
+
+class Choosing:
+    def __init__(self, turns: Turns, display: Display) -> None:
+        self._turns = turns
+        self._display = display
+        self._dictations: dict[str, Dictation] = {}
+
+    def choose(self, caller: Caller, seq: int, choice_id: str) -> str:
+        with self._display.attending():
+            posted, choice = self._display.take(seq, choice_id)
+            if choice.listens:
+                self._display.remark(wording.notice(Turn(caller), "say or type it"))
+            return self.act(caller, posted, choice)
+
+    def act(self, caller: Caller, posted: Posted, choice: Choice) -> str:
+        """Carry out a choice that has been taken, and return the turn in which its cards come."""
+        card, decision = posted.card, posted.card.pending
+        assert isinstance(decision, Decision)
+        turn = Turn(caller, id=card.turn) if decision.continues_turn else Turn(caller)
+        self.end_dictation(caller)
+        if choice.listens:
+            self._dictations[caller.id] = Dictation(decision, choice.id, time.monotonic() + DICTATION_S)
+        else:
+            with self._turns.guard(turn):
+                decision.chosen(turn, choice.id)
+        return turn.id
+
+    def is_dictating(self, caller: Caller) -> bool:
+        return caller.id in self._dictations
+
+    def end_dictation(self, caller: Caller) -> None:
+        self._dictations.pop(caller.id, None)
+
+    def hear(self, turn: Turn, command: Command, text: str) -> bool:
+        """Offer words to the card that stands. Returns whether they were meant for it."""
+        dictation = self._dictations.pop(turn.caller.id, None)
+        if dictation and time.monotonic() < dictation.until and command not in (Simple.CANCEL, Simple.GIBBERISH):
+            dictation.decision.dictated(turn, dictation.choice, text.strip())
+            return True
+        posted = self._display.on_lens
+        if not (posted and posted.open and isinstance(decision := posted.card.pending, Decision)):
+            return False
+        if decision.heard(turn, command, text):
+            return True
+        if command in (Simple.YES, Simple.CONFIRM):
+            self._display.remark(wording.notice(turn, "tap to confirm"))
+        elif command in (Simple.CANCEL, Simple.NO, Simple.LATER):
+            wishes = (LATER, CANCEL) if command is Simple.LATER else (CANCEL, LATER)
+            choice = next(wish for wish in wishes if posted.card.choice(wish.id))
+            outcome = self._display.newest_of(self.choose(turn.caller, posted.seq, choice.id))
+            self._display.record(outcome.card.but(turn=turn.id) if outcome else wording.notice(turn, choice.label))
+        else:
+            return False
+        return True

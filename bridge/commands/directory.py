@@ -1,0 +1,125 @@
+"""From a name, or from "it", to one agent."""
+
+import time
+from collections.abc import Callable
+
+from agents.fleet import Fleet
+from agents.model import Agent, State
+from bridge.commands.decisions import Proposer
+from bridge.commands.grammar import parse
+from bridge.commands.model import Command, FreeWords, Named
+from bridge.commands.names import Entry, Roster
+from bridge.commands.turns import Refusal
+from bridge.config import AgentSettings
+from bridge.hud import wording
+from bridge.hud.display import Display
+from bridge.hud.store import CardStore
+from bridge.sessions.authority import Action, Turn
+from bridge.sessions.lifecycle import Sessions
+from sanitize import clip, plain
+
+IT_LASTS_S = 600
+"""How long "it" still means the agent of the last card."""
+MOST_CANDIDATES = 8
+
+
+class UnknownAgent(Refusal):
+    pass
+
+
+class Directory:
+    def __init__(
+        self,
+        fleet: Fleet,
+        settings: AgentSettings,
+        clis: tuple[str, ...],
+        sessions: Sessions,
+        display: Display,
+        store: CardStore,
+        proposer: Proposer,
+    ) -> None:
+        self._fleet = fleet
+        self._aliases = {name.casefold(): tuple(aliases) for name, aliases in settings.aliases.items()}
+        self._projects = tuple(settings.projects)
+        self._clis = tuple(dict.fromkeys((*clis, *settings.launch)))
+        self._sessions = sessions
+        self._display = display
+        self._store = store
+        self._proposer = proposer
+
+    def roster(self) -> Roster:
+        entries = (
+            Entry(agent.label, agent.name, agent.target.host, self._aliases.get(agent.name.casefold(), ()))
+            for agent in self._fleet.agents()
+        )
+        return Roster(tuple(entries), self._projects, self._clis)
+
+    def spoken_names(self) -> tuple[str, ...]:
+        """For the speech model's prompt: the names most likely to be said come first."""
+        agents = sorted(self._fleet.agents(), key=lambda agent: (agent.reading.cli == "plain", wording.urgency(agent)))
+        names = (name for agent in agents for name in (agent.name, *self._aliases.get(agent.name.casefold(), ())))
+        return tuple(dict.fromkeys(names))
+
+    def understand(self, text: str) -> Command:
+        """Parse, and look for windows opened a moment ago unless the name was found as written."""
+        roster = self.roster()
+        command = parse(text, roster)
+        who = getattr(command, "who", None)
+        if isinstance(command, FreeWords) or (who and who.heard and not who.exact):
+            self._fleet.refresh()
+            if (fresh := self.roster()) != roster:
+                return parse(text, fresh)
+        return command
+
+    def named_exactly(self, name: str) -> Named:
+        """For a name that a program gave, where a near miss must not count."""
+        self._fleet.refresh()
+        wanted, entries = name.casefold(), self.roster().agents
+        spelled = [e for e in entries if wanted in (e.name.casefold(), *map(str.casefold, e.aliases))]
+        labelled = [e for e in entries if e.label.casefold() == wanted]
+        here = [e for e in spelled if not e.host]
+        labels = tuple(entry.label for entry in (spelled if len(here) > 1 else labelled or spelled))
+        return Named(name, labels, exact=len(labels) == 1)
+
+    def for_reading(self, turn: Turn, who: Named) -> tuple[Agent, int]:
+        """The liveliest agent that fits, and how many do."""
+        fitting = self._candidates(turn, who)
+        return min(fitting, key=_liveliness), len(fitting)
+
+    def for_acting(self, turn: Turn, who: Named, then: Callable[[Turn, Agent, bool], None]) -> None:
+        """Call `then(turn, agent, confirmed)`, after asking if the name fits several."""
+        fitting = sorted(self._candidates(turn, who), key=_liveliness)[:MOST_CANDIDATES]
+        if len(fitting) == 1:
+            then(turn, fitting[0], who.exact and not turn.spoken)
+            return
+        labels = [agent.label for agent in fitting]
+        question = f"Which {clip(plain(who.heard), 60)}?"
+        self._proposer.ask_which(
+            turn, question, labels, lambda chooser, index: then(chooser, fitting[index], False), needs=Action.AGENTS
+        )
+
+    def in_context(self) -> Agent | None:
+        """The agent whose card is on the lens, or was last."""
+        on_lens = self._display.on_lens
+        recent = (posted for posted in reversed(self._store.shown(limit=8)) if time.time() - posted.at < IT_LASTS_S)
+        target = (on_lens and on_lens.card.target) or next((p.card.target for p in recent if p.card.target), None)
+        return next((agent for agent in self._fleet.agents() if agent.target == target), None)
+
+    def _candidates(self, turn: Turn, who: Named) -> list[Agent]:
+        self._sessions.authorize(turn.caller, Action.AGENTS)
+        agents = self._fleet.agents()
+        if fitting := [agent for agent in agents if agent.label in who.labels]:
+            return fitting
+        if not who.heard and (agent := self.in_context()):
+            return [agent]
+        problems = self._fleet.problems()
+        causes = "".join(f"; {host}: {why}" if host else f"; {why}" for host, why in problems.items())
+        if not who.heard:
+            raise Refusal(f"which agent? Say its name{causes}")
+        raise UnknownAgent(f"no agent named {clip(plain(who.heard), 80)}{causes}")
+
+
+def _liveliness(agent: Agent) -> tuple[bool, bool, int, float]:
+    reading = agent.reading
+    dormant = reading.cli == "plain" and not (reading.busy or reading.waiting)
+    return reading.state is State.EXITED, dormant, wording.urgency(agent), -agent.active_at

@@ -1,0 +1,67 @@
+"""The one way in for words: authorize, parse, and hand to the verb."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from bridge.commands.choosing import Choosing
+from bridge.commands.directory import Directory
+from bridge.commands.model import Amend, Command, FreeWords
+from bridge.commands.turns import Turns
+from bridge.hud import wording
+from bridge.hud.display import Display
+from bridge.sessions.authority import Action, Caller, Turn
+from bridge.sessions.journal import Event
+from bridge.sessions.lifecycle import Sessions
+
+Handlers = Mapping[object, Callable[[Turn, Any], object]]
+"""By a command's class, or by the member of `Simple`."""
+
+
+class AnswerLatest:
+    """The one command that has no words: a tap in a meeting."""
+
+
+class Dispatcher:
+    def __init__(
+        self,
+        handlers: Handlers,
+        directory: Directory,
+        choosing: Choosing,
+        sessions: Sessions,
+        turns: Turns,
+        display: Display,
+    ) -> None:
+        self._handlers = handlers
+        self._directory = directory
+        self._choosing = choosing
+        self._sessions = sessions
+        self._turns = turns
+        self._display = display
+
+    def ask(self, caller: Caller, text: str, *, spoken: bool, request_id: str | None = None) -> str:
+        """Begin a turn and return its id at once. A repeated `request_id` returns the first turn and runs nothing."""
+        return self._begin(caller, spoken, request_id, lambda turn: self.hear(turn, text))
+
+    def run(self, caller: Caller, command: Command | AnswerLatest, request_id: str | None = None) -> str:
+        """As `ask`, for a command that needs no parsing: a menu pick, a button or a program's message."""
+        return self._begin(caller, False, request_id, lambda turn: self._run(turn, command))
+
+    def hear(self, turn: Turn, text: str) -> None:
+        self._sessions.record(Event.TRANSCRIPT_FINAL, text=text, turn=turn.id, by=turn.caller.id, spoken=turn.spoken)
+        command = self._directory.understand(text)
+        if not self._choosing.hear(turn, command, text):
+            # With no message to change, "add a test for it" is just words.
+            self._run(turn, FreeWords(text) if isinstance(command, Amend) else command)
+
+    def _begin(self, caller: Caller, spoken: bool, request_id: str | None, work: Callable[[Turn], None]) -> str:
+        self._sessions.authorize(caller, Action.COMMAND)
+        turn, is_new = self._turns.begin(caller, spoken=spoken, request_id=request_id)
+        if is_new:
+            self._turns.run(turn, lambda: work(turn))
+        return turn.id
+
+    def _run(self, turn: Turn, command: Command | AnswerLatest) -> None:
+        if handler := self._handlers.get(type(command)) or self._handlers.get(command):
+            handler(turn, command)
+        else:
+            self._display.remark(wording.notice(turn, wording.NOT_CAUGHT))

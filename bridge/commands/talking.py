@@ -1,0 +1,165 @@
+"""Spoken commands: a whole clip, or a stream of chunks, becomes a turn."""
+
+import threading
+from collections import deque
+
+from bridge.commands.choosing import Choosing
+from bridge.commands.completeness import judge
+from bridge.commands.directory import Directory
+from bridge.commands.dispatch import Dispatcher
+from bridge.commands.turns import Turns
+from bridge.hud import wording
+from bridge.hud.display import Display
+from bridge.hud.lenses import Lenses
+from bridge.sessions.authority import OWNER, Action, Caller, Turn
+from bridge.sessions.journal import Event
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.policy import Session
+from bridge.speech.audio import decode_audio
+from bridge.speech.streams import CommandStream, Completeness
+from bridge.speech.worker import Speech, Vocabulary
+
+
+class Ear:
+    """Listens to one stream on behalf of its turn."""
+
+    def __init__(self, talking: "Talking", turn: Turn, directory: Directory, display: Display, lenses: Lenses) -> None:
+        self._talking = talking
+        self._turn = turn
+        self._directory = directory
+        self._display = display
+        self._lenses = lenses
+
+    def vocabulary(self) -> Vocabulary:
+        return self._talking.vocabulary()
+
+    def judge(self, text: str) -> Completeness:
+        dictating = self._talking.is_dictating(self._turn.caller)
+        return Completeness.DICTATING if dictating else judge(text, self._directory.roster())
+
+    def caption(self, text: str) -> None:
+        self._lenses.show_caption(self._turn.caller.id, text)
+
+    def heard(self, text: str) -> None:
+        self._talking.conclude(self._turn, text)
+
+    def failed(self, reason: str) -> None:
+        self._display.remark(wording.error(self._turn, reason))
+        self._talking.conclude(self._turn, None)
+
+    def cancelled(self) -> None:
+        self._display.record(wording.notice(self._turn, "cancelled"))
+        self._talking.conclude(self._turn, None)
+
+
+class Talking:
+    def __init__(
+        self,
+        speech: Speech,
+        directory: Directory,
+        dispatcher: Dispatcher,
+        choosing: Choosing,
+        sessions: Sessions,
+        turns: Turns,
+        display: Display,
+        lenses: Lenses,
+    ) -> None:
+        self._speech = speech
+        self._directory = directory
+        self._dispatcher = dispatcher
+        self._choosing = choosing
+        self._sessions = sessions
+        self._turns = turns
+        self._display = display
+        self._lenses = lenses
+        self._lock = threading.RLock()
+        self._open: dict[str, tuple[Turn, CommandStream]] = {}
+        """Each device's stream, until it has its outcome. A device has one microphone."""
+        self._begun: deque[str] = deque(maxlen=100)
+        sessions.subscribe(self._session_changed)
+
+    def transcribe(self, caller: Caller, data: bytes, content_type: str) -> str:
+        self._sessions.authorize(caller, Action.SPEAK)
+        samples = decode_audio(data, content_type)
+        self._sessions.record(Event.AUDIO, by=caller.id, samples=len(samples))
+        return self._speech.transcribe(samples, self.vocabulary())
+
+    def feed(self, caller: Caller, stream_id: str, seq: int, pcm: bytes, *, end: bool) -> tuple[bool, str]:
+        """Take one chunk. Returns whether more are wanted, and the turn. A stream that has ended never runs again."""
+        self._sessions.authorize(caller, Action.SPEAK)
+        with self._lock:
+            turn, is_new = self._turns.begin(caller, spoken=True, request_id=f"stream:{stream_id}")
+            if is_new:
+                self._begin(turn)
+            open_turn, stream = self._open.get(caller.id, (None, None))
+        if stream is None or open_turn != turn:
+            if turn.id not in self._begun and self._display.newest_of(turn.id) is None:
+                self._display.publish(wording.error(turn, "the bridge restarted while you spoke: say it again"))
+            return False, turn.id
+        if not (listening := stream.feed(seq, pcm, end)):
+            self._lenses.close_mic(caller.id)
+        return listening, turn.id
+
+    def finish(self, caller: Caller) -> None:
+        if talk := self._open.get(caller.id):
+            talk[1].finish()
+            self._lenses.close_mic(caller.id)
+        else:
+            self._lenses.end_talk(caller.id)
+
+    def cancel(self, caller: Caller, stream_id: str | None = None) -> None:
+        with self._lock:
+            if stream_id:
+                # Chunks of this stream may still be on their way, and must find it spent.
+                turn, is_new = self._turns.begin(caller, spoken=True, request_id=f"stream:{stream_id}")
+                if is_new:
+                    self._display.record(wording.notice(turn, "cancelled"))
+            if talk := self._open.pop(caller.id, None):
+                talk[1].cancel()
+        self._choosing.end_dictation(caller)
+        self._lenses.end_talk(caller.id)
+
+    def refuse(self, caller: Caller) -> None:
+        with self._turns.guard(Turn(caller)):
+            self._sessions.authorize(caller, Action.SPEAK)
+
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._directory.spoken_names())
+
+    def is_dictating(self, caller: Caller) -> bool:
+        return self._choosing.is_dictating(caller)
+
+    def conclude(self, turn: Turn, text: str | None) -> None:
+        """Run what was heard, if anything, and only then give the lens back, so that no old card flashes up."""
+        device = turn.caller.id
+
+        def run() -> None:
+            try:
+                if text is not None:
+                    self._sessions.authorize(turn.caller, Action.SPEAK)
+                    self._dispatcher.hear(turn, text)
+            finally:
+                with self._lock:
+                    if device in self._open and self._open[device][0] == turn:
+                        del self._open[device]
+                        self._choosing.end_dictation(turn.caller)
+                        self._lenses.end_talk(device)
+
+        self._turns.run(turn, run)
+
+    def _begin(self, turn: Turn) -> None:
+        device = turn.caller.id
+        if earlier := self._open.pop(device, None):
+            (earlier[1].cancel if earlier[1].listening else earlier[1].finish)()
+        self._sessions.record(Event.AUDIO, by=device, turn=turn.id)
+        self._begun.append(turn.id)
+        self._lenses.begin_talk(device)
+        self._open[device] = (
+            turn,
+            CommandStream(self._speech, Ear(self, turn, self._directory, self._display, self._lenses)),
+        )
+
+    def _session_changed(self, before: Session, after: Session) -> None:
+        if not self._sessions.allows(Action.SPEAK, OWNER):
+            for turn, _ in list(self._open.values()):
+                self.cancel(turn.caller)

@@ -1,0 +1,202 @@
+"""Answering an agent's dialog. Every answer is bound to the appearance of it that the wearer was shown."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from agents.fleet import Fleet
+from agents.model import Agent, Dialog, DialogKind
+from bridge.commands.attention import Attention, topic_of
+from bridge.commands.decisions import Decision, Offer, Proposer
+from bridge.commands.directory import Directory
+from bridge.commands.model import Answer, Approve, Command, Deny, FreeWords, Simple
+from bridge.commands.names import pick_options
+from bridge.commands.turns import Refusal, Turns
+from bridge.commands.verbs.sending import Sending
+from bridge.hud import agent_cards, wording
+from bridge.hud.card import LATER, Card, Rank
+from bridge.hud.display import Display
+from bridge.hud.store import CardStore
+from bridge.sessions.authority import Turn
+from sanitize import literal, plain
+
+DONE = {"approve": "approved once", "deny": "denied", "trust": "folder trusted"}
+
+
+class Asked(Decision):
+    """The choices on a dialog's card."""
+
+    def __init__(self, dialogs: "Dialogs", display: Display, agent: Agent) -> None:
+        self._dialogs = dialogs
+        self._display = display
+        self._agent = agent
+
+    def chosen(self, turn: Turn, choice: str) -> None:
+        if choice == LATER.id:
+            text = f"{wording.name_of(self._agent)} waits. Swipe to bring it back."
+            self._display.publish(wording.notice(turn, text, rank=Rank.FLEETING, **wording.about(self._agent)))
+        else:
+            self._dialogs.press(turn, self._agent, choice)
+
+    def dictated(self, turn: Turn, choice: str, words: str) -> None:
+        if choice == agent_cards.DENY_WITH_REASON.id:
+            self._dialogs.deny_with_reason(turn, self._agent, words, confirmed=False)
+        else:
+            self._dialogs.answer_with(turn, self._agent, words, confirmed=False)
+
+    def heard(self, turn: Turn, command: Command, text: str) -> bool:
+        dialog = _dialog_of(self._agent)
+        if dialog.kind is DialogKind.QUESTION:
+            names_option = bool(pick_options(text, _labels(dialog)))
+            if command is Simple.CONFIRM and dialog.multi_select:
+                self._dialogs.point_at(turn, self._agent, "submit")
+            elif names_option or isinstance(command, FreeWords) or command in (Simple.YES, Simple.NO):
+                self._dialogs.answer_with(turn, self._agent, text, confirmed=False)
+            else:
+                return False
+        elif command in (Simple.YES, Simple.CONFIRM, Simple.NO):
+            self._dialogs.point_at(turn, self._agent, "deny" if command is Simple.NO else "approve")
+        else:
+            return False
+        return True
+
+
+class Dialogs:
+    def __init__(
+        self,
+        fleet: Fleet,
+        directory: Directory,
+        proposer: Proposer,
+        sending: Sending,
+        attention: Attention,
+        turns: Turns,
+        display: Display,
+        store: CardStore,
+    ) -> None:
+        self._fleet = fleet
+        self._directory = directory
+        self._proposer = proposer
+        self._sending = sending
+        self._attention = attention
+        self._turns = turns
+        self._display = display
+        self._store = store
+
+    def card(self, turn: Turn, agent: Agent, highlight: str = LATER.id) -> Card:
+        card = agent_cards.dialog(turn, agent, highlight)
+        return card.but(topic=topic_of(agent), pending=Asked(self, self._display, agent))
+
+    def respond(self, turn: Turn, command: Approve | Deny | Answer) -> None:
+        """Words alone never approve: they put the dialog up with that choice marked, for a tap."""
+        waiting = [agent for agent in self._fleet.agents() if agent.reading.dialog]
+        who, in_context = command.who, self._directory.in_context()
+        if not who.heard and waiting and not (in_context and in_context.reading.dialog):
+            who = replace(who, heard="agent", labels=tuple(agent.label for agent in waiting))
+
+        def decide(turn: Turn, known: Agent, confirmed: bool) -> None:
+            agent = self._fleet.look(known.target)
+            if agent.reading.dialog is None and isinstance(command, Answer):
+                self._sending.propose(turn, agent, command.words, confirmed)
+                return
+            _dialog_of(agent)
+            confirmed = confirmed and self._was_shown(agent)
+            match command:
+                case Answer(words=words):
+                    self.answer_with(turn, agent, words, confirmed=confirmed)
+                case Deny(reason=reason) if reason and agent_cards.takes_reason(agent):
+                    self.deny_with_reason(turn, agent, reason, confirmed=confirmed)
+                case _:
+                    option = "approve" if isinstance(command, Approve) else "deny"
+                    offered = any(each.id == option for each in _dialog_of(agent).options)
+                    (self.press if confirmed and offered else self.point_at)(turn, agent, option)
+
+        self._directory.for_acting(
+            turn, who, lambda turn, agent, confirmed: self._turns.aside(turn, lambda: decide(turn, agent, confirmed))
+        )
+
+    def point_at(self, turn: Turn, agent: Agent, option: str) -> None:
+        self._attention.tell(agent)
+        self._display.publish(self.card(turn, agent, option))
+
+    def press(self, turn: Turn, agent: Agent, option: str) -> None:
+        """Give an answer that the wearer has chosen on the dialog's own card."""
+        label = next(each.label for each in _dialog_of(agent).options if each.id == option)
+        done = DONE.get(option, f"answered {label}")
+
+        def act(turn: Turn) -> None:
+            self._report(turn, agent, self._fleet.answer(agent.target, agent.dialog_id, option), done, option)
+
+        self._offer(turn, agent, f"answer:{option}", self.card(turn, agent).pages[0], act, confirmed=True)
+
+    def deny_with_reason(self, turn: Turn, agent: Agent, reason: str, *, confirmed: bool) -> None:
+        def act(turn: Turn) -> None:
+            self._sending.deliver(turn, self._fleet.answer(agent.target, agent.dialog_id, "deny"), reason)
+
+        text = f"Deny, then tell {wording.name_of(agent)}: {literal(reason)}"
+        self._offer(turn, agent, "answer:deny", text, act, confirmed=confirmed)
+
+    def answer_with(self, turn: Turn, agent: Agent, words: str, *, confirmed: bool) -> None:
+        dialog = _dialog_of(agent)
+        if dialog.kind is not DialogKind.QUESTION:
+            self.point_at(turn, agent, LATER.id)
+            return
+        labels = _labels(dialog)
+        picked = pick_options(words, labels)
+        if len(picked) > 1 and not dialog.multi_select:
+            picked = ()
+        if not (picked or dialog.takes_words):
+            self._attention.tell(agent)
+            self._display.remark(wording.notice(turn, "say an option's number or name", **wording.about(agent)))
+            return
+        answer = plain(", ".join(labels[index] for index in picked)) if picked else literal(words)
+
+        def act(turn: Turn) -> None:
+            if not picked:
+                after = self._fleet.answer_in_words(agent.target, agent.dialog_id, words)
+            for option in _presses(dialog, picked):
+                after = self._fleet.answer(agent.target, agent.dialog_id, option)
+            self._report(turn, agent, after, f"answered {answer}", LATER.id)
+
+        text = f"Answer {wording.name_of(agent)}: {answer}"
+        self._offer(turn, agent, "answer", text, act, confirmed=confirmed)
+
+    def _offer(
+        self, turn: Turn, agent: Agent, tool: str, text: str, act: Callable[[Turn], None], *, confirmed: bool
+    ) -> None:
+        def carry_out(turn: Turn) -> None:
+            # Until its effect is seen, the dialog's closing must not read as "handled at the keyboard".
+            self._display.withdraw(topic_of(agent) or "")
+            self._display.publish(wording.notice(turn, "answering...", final=False, **wording.about(agent)))
+            self._turns.aside(turn, lambda: act(turn), hold_alerts=True)
+
+        by_word = _dialog_of(agent).kind is DialogKind.QUESTION
+        offer = Offer(tool, text, carry_out, by_word=by_word, fields=wording.about(agent))
+        self._proposer.propose(turn, offer, confirmed=confirmed)
+
+    def _report(self, turn: Turn, before: Agent, after: Agent, done: str, option: str) -> None:
+        same = after.dialog_id == before.dialog_id
+        if after.reading.dialog and (same or _dialog_of(before).kind is DialogKind.QUESTION):
+            self.point_at(turn, after, option if same else LATER.id)
+        else:
+            text = f"{wording.name_of(after)}: {done}."
+            self._display.publish(wording.notice(turn, text, rank=Rank.FLEETING, **wording.about(after)))
+
+    def _was_shown(self, agent: Agent) -> bool:
+        shown = self._store.shown(limit=20)
+        return any(posted.card.topic == topic_of(agent) and posted.card.choices for posted in shown)
+
+
+def _dialog_of(agent: Agent) -> Dialog:
+    if agent.reading.dialog is None:
+        raise Refusal(f"{agent.label} is not waiting at a dialog")
+    return agent.reading.dialog
+
+
+def _labels(dialog: Dialog) -> list[str]:
+    return [option.label for option in dialog.options if option.id.isdigit()]
+
+
+def _presses(dialog: Dialog, picked: tuple[int, ...]) -> list[str]:
+    numbered = [option for option in dialog.options if option.id.isdigit()]
+    if not (dialog.multi_select and picked):
+        return [numbered[index].id for index in picked]
+    return [*(option.id for index, option in enumerate(numbered) if option.checked != (index in picked)), "submit"]

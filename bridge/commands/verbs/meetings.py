@@ -1,0 +1,58 @@
+"""Starting, pausing, resuming and stopping a session, and the card that says so."""
+
+from bridge.hud import wording
+from bridge.hud.display import Display
+from bridge.hud.lenses import Lenses
+from bridge.sessions.authority import Action, Turn
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.policy import Phase, Policy, Purpose, Session
+
+WHILE_LISTENING = {
+    Purpose.MEETING: "Tap to answer what was just asked.",
+    Purpose.REHEARSAL: "Practice only.",
+    Purpose.FORMAL_ASSESSMENT: "No answers, evidence or agents until it stops.",
+    Purpose.INTERVIEWER_ASSIST: "Follow-ups only, never answers.",
+}
+
+
+class Meetings:
+    def __init__(self, sessions: Sessions, display: Display, lenses: Lenses) -> None:
+        self._sessions = sessions
+        self._display = display
+        self._lenses = lenses
+        sessions.subscribe(self._session_changed)
+
+    def start(self, turn: Turn, policy: Policy, *, consented: bool = True) -> Session:
+        """The device that starts or resumes a session is the one that lends its microphone."""
+        self._sessions.authorize(turn.caller, Action.CONTROL)
+        self._lenses.meeting_device = turn.caller.id
+        return self.announce(turn, self._sessions.start(policy, consented=consented))
+
+    def resume(self, turn: Turn) -> Session:
+        self._sessions.authorize(turn.caller, Action.CONTROL)
+        self._lenses.meeting_device = turn.caller.id
+        return self.announce(turn, self._sessions.resume(turn.caller))
+
+    def pause(self, turn: Turn, reason: str = "asked") -> Session:
+        return self.announce(turn, self._sessions.pause(reason))
+
+    def stop(self, turn: Turn) -> Session:
+        self._sessions.authorize(turn.caller, Action.CONTROL)
+        return self.announce(turn, self._sessions.stop())
+
+    def announce(self, turn: Turn, session: Session) -> Session:
+        consented = session.consent.microphone and session.consent.transcription
+        state = {
+            Phase.LISTENING: f"listening. {WHILE_LISTENING.get(session.purpose, '')}",
+            Phase.PAUSED: "paused. Tap to resume." if consented else "paused: consent was withdrawn.",
+            Phase.ARMED: "ready. Tap to listen." if consented else "waiting for consent. Nothing is being recorded.",
+            Phase.IDLE: "started. It never listens.",
+            Phase.STOPPED: "stopped.",
+        }[session.phase]
+        self._display.publish(wording.notice(turn, f"{session.purpose.words} {state}"))
+        return session
+
+    def _session_changed(self, before: Session, after: Session) -> None:
+        if not before.retains or (before.id == after.id and not after.retains):
+            self._display.erase(before.id)
+        self._display.advance()

@@ -1,0 +1,96 @@
+"""Interrupting an agent, and starting one."""
+
+from agents.fleet import Fleet
+from agents.model import Agent
+from bridge.commands.decisions import Offer, Proposer
+from bridge.commands.directory import Directory
+from bridge.commands.model import Interrupt, Named, Start
+from bridge.commands.turns import Refusal, Turns
+from bridge.config import AgentSettings
+from bridge.hud import wording
+from bridge.hud.display import Display
+from bridge.sessions.authority import Action, Turn
+from bridge.sessions.journal import Event
+from bridge.sessions.lifecycle import Sessions
+from sanitize import literal
+
+
+class Running:
+    def __init__(
+        self,
+        fleet: Fleet,
+        settings: AgentSettings,
+        directory: Directory,
+        proposer: Proposer,
+        sessions: Sessions,
+        turns: Turns,
+        display: Display,
+    ) -> None:
+        self._fleet = fleet
+        self._settings = settings
+        self._directory = directory
+        self._proposer = proposer
+        self._sessions = sessions
+        self._turns = turns
+        self._display = display
+
+    def interrupt(self, turn: Turn, command: Interrupt) -> None:
+        self._directory.for_acting(
+            turn,
+            command.who,
+            lambda turn, agent, confirmed: self._turns.aside(turn, lambda: self._propose_stop(turn, agent, confirmed)),
+        )
+
+    def start(self, turn: Turn, command: Start) -> None:
+        self._sessions.authorize(turn.caller, Action.AGENTS)
+        cli = _one(command.cli, "agent CLI", "add it under [agents.launch]")
+        project = _one(command.project, "project", "add it under [agents.projects]")
+        program, folder = self._settings.launch.get(cli, cli), self._settings.projects[project]
+
+        def launch(turn: Turn) -> None:
+            agent = self._fleet.launch(program, folder, project)
+            self._display.publish(wording.notice(turn, f"started {cli} as {agent.label}", **wording.about(agent)))
+
+        def carry_out(turn: Turn) -> None:
+            self._display.publish(wording.notice(turn, f"starting {cli}...", final=False, needs=Action.AGENTS))
+            self._turns.aside(turn, lambda: launch(turn))
+
+        offer = Offer("start", literal(f"Start {program} in {folder}"), carry_out)
+        self._proposer.propose(turn, offer, confirmed=command.cli.exact and command.project.exact and not turn.spoken)
+
+    def _propose_stop(self, turn: Turn, known: Agent, confirmed: bool) -> None:
+        agent = self._fleet.look(known.target)
+        name, about = wording.name_of(agent), wording.about(agent)
+        if not agent.reading.busy and agent.reading.cli != "plain":
+            why = 'it waits at a dialog, so say "deny"' if agent.reading.dialog else "it is not working"
+            raise Refusal(f"nothing to stop in {name}: {why}")
+        submits = self._fleet.submits_queue_on_interrupt(agent)
+
+        def stop(turn: Turn) -> None:
+            after = self._fleet.interrupt(agent.target)
+            self._sessions.record(Event.INTERRUPTION, turn=turn.id)
+            sequel = " Its queued message went in." if submits else ""
+            sequel += " Unsent text is in its input box." if after.reading.draft else ""
+            self._display.publish(wording.notice(turn, f"{name}: interrupted.{sequel}", **about))
+
+        def carry_out(turn: Turn) -> None:
+            self._display.publish(wording.notice(turn, f"interrupting {name}...", final=False, **about))
+            self._turns.aside(turn, lambda: stop(turn), hold_alerts=True)
+
+        text = (
+            f"Stop {name} with Ctrl-C? The job may end for good."
+            if agent.reading.cli == "plain"
+            else f"Interrupt {name}?"
+        )
+        warning = " That will submit the message queued in it." if submits else ""
+        # The wearer could not know of the queued text, so even a typed command waits for a yes.
+        offer = Offer("interrupt", text + warning, carry_out, fields=about)
+        self._proposer.propose(turn, offer, confirmed=confirmed and not submits)
+
+
+def _one(named: Named, what: str, remedy: str) -> str:
+    if len(named.labels) > 1:
+        raise Refusal(f"which {what}: {' or '.join(named.labels)}?")
+    if not named.labels:
+        raise Refusal(f"no {what} named {named.heard}: {remedy}" if named.heard else f"say which {what}")
+    return named.labels[0]

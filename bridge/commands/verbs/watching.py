@@ -1,0 +1,176 @@
+"""Watches: "tell me when it is done", "check every ten minutes", and noticing a turn that stalls."""
+
+import re
+import time
+from dataclasses import dataclass
+from functools import partial
+
+from apscheduler.schedulers.base import BaseScheduler
+
+from agents.events import Change, FleetError
+from agents.fleet import Fleet
+from agents.model import Agent, State, Target
+from bridge.commands.attention import Attention, key_of
+from bridge.commands.directory import Directory
+from bridge.commands.model import Unwatch, Watch
+from bridge.commands.turns import Refusal, Turns
+from bridge.hud import agent_cards, wording
+from bridge.hud.card import Arrival, Kind, Rank
+from bridge.hud.display import Display
+from bridge.sessions.authority import BRIDGE, Action, Turn
+from bridge.sessions.database import Database
+from bridge.sessions.shelf import Shelf
+
+LONGEST_INTERVAL_S = 7 * 24 * 3600
+TIMER = re.compile(r"\b\d+(?:\.\d+)?\s?(?:ms|[smh])\b")
+"""A spinner's clock moves whether or not the work does."""
+
+
+@dataclass(frozen=True)
+class Watched:
+    target: Target
+    name: str
+    turn: str
+    every_s: int | None = None
+    includes_background: bool = True
+
+    @property
+    def key(self) -> str:
+        return _key(self.target, repeating=self.every_s is not None)
+
+
+class Watching:
+    def __init__(
+        self,
+        fleet: Fleet,
+        directory: Directory,
+        attention: Attention,
+        scheduler: BaseScheduler,
+        database: Database,
+        turns: Turns,
+        display: Display,
+        stall_after_s: float,
+    ) -> None:
+        self._fleet = fleet
+        self._directory = directory
+        self._attention = attention
+        self._scheduler = scheduler
+        self._turns = turns
+        self._display = display
+        self._stall_after_s = stall_after_s
+        self._watches = Shelf(database, "watches", Watched)
+        self._progress: dict[Target, tuple[str, float | None]] = {}
+        """What each followed agent last showed, and since when. None once its stall has been reported."""
+        for _, watched in self._watches.items():
+            self._schedule(watched)
+
+    def watch(self, turn: Turn, command: Watch) -> None:
+        known, _ = self._directory.for_reading(turn, command.who)
+        if command.every_s is not None and not 1 <= command.every_s <= LONGEST_INTERVAL_S:
+            raise Refusal("choose an interval between a second and a week")
+        self._turns.aside(turn, lambda: self._begin(turn, self._fleet.look(known.target), command.every_s))
+
+    def follow(self, turn: Turn, target: Target, name: str) -> None:
+        """Take over a turn that was sent before a restart."""
+        if self._watches.get(_key(target)) is None:
+            self._watches.put(_key(target), Watched(target, name, turn.id, includes_background=False))
+
+    def unwatch(self, turn: Turn, command: Unwatch) -> None:
+        ended = [watched for _, watched in self._watches.items()]
+        if command.who.heard:
+            agent, _ = self._directory.for_reading(turn, command.who)
+            ended = [watched for watched in ended if watched.target == agent.target]
+        for watched in ended:
+            self._end(watched)
+            self._display.record(wording.notice(Turn(BRIDGE, id=watched.turn), "stopped watching"))
+        names = ", ".join(dict.fromkeys(watched.name for watched in ended))
+        text = f"stopped watching {names}" if ended else "nothing was being watched"
+        self._display.publish(wording.notice(turn, text, needs=Action.AGENTS))
+
+    def will_report(self, agent: Agent) -> bool:
+        watched = self._watches.get(_key(agent.target))
+        return watched is not None and _is_done(agent, watched)
+
+    def on_change(self, change: Change) -> None:
+        agent = change.after or change.before
+        watched = self._watches.get(_key(agent.target)) if agent else None
+        if watched and (change.after is None or _is_done(change.after, watched)):
+            self._turns.aside(Turn(BRIDGE, id=watched.turn), lambda: self._report(watched))
+
+    def sweep(self) -> None:
+        """Look for stalls, and for endings that came while the bridge was down."""
+        agents = {agent.target: agent for agent in self._fleet.agents()}
+        awaited = {watched.target: watched for _, watched in self._watches.items() if watched.every_s is None}
+        for target, watched in awaited.items():
+            if target not in agents or _is_done(agents[target], watched) or agents[target].reading.background:
+                self._turns.aside(Turn(BRIDGE, id=watched.turn), partial(self._report, watched))
+        followed = (agents[target] for target in {*awaited, *self._attention.sent} if target in agents)
+        self._progress = {agent.target: self._note_progress(agent) for agent in followed if agent.reading.busy}
+
+    def _begin(self, turn: Turn, agent: Agent, every_s: int | None) -> None:
+        watched = Watched(agent.target, wording.name_of(agent), turn.id, every_s)
+        if every_s is None and _is_done(agent, watched):
+            self._display.publish(agent_cards.status(turn, agent, f"{watched.name} (not running now)"))
+            return
+        self._watches.put(watched.key, watched)
+        self._schedule(watched)
+        when = f"every {wording.duration(every_s)}" if every_s else "until it is done"
+        text = f"watching {watched.name} {when}"
+        self._display.publish(wording.notice(turn, text, final=bool(every_s), **wording.about(agent)))
+
+    def _schedule(self, watched: Watched) -> None:
+        if watched.every_s:
+            self._scheduler.add_job(
+                self._report, "interval", (watched,), seconds=watched.every_s, id=watched.key, replace_existing=True
+            )
+
+    def _end(self, watched: Watched) -> bool:
+        ended = self._watches.take(watched.key) is not None
+        if ended and watched.every_s:
+            self._scheduler.remove_job(watched.key)
+        return ended
+
+    def _report(self, watched: Watched) -> None:
+        turn = Turn(BRIDGE) if watched.every_s else Turn(BRIDGE, id=watched.turn)
+        try:
+            agent = self._fleet.look(watched.target)
+        except FleetError:
+            if self._has_closed(watched.target) and self._end(watched):
+                card = wording.notice(turn, f"{watched.name} has closed, so its watch has ended.", needs=Action.AGENTS)
+                self._display.publish(card.but(kind=Kind.ALERT, arrival=Arrival.ALERT, rank=Rank.FAILURE))
+            return
+        if watched.every_s and not agent.attended:
+            self._display.publish(agent_cards.status(turn, agent).but(arrival=Arrival.ALERT, topic=watched.key))
+        elif not watched.every_s and _is_done(agent, watched) and self._end(watched):
+            self._attention.report_ending(turn, agent)
+
+    def _has_closed(self, target: Target) -> bool:
+        """A pane on a host that cannot be reached may well be alive."""
+        targets = [agent.target for agent in self._fleet.agents()]
+        heard_from = not target.host or any(each.host == target.host for each in targets)
+        return heard_from and target not in targets
+
+    def _note_progress(self, agent: Agent) -> tuple[str, float | None]:
+        reading = agent.reading
+        sign = "retrying" if reading.retrying else "".join(TIMER.sub("", reading.activity + reading.reply).split())
+        if reading.cli == "plain":
+            sign = str(agent.active_at)
+        last_sign, since = self._progress.get(agent.target, (None, None))
+        if sign != last_sign:
+            return sign, time.monotonic()
+        if since is None or time.monotonic() - since < self._stall_after_s or agent.attended:
+            return sign, since
+        name = f"{wording.name_of(agent)} may be stalled (no progress for {wording.duration(int(self._stall_after_s))})"
+        card = agent_cards.status(Turn(BRIDGE), agent, name)
+        self._display.publish(card.but(kind=Kind.ALERT, arrival=Arrival.ALERT, rank=Rank.FAILURE))
+        return sign, None
+
+
+def _key(target: Target, *, repeating: bool = False) -> str:
+    return f"{'every' if repeating else 'done'}:{key_of(target)}"
+
+
+def _is_done(agent: Agent, watched: Watched) -> bool:
+    reading = agent.reading
+    at_rest = reading.state in (State.IDLE, State.ERROR, State.EXITED) and not reading.busy
+    return at_rest and not (reading.background and watched.includes_background)
