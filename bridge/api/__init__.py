@@ -1,0 +1,1 @@
+"""The HTTP door. Routes check and translate; they decide nothing."""

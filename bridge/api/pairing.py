@@ -1,0 +1,60 @@
+"""Routes for pairing, tokens and the list of devices."""
+
+from flask import Blueprint
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import NotFound
+
+from bridge.api import schemas
+from bridge.api.door import Door, body
+from bridge.app import Bridge
+from bridge.sessions.authority import Action
+from bridge.sessions.devices import CODE_LIFETIME_S, TOKEN_LIFETIME_S
+
+
+def pairing_routes(bridge: Bridge, door: Door, origin: str) -> Blueprint:
+    routes = Blueprint("pairing", __name__, url_prefix="/api")
+    devices = bridge.devices
+
+    @routes.post("/pair")
+    def pair() -> ResponseReturnValue:
+        """Exchange a one-time code for a device credential."""
+        asked = body(schemas.Pair)
+        device, credential = devices.redeem(asked.code, asked.name)
+        return {"device_id": device.id, "credential": credential}
+
+    @routes.post("/pair/token")
+    def mint() -> ResponseReturnValue:
+        """Exchange a device credential for a short-lived token."""
+        return {"token": devices.mint(body(schemas.Credential).credential), "expires_in_s": TOKEN_LIFETIME_S}
+
+    @routes.post("/devices/code")
+    def new_code() -> ResponseReturnValue:
+        """Make a one-time pairing code."""
+        door.admit(Action.ADMINISTER)
+        code = devices.new_code()
+        return {"code": code, "url": f"{origin}/#pair={code}", "expires_in_s": CODE_LIFETIME_S}
+
+    @routes.post("/devices")
+    def add() -> ResponseReturnValue:
+        """Make a credential for an agent or for the Even app's "Add Agent" setting."""
+        door.admit(Action.ADMINISTER)
+        wanted = body(schemas.NewDevice)
+        device, credential = devices.add(wanted.name, wanted.kind)
+        return {"device_id": device.id, "credential": credential, "origin": origin}, 201
+
+    @routes.get("/devices")
+    def paired() -> ResponseReturnValue:
+        """The paired devices."""
+        door.admit(Action.ADMINISTER)
+        return {"devices": [device.model_dump() for device in devices.all()]}
+
+    @routes.delete("/devices/<device_id>")
+    def revoke(device_id: str) -> ResponseReturnValue:
+        """Revoke a device, with effect at once."""
+        door.admit(Action.ADMINISTER)
+        if not devices.revoke(device_id):
+            raise NotFound("no such device: `g2hud devices` lists them")
+        door.wake()
+        return "", 204
+
+    return routes

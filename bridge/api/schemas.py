@@ -1,0 +1,93 @@
+"""What requests may hold."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from bridge.sessions.devices import DeviceKind
+from bridge.sessions.policy import Capability, Purpose, Role
+
+LONGEST_TEXT = 20_000
+LONGEST_WAIT_S = 120
+
+Text = Annotated[str, StringConstraints(max_length=LONGEST_TEXT)]
+Words = Annotated[str, StringConstraints(max_length=LONGEST_TEXT, pattern=r"\S")]
+Short = Annotated[str, StringConstraints(max_length=200)]
+Seq = Annotated[int, Field(ge=0, lt=2**63)]
+Wait = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Ask(BaseModel):
+    text: Text
+    request_id: Short | None = None
+    spoken: bool = False
+
+
+class Message(BaseModel):
+    text: Words
+    request_id: Short | None = None
+
+
+class Choose(BaseModel):
+    seq: Seq
+    choice: Short
+
+
+class AnswerQuery(BaseModel):
+    after: Seq = 0
+    turn: Short | None = None
+    wait: Wait = 0
+
+
+class FrameQuery(BaseModel):
+    after: Short | None = None
+    wait: Wait = 0
+
+
+class AfterQuery(BaseModel):
+    after: Seq | None = None
+
+
+class ChunkHeaders(BaseModel):
+    stream: str = Field(alias="X-Stream", min_length=1, max_length=128)
+    seq: Seq = Field(0, alias="X-Seq")
+    end: bool = Field(False, alias="X-End")
+    cancel: bool = Field(False, alias="X-Cancel")
+
+
+class Pair(BaseModel):
+    code: Short
+    name: Short = "glasses"
+
+
+class Credential(BaseModel):
+    credential: Short
+
+
+class NewDevice(BaseModel):
+    name: Short
+    kind: DeviceKind
+
+
+class StartSession(BaseModel):
+    purpose: Purpose = Purpose.MEETING
+    actor_role: Role | None = None
+    policy: dict[Capability, bool] | None = None
+    consent_confirmed: bool = True
+
+
+class ChatMessage(BaseModel):
+    role: str
+    content: str | list[dict[str, Any]] | None = None
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return " ".join(str(part.get("text", "")) for part in self.content)
+        return self.content or ""
+
+
+class ChatRequest(BaseModel):
+    messages: list[ChatMessage] = Field(min_length=1)
+    model: Short = "g2hud"
+    stream: bool | None = False

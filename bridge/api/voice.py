@@ -1,0 +1,83 @@
+"""Routes for words and audio going in, and cards and frames coming out."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import BadRequest
+
+from bridge.api import schemas
+from bridge.api.door import Door, body, bounded, query, raw_body
+from bridge.app import Bridge
+from bridge.hud.gestures import Report
+from bridge.sessions.authority import Action
+
+
+def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
+    routes = Blueprint("voice", __name__, url_prefix="/api")
+
+    @routes.post("/transcribe")
+    def transcribe() -> ResponseReturnValue:
+        """Transcribe the multipart field `audio`. With `ask=true` the words also run as a spoken command."""
+        caller = door.admit(Action.SPEAK)
+        if (audio := request.files.get("audio")) is None:
+            raise BadRequest("send the clip as the multipart file field `audio`")
+        text = bridge.talking.transcribe(caller, audio.read(), audio.content_type or "")
+        if request.values.get("ask", "").lower() not in ("true", "1"):
+            return {"text": text}
+        request_id = request.form.get("request_id")
+        return {"text": text, "turn": bridge.dispatcher.ask(caller, text, spoken=True, request_id=request_id)}
+
+    @routes.post("/voice/ask")
+    def ask() -> ResponseReturnValue:
+        """Run words as a command."""
+        caller, asked = door.admit(Action.CONTROL), body(schemas.Ask)
+        return {
+            "turn": bridge.dispatcher.ask(caller, asked.text, spoken=asked.spoken, request_id=asked.request_id)
+        }, 202
+
+    @routes.post("/voice/audio")
+    def audio() -> ResponseReturnValue:
+        """Take one chunk of a spoken command."""
+        caller, chunk = door.admit(Action.CONTROL), schemas.ChunkHeaders.model_validate(dict(request.headers))
+        if chunk.cancel:
+            bridge.talking.cancel(caller, chunk.stream)
+        listening, turn = bridge.talking.feed(caller, chunk.stream, chunk.seq, raw_body(), end=chunk.end)
+        return {"listening": listening, "turn": turn}
+
+    @routes.get("/voice/answer")
+    def answer() -> ResponseReturnValue:
+        """The current card, or a turn's newest."""
+        caller, wanted = door.admit(Action.VIEW), query(schemas.AnswerQuery)
+        with door.waiting(caller) as gave_up:
+            card = bridge.lenses.answer(caller.id, wanted.after, wanted.turn, bounded(wanted.wait), gave_up)
+        return card or ("", 204)
+
+    @routes.get("/voice/frame")
+    def frame() -> ResponseReturnValue:
+        """What this device should draw, once that differs from the frame `after`."""
+        caller, wanted = door.admit(Action.VIEW), query(schemas.FrameQuery)
+        with door.waiting(caller) as gave_up:
+            drawn = bridge.lenses.next_frame(caller.id, wanted.after, bounded(wanted.wait), gave_up)
+        return drawn or ("", 204)
+
+    @routes.post("/voice/gesture")
+    def gesture() -> ResponseReturnValue:
+        """Report a gesture, and get the frame to draw."""
+        return bridge.controls.gesture(door.admit(Action.CONTROL), body(Report))
+
+    @routes.post("/voice/choose")
+    def choose() -> ResponseReturnValue:
+        """Take a choice on a card."""
+        caller, chosen = door.admit(Action.CONTROL), body(schemas.Choose)
+        return {"turn": bridge.choosing.choose(caller, chosen.seq, chosen.choice)}, 202
+
+    @routes.get("/cards")
+    def cards() -> ResponseReturnValue:
+        """The cards that were shown, oldest first."""
+        return {"cards": bridge.lenses.history(door.admit(Action.VIEW).id, query(schemas.AfterQuery).after)}
+
+    @routes.post("/show")
+    def show() -> ResponseReturnValue:
+        """Put up a card from a script."""
+        return {"turn": bridge.paging.show(door.admit(Action.SHOW), body(schemas.Message).text)}, 202
+
+    return routes

@@ -1,0 +1,186 @@
+"""The factory: the one place where the parts are made and wired together."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import UTC
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+import sanitize
+from agents.fleet import Fleet, HostSpec
+from agents.reading import load_rules
+from bridge.commands import model
+from bridge.commands.alerts import Alerts
+from bridge.commands.attention import Attention
+from bridge.commands.chat import Chat
+from bridge.commands.choosing import Choosing
+from bridge.commands.controls import Controls
+from bridge.commands.decisions import Proposer
+from bridge.commands.directory import Directory
+from bridge.commands.dispatch import Dispatcher, Handlers
+from bridge.commands.model import Simple
+from bridge.commands.talking import Talking
+from bridge.commands.turns import Turns
+from bridge.commands.verbs.brain import Brain
+from bridge.commands.verbs.checking import Checking
+from bridge.commands.verbs.dialogs import Dialogs
+from bridge.commands.verbs.loose_words import LooseWords
+from bridge.commands.verbs.meetings import Meetings
+from bridge.commands.verbs.paging import Paging
+from bridge.commands.verbs.running import Running
+from bridge.commands.verbs.sending import Sending
+from bridge.commands.verbs.watching import Watching
+from bridge.config import Settings
+from bridge.home import Home
+from bridge.hud import wording
+from bridge.hud.display import Display
+from bridge.hud.gestures import Gestures
+from bridge.hud.lenses import Lenses
+from bridge.hud.store import CardStore
+from bridge.sessions.authority import BRIDGE, Turn
+from bridge.sessions.database import Database
+from bridge.sessions.devices import DeviceKind, Devices
+from bridge.sessions.journal import Journal
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.policy import Policy, Purpose
+from bridge.sessions.proposals import Proposals
+from bridge.speech.worker import Speech
+
+SWEEP_S = 2
+
+
+@dataclass(frozen=True)
+class Bridge:
+    """The parts that the doors call."""
+
+    settings: Settings
+    devices: Devices
+    sessions: Sessions
+    journal: Journal
+    fleet: Fleet
+    speech: Speech
+    display: Display
+    lenses: Lenses
+    directory: Directory
+    dispatcher: Dispatcher
+    choosing: Choosing
+    controls: Controls
+    talking: Talking
+    chat: Chat
+    paging: Paging
+    meetings: Meetings
+
+
+@contextmanager
+def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
+    """Run a bridge for the length of the block. It is ready for text at once; models load in the background."""
+    with ExitStack() as closing:
+        rulebook = load_rules(home.rules)
+        fleet = Fleet(_hosts(settings), rulebook)
+        speech = Speech(settings.speech)
+        scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
+
+        database = Database(home.database)
+        closing.callback(database.close)
+        journal = Journal(database)
+        sessions = Sessions(database, journal)
+        devices = Devices(database, home.owner_token())
+
+        store = CardStore(database, home.answers)
+        display = Display(store, sessions)
+        display.expects_reader = any(device.kind is DeviceKind.APP for device in devices.all())
+        lenses = Lenses(display, store, sessions)
+
+        turns = Turns(database, display)
+        proposer = Proposer(Proposals(sessions, journal), sessions, display, scheduler)
+        choosing = Choosing(turns, display)
+        directory = Directory(fleet, settings.agents, tuple(rulebook.names), sessions, display, store, proposer)
+        attention = Attention(database, sessions, display)
+        stall_after_s = settings.agents.stall_after_s
+        watching = Watching(fleet, directory, attention, scheduler, database, turns, display, stall_after_s)
+        sending = Sending(fleet, directory, proposer, attention, watching, sessions, database, display)
+        dialogs = Dialogs(fleet, directory, proposer, sending, attention, turns, display, store)
+        alerts = Alerts(fleet, attention, dialogs, watching, display)
+        checking = Checking(fleet, directory, dialogs, attention, sessions, turns, display)
+        running = Running(fleet, settings.agents, directory, proposer, sessions, turns, display)
+        paging = Paging(display, sessions, database)
+        meetings = Meetings(sessions, display, lenses)
+        brain = None
+        if name := settings.agents.brain:
+            brain = Brain(name, home.answers / "brain.txt", directory, sending, attention, scheduler, display)
+        loose_words = LooseWords(directory, sending, brain, display)
+
+        handlers: Handlers = {
+            model.Check: checking.check,
+            Simple.FLEET: lambda turn, _: checking.fleet(turn),
+            model.Send: sending.send,
+            model.Approve: dialogs.respond,
+            model.Deny: dialogs.respond,
+            model.Answer: dialogs.respond,
+            model.Interrupt: running.interrupt,
+            model.Start: running.start,
+            model.Watch: watching.watch,
+            model.Unwatch: watching.unwatch,
+            Simple.MORE: lambda turn, _: paging.turn_page(turn, 1),
+            Simple.BACK: lambda turn, _: paging.turn_page(turn, -1),
+            Simple.AGAIN: lambda turn, _: paging.turn_page(turn, 0),
+            Simple.HELP: lambda turn, _: paging.help(turn),
+            Simple.QUIET: lambda turn, _: paging.set_quiet(turn, True),
+            Simple.UNQUIET: lambda turn, _: paging.set_quiet(turn, False),
+            model.FreeWords: loose_words.route,
+            **dict.fromkeys((Simple.YES, Simple.NO, Simple.CONFIRM), loose_words.yes_or_no),
+            **dict.fromkeys((Simple.CANCEL, Simple.LATER), loose_words.cancel),
+            model.StartSession: lambda turn, command: meetings.start(turn, Policy.freeze(Purpose(command.purpose))),
+            Simple.PAUSE_SESSION: lambda turn, _: meetings.pause(turn),
+            Simple.RESUME_SESSION: lambda turn, _: meetings.resume(turn),
+            Simple.STOP_SESSION: lambda turn, _: meetings.stop(turn),
+        }
+        dispatcher = Dispatcher(handlers, directory, choosing, sessions, turns, display)
+        talking = Talking(speech, directory, dispatcher, choosing, sessions, turns, display, lenses)
+        controls = Controls(Gestures(display, lenses, store), choosing, dispatcher, talking, sessions, display, lenses)
+
+        if database.set_aside:
+            text = f"The database was damaged and is kept as {database.set_aside.name}. Pair your devices again."
+            display.publish(wording.error(Turn(BRIDGE), text))
+        sending.recover()
+        fleet.subscribe(alerts.on_change)
+        fleet.subscribe(watching.on_change)
+        for sweep in (alerts.sweep, watching.sweep):
+            scheduler.add_job(sweep, "interval", seconds=SWEEP_S)
+        threading.Thread(target=display.run, name="display", daemon=True).start()
+        threading.Thread(target=sanitize.warm_up, name="secret-scanner", daemon=True).start()
+        for close in (turns.close, display.close, speech.close, fleet.close, sending.close, scheduler.shutdown):
+            closing.callback(close)
+        scheduler.start()
+        fleet.start()
+        speech.start()
+
+        yield Bridge(
+            settings=settings,
+            devices=devices,
+            sessions=sessions,
+            journal=journal,
+            fleet=fleet,
+            speech=speech,
+            display=display,
+            lenses=lenses,
+            directory=directory,
+            dispatcher=dispatcher,
+            choosing=choosing,
+            controls=controls,
+            talking=talking,
+            chat=Chat(dispatcher, directory, choosing, display),
+            paging=paging,
+            meetings=meetings,
+        )
+
+
+def _hosts(settings: Settings) -> list[HostSpec]:
+    socket = settings.tmux.socket
+    here = HostSpec(socket=str(socket) if socket else None, sessions=tuple(settings.tmux.sessions))
+    return [here] + [
+        HostSpec(name, host.ssh, tuple(host.ssh_options), host.socket, tuple(host.sessions))
+        for name, host in settings.hosts.items()
+    ]

@@ -1,0 +1,113 @@
+"""Commands that stand in for the wearer: ask, choose, listen, show and explain."""
+
+import json
+import mimetypes
+import sys
+import uuid
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from bridge.cli.client import AsJson, Client, Json, fail, print_card
+
+app = typer.Typer()
+
+Follow = Annotated[bool, typer.Option("--wait/--no-wait", help="Follow the turn to its last card.")]
+
+
+@app.command()
+def ask(
+    words: Annotated[list[str] | None, typer.Argument(help="With none, each line of standard input.")] = None,
+    audio: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="Speak this clip instead.")] = None,
+    spoken: Annotated[bool, typer.Option(help="Treat the words as speech, so that a send needs confirming.")] = False,
+    wait: Follow = True,
+    as_json: AsJson = False,
+) -> None:
+    """Run words as a command, and print the card as the glasses would wrap it."""
+    client = Client()
+    if audio:
+        content_type = "audio/pcm" if audio.suffix in (".pcm", ".raw") else mimetypes.guess_type(audio)[0] or ""
+        upload = {"audio": (audio.name, audio.read_bytes(), content_type)}
+        heard = client.request("POST", "/api/transcribe", files=upload, data={"ask": "true"}).json()
+        typer.secho(f"heard: {heard['text']}", dim=True, err=True)
+        _exit_by([print_turn(client, heard["turn"], wait, as_json)])
+    lines = [" ".join(words)] if words else (line.decode("utf-8-sig", "replace").strip() for line in sys.stdin.buffer)
+    cards: list[Json] = []
+    for line in lines if words else filter(None, lines):
+        last = cards[-1] if cards else {"choices": []}
+        # A line that is just the id of a choice on the card above takes it, as a tap would.
+        if line.lower() in [choice["id"] for choice in last["choices"]]:
+            turn = client.post("/api/voice/choose", seq=last["seq"], choice=line.lower())["turn"]
+        else:
+            turn = client.post("/api/voice/ask", text=line, spoken=spoken)["turn"]
+        cards.append(print_turn(client, turn, wait, as_json))
+    _exit_by(cards)
+
+
+@app.command()
+def choose(choice: str, wait: Follow = True, as_json: AsJson = False) -> None:
+    """Take a choice on the card that `ask` printed last, such as confirm or cancel."""
+    client = Client()
+    if not client.last_printed.exists():
+        fail("no card with choices was printed: run `g2hud ask` first")
+    turn = client.post("/api/voice/choose", seq=int(client.last_printed.read_text()), choice=choice)["turn"]
+    _exit_by([print_turn(client, turn, wait, as_json)])
+
+
+@app.command()
+def show(text: Annotated[list[str] | None, typer.Argument(help="With none, standard input.")] = None) -> None:
+    """Put a card on the glasses."""
+    Client().post("/api/show", text=" ".join(text) if text else sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
+
+
+@app.command()
+def explain(name: str, as_json: AsJson = False) -> None:
+    """Show why an agent's state was chosen."""
+    agent = Client().get(f"/api/agents/{quote(name, safe='')}/explain")
+    if as_json:
+        typer.echo(json.dumps(agent))
+        return
+    typer.echo(f"{agent['label']} (pane {agent['pane']}, {agent['cli']}): {agent['state']}")
+    for reason in agent["why"]:
+        typer.echo(f"  - {reason}")
+    typer.echo(agent["card"])
+
+
+@app.command()
+def listen(
+    device: Annotated[str | None, typer.Option(help="A number or name from --list.")] = None,
+    list_devices: Annotated[bool, typer.Option("--list", help="List the microphones.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Speak one command into this machine's microphone."""
+    from bridge.speech import microphone
+
+    client = Client()
+    try:
+        if list_devices:
+            typer.echo("\n".join(map(str, microphone.list_devices())))
+            return
+        headers = {"X-Stream": uuid.uuid4().hex}
+        with microphone.capture(device) as chunks:
+            typer.secho("listening...", dim=True, err=True)
+            for seq, pcm in enumerate(chunks):
+                sent = client.request("POST", "/api/voice/audio", data=pcm, headers={**headers, "X-Seq": str(seq)})
+                if not sent.json()["listening"]:
+                    break
+    except microphone.MicrophoneError as error:
+        fail(error)
+    _exit_by([print_turn(client, sent.json()["turn"], True, as_json)])
+
+
+def print_turn(client: Client, turn: str, wait: bool, as_json: bool) -> Json:
+    for card in client.cards_of(turn, follow=wait):
+        print_card(card, as_json=as_json)
+        if card["choices"]:
+            client.last_printed.write_text(str(card["seq"]))
+    return card
+
+
+def _exit_by(cards: list[Json]) -> None:
+    raise typer.Exit(any(card["kind"] == "error" for card in cards))
