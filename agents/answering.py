@@ -13,6 +13,8 @@ from agents.settling import letters
 
 # More than any menu or "BSpace, y, e, s, Enter" needs.
 MOST_KEYS = 24
+# Claude ignores keys for about 0.15 s after a dialog opens, to protect a person who was typing.
+DEAF_S = 0.35
 # A job that takes a single key has moved on by then, and gets no Enter.
 SINGLE_KEY_S = 0.15
 # Time for a CLI to show that the first key was enough after all.
@@ -103,6 +105,9 @@ def interrupt(console: Console) -> Agent:
 
 def _at_dialog(console: Console, dialog_id: str) -> tuple[Sight, Dialog]:
     sight = console.steady()
+    if sight.agent.dialog_id == dialog_id and sight.dialog_age_s < DEAF_S:
+        time.sleep(DEAF_S - sight.dialog_age_s)
+        sight = console.steady()
     if not (sight.settled and sight.reading.dialog and sight.agent.dialog_id == dialog_id):
         raise DialogGone("that dialog is no longer open")
     return sight, sight.reading.dialog
@@ -110,10 +115,12 @@ def _at_dialog(console: Console, dialog_id: str) -> tuple[Sight, Dialog]:
 
 def _free_the_keyboard(console: Console, dialog_id: str) -> tuple[Sight, Dialog]:
     """Claude can show a dialog above a draft, and then keys go to the draft."""
-    sight, dialog = _at_dialog(console, dialog_id)
-    if not sight.reading.draft or sight.reading.cli == PLAIN:
-        return sight, dialog
-    console.stash_draft(sight)
+    sight, _ = _at_dialog(console, dialog_id)
+    if sight.reading.draft and sight.reading.cli != PLAIN:
+        console.stash_draft(sight)
+    not_listening = console.rules(sight.reading).not_listening
+    if not console.watch(lambda later: not shows(later, not_listening)):
+        raise FleetError("its dialog takes no keys while someone is typing")
     return _at_dialog(console, dialog_id)
 
 

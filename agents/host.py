@@ -165,9 +165,10 @@ class Host:
         return refine(reading, status.text) if status and not reading.busy else reading, status
 
     def _sight(self, pane: Pane, frame: Frame, reading: Reading, status: Status | None) -> Sight:
+        assert pane.settler
         agent = self._agents[frame.target]
-        settled = pane.settler is not None and not pane.settler.due_at and agent.reading == reading
-        return Sight(frame, reading, status, agent, settled)
+        settled = not pane.settler.due_at and agent.reading == reading
+        return Sight(frame, reading, status, agent, settled, time.monotonic() - pane.settler.dialog_since)
 
     def _drop(self, targets: Collection[Target]) -> None:
         for target in targets:

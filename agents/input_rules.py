@@ -33,6 +33,8 @@ class InputRules(BaseModel):
     """Puts a draft aside until the next message is sent, and brings it back when the box is empty."""
     stashed: re.Pattern[str] = re.compile(r"(?!)")
     """Shown near the box while a draft is put aside."""
+    not_listening: re.Pattern[str] = re.compile(r"(?!)")
+    """Shown under a dialog that does not take keys yet."""
     interrupt_key: str = ""
     takes_first_interrupt: re.Pattern[str] = re.compile(r"(?!)")
     """While this shows, the interrupt key only makes it go away, as in vim's insert mode."""

@@ -76,7 +76,7 @@ class Dialog:
     words_keys: tuple[str, ...] = ()
     """The keys that move to the field for those words. Empty once the cursor is in it: paste, then Enter."""
     partial: bool = False
-    """Only part of a plan or a diff is on screen. Unlike a command, it can still be approved."""
+    """Part of a plan, a diff or a list of answers may be out of sight. Unlike a command, it can still be decided."""
 
 
 @dataclass(frozen=True)

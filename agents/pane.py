@@ -41,6 +41,7 @@ class Sight:
     """The steady account, which may lag behind the frame."""
     settled: bool
     """Whether the two agree."""
+    dialog_age_s: float
 
 
 class Pane:
@@ -103,7 +104,7 @@ class Pane:
         opened_at = status.waiting_since if status else ""
         appearance = Appearance.of(reading.dialog, screen, opened_at) if reading.dialog else None
         if self.settler is None:
-            self.settler = Settler(reading, appearance)
+            self.settler = Settler(reading, appearance, at)
         else:
             self.settler.see(reading, appearance, at)
         if self._screen and screen.ansi != self._screen.ansi:

@@ -43,9 +43,9 @@ class Appearance:
 
 
 class Settler:
-    def __init__(self, reading: Reading, appearance: Appearance | None) -> None:
+    def __init__(self, reading: Reading, appearance: Appearance | None, now: float) -> None:
         self.reading = reading
-        self.dialog_id = _name(appearance)
+        self.dialog_id, self.dialog_since = _name(appearance), now
         self.due_at: float | None = None
         """Set while a change awaits a second look: the time from which that look settles it."""
         self._appearance = appearance
@@ -64,7 +64,7 @@ class Settler:
             if now < self.due_at:
                 return
         if not same_dialog:
-            self.dialog_id = _name(appearance)
+            self.dialog_id, self.dialog_since = _name(appearance), now
         self.reading, self._appearance, self.due_at = reading, appearance, None
 
     def retire_dialog(self) -> None:

@@ -22,6 +22,9 @@ def model():
 def fleet(tmux):
     with WatchedFleet(tmux) as running:
         yield running
+        # pytest shows this if the test failed.
+        for agent in running.agents():
+            print(tmux.capture(agent.target.pane_id), agent.reading)
 
 
 def answer(fleet, pane, option):

@@ -5,8 +5,10 @@ with ModelServer() as model:
 """
 
 import json
+import os
 import platform
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -51,7 +53,7 @@ def start_cli(tmux, model, cli, name=None, *, trusted=True, vim=False, arguments
     pane = tmux.window(name, shlex.join(shell), folder=folder, **window)
     tmux.run("send-keys", "-t", pane, shlex.join([str(program(cli)), *flags, *arguments]), "Enter")
     marks = READY[family] if trusted else ("Trust",)
-    wait_for(lambda: all(mark in tmux.capture(pane) for mark in marks), 120, lambda: f"{cli}:\n{tmux.capture(pane)}")
+    wait_for(lambda: all(mark in tmux.capture(pane) for mark in marks), 60, lambda: f"{cli}:\n{tmux.capture(pane)}")
     return pane
 
 
@@ -89,6 +91,9 @@ def _codex(home, folder, url, *, trusted, vim):
     """
     if trusted:
         config += f'[projects."{folder}"]\ntrust_level = "trusted"\n'
+    else:
+        # Codex asks only about a repository.
+        subprocess.run(["git", "init", "-q", folder], env={"PATH": os.environ["PATH"]}, check=True)
     _write(home / ".codex/config.toml", config)
     return {"SCRIPTED_KEY": "dummy"}, ["--no-daemon"]
 

@@ -1,0 +1,40 @@
+import json
+import os
+
+import pytest
+
+from agents.model import State
+from tests.support.waiting import wait_for
+
+
+def write_files(tmux, pid, reply, /, status="idle", **fields):
+    sessions, project = tmux.home / ".claude/sessions", tmux.home / ".claude/projects/-code-my-shop"
+    sessions.mkdir(parents=True, exist_ok=True)
+    project.mkdir(parents=True, exist_ok=True)
+    message = {"id": "m", "stop_reason": "end_turn", "content": [{"type": "text", "text": reply}]}
+    (project / "abc.jsonl").write_text(json.dumps({"type": "assistant", "message": message}) + "\n")
+    fields |= {"pid": pid, "sessionId": "abc", "cwd": "/code/my_shop", "status": status}
+    (sessions / f"{pid}.json").write_text(json.dumps(fields))
+
+
+def test_the_transcript_gives_the_start_of_a_reply_that_the_screen_lost(fleet, yams, tmux):
+    write_files(tmux, yams.pid, "Far above. The **old** reply.")
+    assert fleet.look(fleet.ready(yams.pane).target).reading.reply == "Far above. The **old** reply."
+
+
+@pytest.mark.parametrize("fault", ["another process", "another pane", "another turn", "corrupt"])
+def test_files_that_are_not_certainly_this_turns_are_passed_over(fleet, yams, tmux, fault):
+    pid = os.getpid() if fault == "another process" else yams.pid
+    reply = "Migrations ran without fault." if fault == "another turn" else "Far above. The old reply."
+    write_files(tmux, pid, reply, **({"tmux": "agents:@9.%99"} if fault == "another pane" else {}))
+    if fault == "corrupt":
+        (tmux.home / f".claude/sessions/{pid}.json").write_text("[1")
+    assert fleet.look(fleet.ready(yams.pane).target).reading.reply == "The old reply."
+
+
+def test_the_status_file_tells_of_a_turn_that_the_screen_hides(fleet, yams, tmux):
+    target = fleet.ready(yams.pane).target
+    write_files(tmux, yams.pid, "", status="busy")
+    assert fleet.look(target).reading.state is State.WORKING
+    write_files(tmux, yams.pid, "", status="idle")
+    wait_for(lambda: fleet.agents()[0].reading.state is State.IDLE)

@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import pytest
+
+from agents.model import Dialog, DialogKind, Option, Reading, Screen, State
+from agents.settling import Appearance, Settler
+
+WORKING = Reading("claude", State.WORKING, has_input_box=True)
+IDLE = Reading("claude", State.IDLE, has_input_box=True, reply="Done.")
+TORN = Reading("claude", State.UNKNOWN)
+
+
+def asking(command="make", key="1"):
+    dialog = Dialog(DialogKind.COMMAND, "Proceed?", command, (Option("approve", "Approve once", (key,)),))
+    return Reading("claude", State.NEEDS_APPROVAL, dialog=dialog)
+
+
+def appearance(reading, above="earlier", opened_at=""):
+    return reading.dialog and Appearance.of(reading.dialog, Screen(f"{above}\nProceed?", 80, 24), opened_at)
+
+
+def play(first, *frames):
+    """The (state, dialog id) after each frame, with frames 40 ms apart."""
+    settler = Settler(first, appearance(first), 0)
+    told = [(settler.reading.state, settler.dialog_id)]
+    for number, reading in enumerate(frames, 1):
+        settler.see(reading, appearance(reading), number * 0.04)
+        told.append((settler.reading.state, settler.dialog_id))
+    return list(dict.fromkeys(told))
+
+
+@pytest.mark.parametrize("glitch", [IDLE, TORN, asking("ma")])
+def test_one_odd_frame_changes_nothing(glitch):
+    assert play(WORKING, glitch, WORKING, glitch, WORKING) == [(State.WORKING, "")]
+
+
+def test_a_turn_ends_once_its_reply_stands_still():
+    streaming = [replace(IDLE, reply="word " * count) for count in range(30)]
+    assert play(WORKING, *streaming) == [(State.WORKING, "")]
+    assert play(WORKING, *streaming, *[IDLE] * 10)[-1] == (State.IDLE, "")
+
+
+def test_a_dialog_keeps_its_id_through_redraws_and_cursor_moves():
+    assert len(play(asking(), TORN, asking(), asking("ma"), asking(key="Enter"), *[asking()] * 5)) == 1
+
+
+@pytest.mark.parametrize("between", [WORKING, IDLE])
+def test_a_dialog_that_closed_for_one_frame_is_a_new_one(between):
+    told = play(asking(), between, *[asking()] * 5)
+    assert told[-1][0] is State.NEEDS_APPROVAL
+    assert told[-1] != told[0]
+
+
+def test_the_same_question_under_other_words_or_at_another_time_is_a_new_one():
+    first = appearance(asking(), "the old 3s reply", "100")
+    assert appearance(asking(), "\x1b[1mold 4s\x1b[0m\n reply").continues(first)
+    assert appearance(asking(), "a helper's progress", "100").continues(first)
+    assert not appearance(asking(), "the old 3s reply, made").continues(first)
+    assert not appearance(asking(), "the old 3s reply", "200").continues(first)
