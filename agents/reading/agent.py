@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 from rich.cells import cell_len
 
-from agents.model import DialogKind, Reading, Screen, State
+from agents.model import Dialog, DialogKind, Reading, Screen, State
 from agents.reading.box import Box, find_box
 from agents.reading.conversation import Turn, classify, read_turn
 from agents.reading.dialog import read_dialog
 from agents.reading.menu import Menu, find_menu, unframe
 from agents.reading.questions import closing_question
 from agents.reading.rows import Row, parse_rows, text_of
+from agents.reading.rulebook import GENERAL
 from agents.reading.rules import Part, Rules
 
 _ANY_WORD = re.compile(r"\w")
@@ -32,14 +33,21 @@ class Layout:
 
 
 def lay_out(screen: Screen, rows: list[Row], rules: Rules) -> Layout:
-    width = screen.width
-    if panel := rules.signals.side_panel.search(text_of(rows)):
-        width = cell_len(panel.string[panel.string.rfind("\n", 0, panel.end()) + 1 : panel.end()])
-        rows = [row.left_of(width) for row in rows]
+    rows, width = _without_side_panel(rows, screen.width, rules)
     box = find_box(rows, rules, width, screen.cursor)
     bare = unframe(rows, rules.menus)
     menu = find_menu(bare, rules.menus)
     return Layout(rules, rows, bare, width, box, menu if menu and _is_live(rows, menu, box, rules) else None)
+
+
+def _without_side_panel(rows: list[Row], width: int, rules: Rules) -> tuple[list[Row], int]:
+    text = text_of(rows)
+    if not (panel := rules.signals.side_panel.search(text)):
+        return rows, width
+    column = cell_len(text[text.rfind("\n", 0, panel.end()) + 1 : panel.end()])
+    # A panel that has a border ends where the border does, and the input box may run on below it.
+    border = text[panel.end()].strip()
+    return [row.left_of(column) if row.left_of(column + 1).text.endswith(border) else row for row in rows], column
 
 
 def _is_live(rows: list[Row], menu: Menu, box: Box | None, rules: Rules) -> bool:
@@ -51,8 +59,8 @@ def _is_live(rows: list[Row], menu: Menu, box: Box | None, rules: Rules) -> bool
 
 
 def _stands_on_box(rows: list[Row], menu: Menu, box: Box, rules: Rules) -> bool:
-    """Whether a live dialog is drawn just above the box: it has its own top row, and ends in its key hints."""
-    if menu.last >= box.top or not rules.menus.hint.search(text_of(_status_rows(rows[: box.top]))):
+    """Whether a live dialog is drawn just above the box: no message or reply starts between its border and the box."""
+    if menu.last >= box.top:
         return False
     unindented = next((row.text for row in reversed(rows[: box.top]) if row.text[:1].strip()), "")
     return bool(rules.menus.above_box.match(unindented))
@@ -62,6 +70,9 @@ def read_agent(screen: Screen, layout: Layout) -> Reading:
     rules, box = layout.rules, layout.box
     if layout.menu:
         return _at_dialog(layout, layout.menu)
+    if asked := next((line for line in _ending(layout)[-3:] if rules.signals.asks.search(line)), None):
+        dialog = Dialog(DialogKind.COMMAND, asked.strip(" │▌"))
+        return Reading(rules.name, State.NEEDS_APPROVAL, ("the screen ends in a request for consent",), dialog=dialog)
     if box is None:
         return _without_box(screen, layout)
     chrome = text_of(layout.rows[box.top :])
@@ -76,6 +87,8 @@ def read_agent(screen: Screen, layout: Layout) -> Reading:
     history = parse_rows(screen.history) if screen.history and not screen.alternate else []
     scrolled = bool(rules.signals.scrolled.search(text_of(above[-4:])))
     turn = Turn() if scrolled else read_turn(history + above, rules, layout.width)
+    if rules.name == GENERAL and not turn.request:
+        turn = replace(turn, reply="", activity="")  # It could as well be a logo or a log-in notice.
     nearby = "\n".join([turn.finished, *(row.text for row in _status_rows(above)), text_of(layout.rows[box.end :])])
     background = rules.signals.background.search(nearby)
     reading = Reading(
@@ -88,6 +101,10 @@ def read_agent(screen: Screen, layout: Layout) -> Reading:
         queued=bool(rules.signals.queued.search(text_of(above[-12:]) + "\n" + chrome)),
     )
     return _with_state(reading, screen, layout, box, turn)
+
+
+def _ending(layout: Layout) -> list[str]:
+    return [row.text for row in layout.rows if row.text][-8:]
 
 
 def _status_rows(above: list[Row]) -> list[Row]:
@@ -136,7 +153,7 @@ def _at_dialog(layout: Layout, menu: Menu) -> Reading:
 
 def _without_box(screen: Screen, layout: Layout) -> Reading:
     rules = layout.rules
-    ending = text_of([row for row in layout.rows if row.text][-8:])
+    ending = "\n".join(_ending(layout))
     if fatal := rules.identity.fatal.search(ending):
         return Reading(rules.name, State.ERROR, ("an error stands in place of the input box",), error=fatal[0].strip())
     if rules.identity.farewell.search(ending):

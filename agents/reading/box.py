@@ -37,7 +37,8 @@ def _find(rows: list[Row], shape: BoxShape, rules: Rules, width: int, cursor: Cu
             continue
         if span := _text_rows(rows, shape, index):
             first = rows[span.start]
-            draft = _draft(rows, span[: len(span) - shape.label_rows], shape, rules, width, cursor)
+            box_width = len(text) if shape.bottom and text.endswith("─") else width
+            draft = _draft(rows, span[: len(span) - shape.label_rows], shape, rules, box_width, cursor)
             faint = first.style_at(first.indent).has("faint")
             return Box(shape, span.start - bool(shape.top), index + 1, draft, faint)
         footer_rows += 1

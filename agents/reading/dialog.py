@@ -33,14 +33,19 @@ def read_dialog(rows: list[Row], bare: list[Row], menu: Menu, rules: Rules, widt
     subject = _subject(bare[: menu.first] if shape.kind is DialogKind.PLAN else body, shape, width)
     dialog = Dialog(shape.kind, asked[0] if asked else _last_paragraph(body), subject)
     height = sum(bool(row.text) for row in rows[top:])
-    hidden = bool(rules.menus.hidden.search(text_of(bare[top:]))) or height >= shape.clips_at_rows
+    hidden = (
+        bool(rules.menus.hidden.search(text_of(bare if shape.kind is DialogKind.PLAN else bare[top:])))
+        or height >= shape.clips_at_rows
+    )
     match shape.kind:
         case DialogKind.COMMAND:
             dialog = replace(dialog, cut_short=hidden or not subject or (shape.needs_top and not top))
         case DialogKind.EDIT:
             dialog = _with_counts(replace(dialog, cut_short=not subject, partial=hidden or not top), rows, top, body)
         case DialogKind.PLAN:
-            dialog = replace(dialog, partial=hidden or _starts_at_top(bare, subject))
+            dialog = replace(dialog, cut_short=not subject, partial=hidden or _starts_at_top(bare, subject))
+        case DialogKind.QUESTION:
+            dialog = replace(dialog, partial=hidden)
     return with_options(dialog, menu, shape, rules.menus)
 
 
@@ -69,11 +74,15 @@ def _subject(body: list[Row], shape: DialogShape, width: int) -> str:
     rows = body[text.count("\n", 0, start) :]
     while shape.faint_tail and len(lines) > 1 and _is_faint(rows[len(lines) - 1]):
         lines.pop()
-    lines = [shape.gutter.sub(lambda gutter: " " * len(gutter[0]), line) for line in lines]
+    lines = [_blank(shape.gutter, line) for line in lines if not shape.omit.match(line)]
     left = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
     prose = shape.kind in (DialogKind.PLAN, DialogKind.QUESTION)
     wrapping = Wrapping(width - left - shape.margin, shape.space, shape.breaks_after, prose)
     return wrapping.undo(dedent("\n".join(lines)).split("\n")).strip()
+
+
+def _blank(pattern: re.Pattern[str], line: str) -> str:
+    return pattern.sub(lambda found: "" if found.end() == len(line) else " " * len(found[0]), line)
 
 
 def _is_faint(row: Row) -> bool:

@@ -5,16 +5,22 @@ from dataclasses import replace
 
 from agents.model import Dialog, DialogKind, Option, Reading, Screen, State
 from agents.reading.failures import has_diverged, last_failure, totals_of_tests
-from agents.reading.progress import is_progress, tidy_progress
-from agents.reading.shell import Session, asks, yes_no
+from agents.reading.progress import is_progress, tidy_progress, without_log_prefix
+from agents.reading.questions import job_asks, yes_no
+from agents.reading.shell import SHELLS, Session
 
 PLAIN = "plain"
 
 _REPL_PROMPT = re.compile(r"(?:>>>|In \[\d+\]:|\w{0,12}(?:=#|=?>))(?: |$)")
 _DEAD_PANE = re.compile(r"Pane is dead \((?:status (\d+)|(signal \w+))?")
+_VIEWER = re.compile(r"(?:cat|bat|less|head|tail|e?grep|rg|echo|history|git (?:log|diff|show))\b")
+_TRAINING = re.compile(r"(?i)\b(?:step|epoch|iter|loss)")
+_LOSS = re.compile(r"(?i)\b(?:train_)?loss\W{1,4}(\d[\d.e-]*)")
 _READABLE = re.compile(r"[^\W\d_]{2}")
 # A shell cannot show an exit status. A failure this close to the prompt is taken to be how the job ended.
 _CLOSING_LINES = 12
+# A job that still runs has crashed if hardly anything follows the crash.
+_LINES_AFTER_CRASH = 4
 _HEADLINE_CHARS = 60
 
 
@@ -29,48 +35,60 @@ def read_job(screen: Screen, session: Session) -> Reading:
         return replace(reading, why=(f"{screen.command or 'a program'} fills the screen",))
     if lines and session.on_last_line and _REPL_PROMPT.match(lines[-1]):
         return replace(reading, state=State.IDLE, why=("an interpreter waits at its prompt",))
-    if lines and (yes_no(lines[-1]) or (session.on_last_line and asks(lines[-1]))):
+    if lines and (yes_no(lines[-1]) or (session.on_last_line and job_asks(lines[-1]))):
         return _asking(reading, session)
-    if not screen.command and not any(map(is_progress, lines[-3:])):
+    if (not screen.command and not any(map(is_progress, lines[-3:]))) or (screen.command in SHELLS and not lines):
         return replace(reading, why=("nothing says what runs here",))
-    return _running(replace(reading, request=session.command or screen.command), lines, screen.command)
+    return _running(replace(reading, state=State.WORKING, why=(f"{screen.command or 'a job'} is running",)), session)
 
 
 def latest_progress(lines: list[str]) -> str:
     """The newest progress line near the end, or else the last line with words in it."""
     recent = lines[-6:]
     line = next(filter(is_progress, reversed(recent)), None) or next(filter(_READABLE.search, reversed(recent)), "")
-    return tidy_progress(line)
+    progress = tidy_progress(line)
+    # Some trainers print the loss on a line of its own, above the bar.
+    loss = next(filter(None, map(_LOSS.search, reversed(recent))), None)
+    return f"{progress}, loss {loss[1]}" if loss and "loss" not in progress.lower() else progress
 
 
-def _running(reading: Reading, lines: list[str], command: str) -> Reading:
-    activity = latest_progress(lines)
-    headline = lines[0].strip() if len(lines) > 1 and reading.request != command else ""
-    if is_progress(activity) and 0 < len(headline) <= _HEADLINE_CHARS and not is_progress(headline):
-        activity = f"{headline.strip('=-# .:')}, {activity}"
-    reading = replace(reading, state=State.WORKING, why=(f"{command or 'a job'} is running",), activity=activity)
-    if (failure := last_failure(lines)) is None:
-        return reading
-    reading = replace(reading, error=_failure_text(lines[failure]))
-    since = lines[failure + 1 :]
-    if any(map(is_progress, since)) or len(since) > 3:
-        return replace(reading, why=(*reading.why, "its output went on after an error"))
-    return replace(reading, state=State.ERROR, why=(*reading.why, "its output ends in a failure"), activity="")
+def _running(reading: Reading, session: Session) -> Reading:
+    lines = session.output
+    reading = replace(reading, activity=latest_progress(lines))
+    if session.from_start and _TRAINING.search(reading.activity) and _is_headline(lines[0]) and len(lines) > 1:
+        reading = replace(reading, activity=f"{tidy_progress(lines[0]).strip('=-# .:')}, {reading.activity}")
+    crash = last_failure(lines, crashes_only=True)
+    if crash is not None and len(lines) - crash <= _LINES_AFTER_CRASH and not _recovered(lines[crash + 1 :]):
+        return _failed(reading, lines, crash, "its output ends in a crash")
+    if (failure := last_failure(lines)) is not None:
+        why = (*reading.why, "it went on after an error")
+        return replace(reading, why=why, error=_failure_text(lines[failure]))
+    return reading
+
+
+def _is_headline(line: str) -> bool:
+    return len(line) <= _HEADLINE_CHARS and not is_progress(line) and last_failure([line]) is None
 
 
 def _ended(reading: Reading, lines: list[str]) -> Reading:
-    failure = last_failure(lines[-_CLOSING_LINES * 5 :])
-    lines = lines[-_CLOSING_LINES * 5 :]
+    result = tidy_progress(next(filter(_READABLE.search, reversed(lines)), ""))
+    if _VIEWER.match(reading.request):
+        return replace(reading, reply=result)
     if totals := totals_of_tests(lines):
         text, failed = totals
         if not failed:
             return replace(reading, reply=text)
         return replace(reading, state=State.ERROR, why=(*reading.why, "tests failed"), error=text)
+    failure = last_failure(lines)
     if failure is not None and len(lines) - failure <= _CLOSING_LINES and not _recovered(lines[failure + 1 :]):
-        reached = next((tidy_progress(line) for line in reversed(lines[:failure]) if _is_step(line)), "")
-        why = (*reading.why, "the last command ended in a failure")
-        return replace(reading, state=State.ERROR, why=why, error=_failure_text(lines[failure]), activity=reached)
-    return replace(reading, reply=tidy_progress(next(filter(_READABLE.search, reversed(lines)), "")))
+        return _failed(reading, lines, failure, "the last command ended in a failure")
+    return replace(reading, reply=result.removesuffix("^C"), interrupted=bool(lines) and lines[-1].endswith("^C"))
+
+
+def _failed(reading: Reading, lines: list[str], failure: int, why: str) -> Reading:
+    reached = next((tidy_progress(line) for line in reversed(lines[:failure]) if _is_step(line)), "")
+    error = _failure_text(lines[failure])
+    return replace(reading, state=State.ERROR, why=(*reading.why, why), error=error, activity=reached)
 
 
 def _recovered(since: list[str]) -> bool:
@@ -82,7 +100,7 @@ def _is_step(line: str) -> bool:
 
 
 def _failure_text(line: str) -> str:
-    return tidy_progress(line) if has_diverged(line) else line.strip().removeprefix("^C")
+    return tidy_progress(line) if has_diverged(line) else without_log_prefix(line.strip().removeprefix("^C"))
 
 
 def _dead(reading: Reading, lines: list[str]) -> Reading:

@@ -8,6 +8,7 @@ _LOG_PREFIX = re.compile(
     r"^(?:\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d.,:+Z]*\]?[ |:-]*)?(?:\[?(?:INFO|DEBUG)\]?[ |:-]+)?"
 )
 _SIDE_FIGURE = re.compile(r"(?i)(?:lr|learning[_ ]rate|grad[_ ]?norm)\b.*|[\d.]+ ?(?:it/s|s/it|ms/step)")
+_FIGURE_START = re.compile(r"(?<=\d) +(?=[A-Za-z_]+[ =:]+(?:\d|nan))(?!of )")
 _PROGRESS = re.compile(r"(?i)\d ?%|\b\d+ ?(?:/|of) ?\d+\b|\b(?:step|epoch|iter(?:ation)?|batch|loss)\W{1,4}\d")
 
 
@@ -15,12 +16,17 @@ def is_progress(line: str) -> bool:
     return bool(_PROGRESS.search(line))
 
 
+def without_log_prefix(line: str) -> str:
+    return _LOG_PREFIX.sub("", line)
+
+
 def tidy_progress(line: str) -> str:
     """`train: 42%|███▏ | 210/500 [00:01<03:10, 9it/s]` becomes `train: 42%, 210/500, 3:10 left`."""
-    line = _LOG_PREFIX.sub("", line.strip()[:400])
+    line = without_log_prefix(line.strip()[:400])
     if not is_progress(line):
         return line
     line = _TQDM_TIMES.sub(_time_left, _BAR.sub("|", line)).translate(str.maketrans("", "", "{}'"))
+    line = _FIGURE_START.sub("|", line)
     fields = (" ".join(field.split()) for field in re.split(r"\||, | - |\t", line))
     return ", ".join(field for field in fields if field and not _SIDE_FIGURE.fullmatch(field))
 

@@ -9,7 +9,7 @@ from agents.reading.job import PLAIN, read_job
 from agents.reading.rows import Row, last_filled, parse_rows, text_of
 from agents.reading.rulebook import GENERAL, Rulebook
 from agents.reading.rules import Rules
-from agents.reading.shell import SHELLS, Session, split_session
+from agents.reading.shell import SHELLS, Session, login_prompt_at_cursor, split_session
 
 # Programs that show another machine's or container's terminal, where any CLI may be running.
 _REMOTES = re.compile(r"ssh|mosh(?:-client)?|docker|podman|kubectl|sudo|bwrap|sandbox-exec")
@@ -24,28 +24,31 @@ def read_screen(screen: Screen, rulebook: Rulebook) -> Reading:
     for rules in rulebook:
         if rules.identity.commands.fullmatch(command):
             return _because(f"the pane runs {command}", read_agent(screen, lay_out(screen, rows, rules)))
-    layout = _recognise(screen, rows, rulebook)
-    session = split_session(screen, rows)
-    if layout is None:
-        return read_job(screen, session)
-    name = layout.rules.name
+    if _REMOTES.fullmatch(command) and login_prompt_at_cursor(screen, rows):
+        return _after_exit(screen, rows, rulebook)
+    if layout := _recognise(screen, rows, rulebook):
+        return _read_by_layout(screen, rows, layout)
+    return read_job(screen, split_session(screen, rows))
+
+
+def _read_by_layout(screen: Screen, rows: list[Row], layout: Layout) -> Reading:
+    name, identity, command = layout.rules.name, layout.rules.identity, screen.command
+    reading = _because(f"the screen is laid out like {name}'s", read_agent(screen, layout))
     if not command:
-        return _because(f"the screen is laid out like {name}'s", read_agent(screen, layout))
-    titled = bool(layout.rules.identity.title.search(screen.title))
-    if layout.rules.identity.hosts.fullmatch(command) or _REMOTES.fullmatch(command):
-        if _REMOTES.fullmatch(command) and session.at_prompt and not (layout.box and layout.box.holds(screen.cursor)):
-            return _after_exit(screen, rows, rulebook)
-        reading = _because(f"{command} draws {name}'s screen", read_agent(screen, layout))
-        return reading if titled or _is_interactive(screen, rows, layout) else _hands_off(reading)
+        return reading
+    titled = bool(identity.title.search(screen.title))
+    if identity.hosts.fullmatch(command) or _REMOTES.fullmatch(command):
+        vouched = name != GENERAL and (titled or _is_interactive(screen, rows, layout))
+        return reading if vouched else _hands_off(reading)
     if titled:
-        return _hands_off(_because(f"the title and the screen are {name}'s", read_agent(screen, layout)))
-    if name == GENERAL or not (layout.box or layout.menu):
-        return read_job(screen, session)
+        return _hands_off(reading)
+    if name == GENERAL:
+        return read_job(screen, split_session(screen, rows))
     return Reading(PLAIN, State.UNKNOWN, (f"the screen looks like {name}'s, but the pane runs {command}",))
 
 
 def _recognise(screen: Screen, rows: list[Row], rulebook: Rulebook) -> Layout | None:
-    """The CLI with the most evidence. Marks can be quoted, so the lowest on the screen settles a tie."""
+    """The CLI with the most evidence. Marks can be quoted, so the one lowest on the screen settles a tie."""
     text = text_of(rows)
     ranked = []
     for rules in rulebook:
@@ -55,8 +58,8 @@ def _recognise(screen: Screen, rows: list[Row], rulebook: Rulebook) -> Layout | 
             continue
         layout = lay_out(screen, rows, rules)
         drawn = bool(layout.box or layout.menu)
-        hosted = not screen.command or rules.identity.hosts.fullmatch(screen.command)
-        if drawn or (mark and hosted):
+        hosted = not screen.command or (titled and rules.identity.hosts.fullmatch(screen.command))
+        if drawn or (hosted and (mark or titled)):
             ranked.append(((drawn, titled, bool(mark) and rules.name != GENERAL, mark), layout))
     return max(ranked, key=lambda each: each[0])[1] if ranked else None
 

@@ -13,7 +13,7 @@ from agents.reading.wrapping import Space
 
 
 def _compile(source: object) -> re.Pattern[str]:
-    alternatives = source if isinstance(source, list) else [source]
+    alternatives: list[Any] = source if isinstance(source, list) else [source]
     if not all(isinstance(alternative, str) for alternative in alternatives):
         raise ValueError("expected a regular expression, or a list of them")
     groups = [f"(?i:{each[4:]})" if each.startswith("(?i)") else f"(?:{each})" for each in alternatives]
@@ -80,6 +80,8 @@ class Signals(_Table):
     faint_prompt_is_busy: bool = False
     background: Pattern = NEVER
     queued: Pattern = NEVER
+    asks: Pattern = NEVER
+    """Among the last rows: it waits for a yes or no, without a menu."""
     covered: Pattern = NEVER
     """In or below the box: something else has the keyboard."""
     scrolled: Pattern = NEVER
@@ -155,7 +157,9 @@ class DialogShape(_Table):
     faint_tail: bool = False
     """Faint rows at the end of the subject only describe it."""
     gutter: Pattern = NEVER
-    """What precedes each row of the subject."""
+    """Drawn beside the rows of the subject."""
+    omit: Pattern = NEVER
+    """Rows inside the subject that only frame it."""
     margin: int = 0
     """Columns left free to the right of the subject."""
     space: Space = "dropped"

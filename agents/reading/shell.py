@@ -7,22 +7,25 @@ from rich.cells import cell_len
 
 from agents.model import Screen
 from agents.reading.progress import is_progress
+from agents.reading.questions import job_asks
 from agents.reading.rows import Row, last_filled
 
 SHELLS = frozenset({"bash", "zsh", "fish", "sh", "dash", "ksh", "tcsh", "csh", "ash", "nu", "xonsh", "pwsh", "elvish"})
 
+_LOGIN_PROMPT = r"\[?[\w.-]{1,40}@[\w.-]{1,60}[: ][^$#%>\n]{0,120}[$#%>]"
 _PROMPT = re.compile(
-    r"""(?:\([\w.-]+\)\ ?)?(?:
-        \[?[\w.-]+@[\w.-]+[: ][^$#%>\n]{0,120}[$#%>]   # user@host:folder$
+    rf"""(?:\([\w.-]+\)\ ?)?                      # a virtual environment
+    (?: {_LOGIN_PROMPT}
       | (?:ba|z|k)?sh-[\d.]+[$#]
-      | [~/][^\s$]{0,120}\ ?[$❯]
+      | [~/][^\s$]{{0,120}}\ ?[$❯]
       | ➜\ +\S+(?:\ git:\(\S+\))?(?:\ ✗)?
       | [$❯λ]
     )(?:\ |$)""",
     re.VERBOSE,
 )
+_PROMPT_SIGN = re.compile(r"(?:[$#❯>»λ]|(?<!\d)%)(?: |$)")
 # The upper row of a two-row prompt, such as starship's or powerlevel10k's.
-_PROMPT_HEAD = re.compile(r"[╭┌]─|[~/]\S*(?: |$)|\S+ (?:on|in|via) \S")
+_PROMPT_HEAD = re.compile(r"[╭┌]─|[~/]\S*(?: |$)|\S+ (?:on|in|via) ")
 
 
 @dataclass(frozen=True)
@@ -31,59 +34,58 @@ class Session:
     """The last command entered; empty if it has scrolled away."""
     output: list[str]
     """Its filled lines, rejoined where the terminal wrapped them."""
+    from_start: bool
+    """The output's first line is still on screen."""
     at_prompt: bool
-    draft: str = ""
-    on_last_line: bool = False
+    draft: str
+    on_last_line: bool
     """The cursor waits at the end of the output."""
 
 
 def split_session(screen: Screen, rows: list[Row]) -> Session:
     bottom = last_filled(rows)
     lines = _logical_lines(rows[: bottom + 1], screen.width)
-    on_last_line = screen.cursor is None or screen.cursor[1] <= bottom
-    in_shell = screen.command.removeprefix("-") in SHELLS and not screen.dead
-    last = lines[-1] if lines else ""
-    prompt = _PROMPT.match(last)
-    # Any prompt can be configured, so in a shell the row that holds the cursor is one unless it reads as a job's.
-    unfamiliar = in_shell and screen.cursor is not None and not is_progress(last) and not asks(last)
-    at_prompt = bool(lines) and on_last_line and bool(prompt or unfamiliar)
-    own_prompt = last.split(" ")[0] + " " if at_prompt and not prompt else None
-    if at_prompt:
-        _drop_prompt(lines, len(lines) - 1)
-    command = ""
-    for index in reversed(range(len(lines))):
-        if index >= len(lines):
-            continue
-        earlier = _PROMPT.match(lines[index])
-        if earlier or (own_prompt and f"{lines[index]} ".startswith(own_prompt)):
-            if command := lines[index][earlier.end() if earlier else len(own_prompt or "") :].strip():
-                del lines[: index + 1]
-                break
-            _drop_prompt(lines, index)
-    draft = last[prompt.end() :].strip() if prompt and at_prompt else ""
-    return Session(command, lines, at_prompt, draft, on_last_line and not at_prompt)
+    on_last_line = bool(lines) and (screen.cursor is None or screen.cursor[1] <= bottom)
+    prompt = _current_prompt(screen, lines[-1]) if on_last_line else ""
+    draft = lines[-1].removeprefix(prompt).strip() if prompt else ""
+    if prompt:
+        lines = _without_prompt(lines, len(lines) - 1)
+    command, output = _last_command(lines, prompt.strip())
+    from_start = bool(command) or bottom + 2 < screen.height
+    return Session(command, output, from_start, bool(prompt), draft, on_last_line and not prompt)
 
 
-_YES_NO = re.compile(
-    r"(?i)[\[(]\[?(y(?:es)?)\]?/\[?(no?)\]?(?:/[^\s)\]]{1,16}\]?)*[\])] ?[?:]? ?(?:\[\w{1,3}\]:? ?)?(\w{0,3})$"
-)
-_WANTS_TEXT = re.compile(
-    r"(?i)(?:password|passphrase)[^:]{0,80}:$|press (?:enter|return|any key)|^\(Pdb\)|^ipdb>|\w\?$|^enter .{1,80}:$"
-)
+def login_prompt_at_cursor(screen: Screen, rows: list[Row]) -> bool:
+    """Whether a remote shell has the keyboard. It prints its prompt wherever a killed program left the cursor."""
+    return bool(screen.cursor and re.search(_LOGIN_PROMPT, "".join(row.text for row in rows[screen.cursor[1] :][:1])))
 
 
-def yes_no(line: str) -> re.Match[str] | None:
-    """Matches a y/N prompt. The groups are the word for yes, the word for no, and what is typed so far."""
-    return _YES_NO.search(line[-200:])
+def _current_prompt(screen: Screen, line: str) -> str:
+    """Any prompt can be configured, so in a shell the cursor's row is one unless it reads as a script's output."""
+    if familiar := _PROMPT.match(line):
+        return familiar[0]
+    if screen.command.removeprefix("-") not in SHELLS or screen.dead:
+        return ""
+    if sign := _PROMPT_SIGN.search(line):
+        return line[: sign.end()]
+    return "" if screen.cursor is None or is_progress(line) or job_asks(line) else line
 
 
-def asks(line: str) -> bool:
-    return bool(yes_no(line) or _WANTS_TEXT.search(line[-200:]))
+def _last_command(lines: list[str], prompt: str) -> tuple[str, list[str]]:
+    index = len(lines)
+    while (index := min(index, len(lines)) - 1) >= 0:
+        line = lines[index]
+        familiar = _PROMPT.match(line)
+        if familiar or (prompt and f"{line} ".startswith(f"{prompt} ")):
+            if command := line[familiar.end() if familiar else len(prompt) :].strip():
+                return command, lines[index + 1 :]
+            lines = _without_prompt(lines, index)
+    return "", lines
 
 
-def _drop_prompt(lines: list[str], index: int) -> None:
-    two_rows = index > 0 and lines[index][:1] in "❯╰└" and _PROMPT_HEAD.match(lines[index - 1])
-    del lines[index - bool(two_rows) : index + 1]
+def _without_prompt(lines: list[str], index: int) -> list[str]:
+    two_rows = index > 0 and lines[index][0] in "❯╰└" and _PROMPT_HEAD.match(lines[index - 1])
+    return lines[: index - bool(two_rows)] + lines[index + 1 :]
 
 
 def _logical_lines(rows: list[Row], width: int) -> list[str]:

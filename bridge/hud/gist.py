@@ -3,34 +3,43 @@
 import re
 from dataclasses import dataclass
 
-from agents.reading.questions import closing_question
+from agents.reading.questions import CODE_BLOCK, SENTENCE_END, closing_question
 from sanitize import CARD_CHARS, clip, paginate, plain, prose
 
-_CODE_BLOCK = re.compile(r"^ *```.*?(?:^ *```|\Z)", re.MULTILINE | re.DOTALL)
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!^\d\.)(?<!^\d\d\.) +(?=\S)")
 _NUMBERED = re.compile(r"\d{1,3}[.)] ")
 _CODE = re.compile(r"[{};]$|^(?:\d+ )?(?:def|class|return|import|const|function|\$) | = |^\W*$")
 _PLEASANTRY = re.compile(
-    r"(?i)(?:(?:perfect|great|excellent|sure|okay|ok|alright|all right|got it|good (?:question|catch|news))\W*$"
-    r"|you're (?:absolutely )?right\W*$|let me know|if so\b|feel free|hope th|happy to|here(?:'s| is| are) (?:what|a|the|my)\b.*:$)"
+    r"""(?:perfect|great|excellent|sure|okay|ok|alright|got\ it|good\ \w+|you're\ (?:absolutely\ )?right)\W*$
+    | let\ me\ know | if\ so\b | feel\ free | hope\ th | happy\ to | here(?:'s|\ is|\ are)\ .*:$""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _CONCLUSION = re.compile(
-    r"(?i)(?:bottom line|tl;?dr|in (?:short|summary|conclusion)|summary|conclusion|verdict|overall|results?|net effect"
-    r"|(?:the )?root cause|(?:my )?recommendation|i(?:'d| would)? recommend|(?:the )?short answer|upshot)\b"
+    r"""(?:bottom\ line | tl;?dr | in\ (?:short|summary|conclusion) | summary | conclusion | verdict | overall | result
+    | (?:the\ )?(?:root\ cause|short\ answer|upshot) | (?:my\ )?recommendation | i(?:'d|\ would)?\ recommend)\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _FAILURE = re.compile(
-    r"(?i)\b(?:fail(?:s|ed|ing|ures?)?|crash(?:es|ed)?|broke|broken|blocked|timed out|denied|rejected|aborted|stuck"
-    r"|(?:could|can|did|does|was|were|is|are|have)(?:n't|'t| ?not) (?:yet )?(?:be |been )?"
-    r"(?:able|run|get|fix|finish|reproduce|verif|test|find|push|deploy|work|pass|build|compile|connect|appl|complet)\w*"
-    r"|unable to|rolled (?:it )?back|out of memory|(?:not|neither is|none is|none are) fixed|untested|regress\w+|diverged)\b"
+    r"""\b(?:fail(?:s|ed|ing|ures?)? | crash(?:es|ed)? | broken? | blocked | timed\ out | denied | rejected | aborted
+    | stuck | unable\ to | rolled\ (?:it\ )?back | out\ of\ memory | diverged | regress\w+ | untested
+    | (?:not|neither\ is|none\ is|none\ are)\ fixed | (?:still|now|is|are)\ red
+    | (?:still|now)\ (?:get|see|throw|raise|return|report)s?\ .{0,40}(?:error|exception|5\d\d)s?
+    | (?:could|can|did|does|do|was|were|is|are|have|wo)(?:n't|'t|\ ?not)\ (?:yet\ )?(?:be\ |been\ )?
+      (?:able|run|get|fix|finish|reproduc|verif|test|find|push|deploy|work|pass|build|compil|connect|appl|complet
+      |resolv|access|install|start|reach|merg|succeed)\w*
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
+# A failure that is denied, in the past, or only supposed.
 _NO_LONGER = re.compile(
-    r"(?i)\b(?:no|0|zero|none|without|never|nothing)\b(?: \w+){0,2} (?:fail|crash|broke|regress)|\bno longer\b|\bused to\b"
-    r"|\bpreviously\b|\b(?:was|were) (?:failing|broken|crashing)|(?<!not )(?<!is )\b(?:fixed|resolved)\b|\bnow pass"
-    r"|\b(?:if|when|whenever|unless|on|should)\b(?: \S+){0,5} (?:fail|crash)|\bfail(?:s|ed|ures?)?:? 0\b|fails? fast"
+    r"""\b(?:no|0|zero|none|without|never|nothing)\b(?:\ \w+){0,2}\ (?:fail|crash|broke|regress)
+    | \bfail(?:s|ed|ures?)?:?\ (?:0|fast)\b
+    | \b(?:no\ longer|used\ to|previously|now\ pass\w*|(?:was|were)\ (?:failing|broken|crashing))\b
+    | (?<!not\ )(?<!is\ )(?<!be\ )\b(?:fixed|resolved)\b
+    | \b(?:if|when|whenever|unless|on|should)\b(?:\ \S+){0,5}\ (?:fail|crash)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _STILL = re.compile(r"(?i)\b(?:still|however|but|unfortunately|remain\w*|could(?:n't| not)|unable)\b")
-_ALL_WELL = re.compile(r"(?i)\b(?:all|every|\d+)\b.{0,40}\b(?:pass(?:es|ed|ing)?|green)\b")
+_ALL_WELL = re.compile(r"(?i)\b(?:all|every\w*|\d+|tests|suite)(?: \S+){0,3} (?:pass(?:es|ed|ing)?|green)\b(?! it)")
 # A sentence cut shorter than this says nothing.
 _SHORTEST_CUT = 60
 
@@ -46,10 +55,10 @@ class _Sentence:
 def reply_pages(label: str, reply: str) -> list[str]:
     """The gist on page one and the whole reply after it; or one page, if the whole reply fits."""
     lead = f"{plain(label)}: "
-    whole = paginate(lead + (prose(reply) or "finished, with no reply."))
-    if len(whole) == 1:
-        return whole
-    return [one_page(lead + gist(reply, CARD_CHARS - len(lead))), *paginate(prose(reply))]
+    whole = prose(reply) or "finished, with no reply."
+    if len(pages := paginate(lead + whole)) == 1:
+        return pages
+    return [one_page(lead + gist(reply, CARD_CHARS - len(lead))), *paginate(whole)]
 
 
 def one_page(text: str) -> str:
@@ -89,9 +98,9 @@ def reports_failure(reply: str) -> bool:
 def _sentences(reply: str) -> list[_Sentence]:
     sentences = []
     heading = ""
-    for line in prose(_CODE_BLOCK.sub("", reply)).split("\n"):
+    for line in prose(CODE_BLOCK.sub("", reply)).split("\n"):
         number = _NUMBERED.match(line)
-        parts = _SENTENCE_END.split(line[number.end() :] if number else line)
+        parts = SENTENCE_END.split(line[number.end() :] if number else line)
         for text in parts:
             if _is_heading(text, whole_line=len(parts) == 1):
                 heading = text
@@ -118,10 +127,10 @@ def _by_importance(sentences: list[_Sentence]) -> list[tuple[int, bool]]:
     failures = _failures(sentences)
     unlisted = [i for i in everything if not sentences[i].listed]
     # A reply that opens with a numbered step has lost its start off the top of the screen.
-    opening = [] if unlisted and any(each.listed for each in sentences[:2]) and unlisted[0] > 1 else [0]
+    opening = [] if unlisted and sentences[0].listed else [0]
     all_well = [] if failures else [i for i in everything if _ALL_WELL.search(sentences[i].text)]
     rest = [*opening, *all_well[-1:], *failures[1:2]]
-    if len(sentences) <= 4:
+    if len(sentences) <= 4:  # Few enough that none is a mere detail.
         rest += everything
     elif not conclusions and not failures:
         rest += unlisted[1:2] if opening else unlisted[-1:]
@@ -145,7 +154,7 @@ def _after_but(sentence: _Sentence) -> str:
 
 
 def _is_final(sentence: _Sentence) -> bool:
-    """ "All tests pass now" settles an earlier failure; "the other 12 pass" does not."""
+    """An earlier failure is settled by "all tests pass now", but not by "the other 12 pass"."""
     return bool(re.search(r"(?i)\b(?:all|every|now)\b", sentence.text)) and "other" not in sentence.text
 
 
@@ -155,4 +164,4 @@ def _ended(text: str) -> str:
 
 def _keep_end(question: str, limit: int) -> str:
     """Of several questions the last is kept whole, since that is the one that an answer is taken to mean."""
-    return clip(question if len(question) <= limit else _SENTENCE_END.split(question)[-1], limit)
+    return clip(question if len(question) <= limit else SENTENCE_END.split(question)[-1], limit)

@@ -4,14 +4,17 @@ import re
 from pathlib import PurePosixPath
 
 from agents.model import Dialog, DialogKind, Reading, State
+from agents.reading.job import PLAIN
+from agents.reading.rulebook import GENERAL
 from bridge.hud.gist import gist, one_page, reports_failure
 from sanitize import CARD_CHARS, clip, literal, plain, prose
 
-_PLAIN = "plain"
 _SEPARATOR = re.compile(r"(?<=[.!?:]) +· +|( +· +)")
 _LINK = re.compile(r"(?: ·)? [\w ]{1,20}:(?: https?://\S+)?$")
 _PERCENT = re.compile(r"\d+(?:\.\d+)?%")
-_COUNT = re.compile(r"(?i)\b(?:step|epoch|iter(?:ation)?) \d+|\b\d+/\d+\b")
+_COUNT = re.compile(r"(?i)\b(?:step|epoch|iter(?:ation)?)[ =:]+\d+|\b\d+/\d+\b")
+_MODULE_PATH = re.compile(r"^(?:\w+\.)+(?=\w+(?:Error|Exception))")
+_ADDRESS = re.compile(r", url: \S+")
 _AT_THE_KEYBOARD = "Answer this one at the keyboard."
 # Leaves most of a card for what came of the request.
 _REQUEST_CHARS = 90
@@ -27,11 +30,11 @@ def describe(label: str, reading: Reading) -> str:
         case State.ERROR:
             text = _failed(reading)
         case State.WORKING:
-            text = _running_job(reading) if reading.cli == _PLAIN else _working(reading, room)
+            text = _running_job(reading) if reading.cli == PLAIN else _working(reading, room)
         case State.IDLE:
-            text = _idle_shell(reading) if reading.cli == _PLAIN else _idle(reading, room)
+            text = _idle_shell(reading) if reading.cli == PLAIN else _idle(reading, room)
         case State.EXITED:
-            program = "the job" if reading.cli == _PLAIN else "the agent" if reading.cli == "other" else reading.cli
+            program = "the job" if reading.cli == PLAIN else "the agent" if reading.cli == GENERAL else reading.cli
             text = _sentences(f"{_line(program)} has exited", _line(reading.error or reading.reply))
         case State.NEEDS_APPROVAL | State.NEEDS_ANSWER:
             text = "waits for you at the keyboard."
@@ -46,11 +49,11 @@ def brief(reading: Reading) -> str:
         case State.NEEDS_APPROVAL | State.NEEDS_ANSWER:
             return _brief_dialog(reading.dialog)
         case State.ERROR:
-            return "error, retrying" if reading.retrying else f"failed: {_few_words(reading.error, 4) or 'see pane'}"
-        case State.WORKING if reading.cli == _PLAIN:
+            return "error, retrying" if reading.retrying else _brief_error(reading.error)
+        case State.WORKING if reading.cli == PLAIN:
             activity = _line(reading.activity)
             progress = _PERCENT.search(activity) or _COUNT.search(activity)
-            return f"running, {progress[0]}" if progress else f"running {_few_words(reading.request, 3) or 'a job'}"
+            return f"running, {progress[0]}" if progress else f"running {_few_words(_job_name(reading), 3) or 'a job'}"
         case State.WORKING:
             return f"working: {_few_words(reading.request, 4)}" if reading.request else "still working"
         case State.IDLE:
@@ -76,7 +79,7 @@ def describe_dialog(label: str, dialog: Dialog) -> str:
         case DialogKind.YES_NO:
             lines = ["asks:", plain(dialog.subject), literal(dialog.prompt)]
         case _:
-            lines = [f"asks: {_question(dialog)}", plain(dialog.subject)]
+            lines = [f"asks: {_question(dialog)}", _answers(dialog)]
     return "\n".join(filter(None, [f"{_line(label)} {lines[0]}", *lines[1:], _obstacle(dialog)]))
 
 
@@ -85,11 +88,19 @@ def _obstacle(dialog: Dialog) -> str:
         return "The pane does not show all of it, so it can't be approved from here."
     if not dialog.options:
         return _AT_THE_KEYBOARD
+    if dialog.partial and dialog.kind is DialogKind.QUESTION:
+        return "There may be more options in the pane."
     return "It can't be approved from here." if all(option.id == "deny" for option in dialog.options) else ""
 
 
 def _question(dialog: Dialog) -> str:
-    return (_line(dialog.prompt) or "a menu is open.") + (" Pick any, then submit." if dialog.multi_select else "")
+    prompt = _line(dialog.prompt) or "a menu is open."
+    return f"{prompt} Pick any, then submit." if dialog.multi_select and "all that apply" not in prompt else prompt
+
+
+def _answers(dialog: Dialog) -> str:
+    """What a review page lists, one answer a line."""
+    return plain(re.sub(r"\s*\n\s*→", "", dialog.subject).replace("⚠", "")).replace("\n\n", "\n")
 
 
 def _edit(dialog: Dialog, path: str) -> str:
@@ -110,7 +121,7 @@ def _waiting(dialog: Dialog, room: int) -> str:
             return f"asks whether to trust {literal(dialog.subject) or 'its folder'}."
         case DialogKind.QUESTION if dialog.options:
             labels = [_line(option.label) for option in dialog.options if option.id != "submit"]
-            answers = _line(dialog.subject.replace("\n", "; ")) or clip(", ".join(labels), room // 2)
+            answers = _answers(dialog).replace("\n", "; ") or clip(", ".join(labels), room // 2)
             return _sentences(f"asks: {clip(_line(dialog.prompt), max(room - len(answers) - 10, room // 2))}", answers)
         case DialogKind.QUESTION:
             return _sentences(f"waits at the keyboard: {_line(dialog.prompt) or 'a menu is open'}")
@@ -121,22 +132,23 @@ def _waiting(dialog: Dialog, room: int) -> str:
 
 
 def _failed(reading: Reading) -> str:
-    error = _line(_SEPARATOR.sub(lambda dot: ", " if dot[1] else " ", _LINK.sub("", reading.error)))
+    error = _line(_SEPARATOR.sub(lambda dot: ", " if dot[1] else " ", _LINK.sub("", _ADDRESS.sub("", reading.error))))
     if reading.retrying:
-        return _sentences(f"error, will retry: {error}")
-    if reading.cli != _PLAIN:
+        return _sentences(f"error, retrying: {error}" if "retrying" not in error.lower() else f"error: {error}")
+    if reading.cli != PLAIN:
         return _sentences(f"stopped on an error: {error}")
     reached = f"Last progress: {_line(reading.activity)}" if reading.activity else ""
-    return _sentences(f"{_job_name(reading) or 'the job'} failed: {clip(error, 170)}", reached)
+    outcome = "" if " failed" in error else " failed"
+    return _sentences(f"{_job_name(reading) or 'the job'}{outcome}: {clip(_MODULE_PATH.sub('', error), 170)}", reached)
 
 
 def _working(reading: Reading, room: int) -> str:
     task = f'working on "{clip(_line(reading.request), _REQUEST_CHARS)}".' if reading.request else "working."
     said, _, tool = reading.activity.rpartition("\n")
     queued = "A message is queued." if reading.queued else ""
-    latest = clip(_line(tool), 120 if said else room - len(task) - len(queued) - 12)
+    latest = clip(_line(tool.removeprefix("$ ")), 120 if said else room - len(task) - len(queued) - 12)
     before = clip(prose(said), max(room - len(task) - len(latest) - len(queued) - 12, 0))
-    return _sentences(task, before, f"Now: {latest}" if latest else "", queued)
+    return _sentences(task, before, f"Latest: {latest}" if latest else "", queued)
 
 
 def _idle(reading: Reading, room: int) -> str:
@@ -153,7 +165,11 @@ def _running_job(reading: Reading) -> str:
     name, activity = _job_name(reading), clip(_line(reading.activity), 160)
     if not activity:
         return f"running {name or 'a job'}, no output."
-    status = activity if _PERCENT.search(activity) or _COUNT.search(activity) else f"running {name}: {activity}"
+    status = (
+        activity if _PERCENT.search(activity) or _COUNT.search(activity) else f"running {name or 'a job'}: {activity}"
+    )
+    if _line(reading.error) == activity:
+        return _sentences(f"running {name or 'a job'}, with a failure: {activity}")
     if reading.error:
         return _sentences(status, f"Earlier error: {_line(reading.error)}")
     return f"{status.rstrip('.')}, no errors."
@@ -161,6 +177,8 @@ def _running_job(reading: Reading) -> str:
 
 def _idle_shell(reading: Reading) -> str:
     name, result = _job_name(reading), _line(reading.reply)
+    if reading.interrupted:
+        return _sentences(f"{name or 'the job'} was interrupted", f"Last output: {result}" if result else "")
     if not result:
         return f"idle at the prompt, after {name}." if name else "idle at the prompt."
     return _sentences("idle", f"{name} ended with: {result}" if name else f"Last output: {result}")
@@ -189,6 +207,11 @@ def _brief_dialog(dialog: Dialog | None) -> str:
     return "needs approval"
 
 
+def _brief_error(error: str) -> str:
+    words = _few_words(re.sub(r"(?i)^(?:API )?error:? ", "", _MODULE_PATH.sub("", error)), 4)
+    return f"error: {words}" if words else "has failed"
+
+
 def _brief_idle(reading: Reading) -> str:
     if reading.question:
         return "asks a question"
@@ -196,7 +219,7 @@ def _brief_idle(reading: Reading) -> str:
         return "was interrupted"
     if reading.background:
         return "finished, job still running"
-    if reading.cli == _PLAIN or not reading.reply:
+    if reading.cli == PLAIN or not reading.reply:
         return "idle at prompt"
     return "finished, reports a problem" if reports_failure(reading.reply) else "finished, idle"
 

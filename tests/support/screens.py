@@ -33,3 +33,10 @@ def _screen(folder, label):
         cursor=tuple(label["cursor"]) if "cursor" in label else None,
         alternate=label.get("alternate_on", False),
     )
+
+
+def drawn(text, command, *, width=100, **fields):
+    """A screen from plain text, with the cursor where printing that text would leave it."""
+    rows = text.split("\n")
+    fields.setdefault("cursor", (len(rows[-1]), len(rows) - 1))
+    return Screen(text + "\n", width, len(rows), command, **fields)
