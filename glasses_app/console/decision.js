@@ -32,23 +32,24 @@ export function mountDecision(root, { link, display, records }) {
 function partsOf({ seq, agent, all_pages, choices }, link) {
   const fault = faultLine();
   const buttons = el("fieldset", { class: "row", disabled: "", "aria-label": "Choices" });
+  const enableSoon = () => sleep(SETTLE_MS).then(() => (buttons.disabled = false));
 
   /** @param {string} choice */
   async function choose(choice) {
     document.getElementById("lens")?.focus({ preventScroll: true });
     buttons.disabled = true;
-    try {
-      await link.request("/api/voice/choose", { json: { seq, choice } });
-    } catch (error) {
-      fault.textContent = reasonOf(error);
-      buttons.disabled = false;
-    }
+    fault.textContent = "";
+    await link
+      .request("/api/voice/choose", { json: { seq, choice } })
+      .catch((error) => (fault.textContent = reasonOf(error)));
+    // A choice that asks for more words leaves the card standing.
+    enableSoon();
   }
 
   for (const { id, label } of choices) {
     buttons.append(button({ class: GOES_AHEAD.includes(id) ? "primary" : "" }, () => choose(id), label));
   }
-  sleep(SETTLE_MS).then(() => (buttons.disabled = false));
+  enableSoon();
   const title = el("h2", {}, "Waiting for you", agent && el("span", { class: "subject" }, agent));
   return [title, ...all_pages.map((page) => el("pre", {}, page)), buttons, fault];
 }

@@ -22,10 +22,11 @@ export function fleetPanel({ link, records }) {
 
   /** @param {import("../types.js").Agent} agent */
   function row({ label, cli, state, summary }) {
+    const stateWords = state.replaceAll("_", " ");
     const parts = [
       el("span", { class: "name" }, label, " ", el("small", {}, cli)),
-      el("span", { class: "lamp", "data-tone": TONES[state] ?? "" }, state.replaceAll("_", " ")),
-      el("span", { class: "summary" }, summary),
+      el("span", { class: "lamp", "data-tone": TONES[state] ?? "" }, stateWords),
+      summary !== stateWords && el("span", { class: "summary" }, summary),
     ];
     return el("li", {}, button({ "data-agent": label, title: `Check on ${label}` }, () => check(label), ...parts));
   }

@@ -1,7 +1,7 @@
 // The lens as the wearer sees it, with a button and a key for each gesture.
 
 import { HEADER_HEIGHT, LENS_HEIGHT, LENS_WIDTH, LINE_HEIGHT, PADDING, widthOf } from "../device/font.js";
-import { button, el, watch, whenChanged } from "./dom.js";
+import { button, el, faultLine, watch, whenChanged } from "./dom.js";
 
 /** @import { Choice, Gesture } from "../types.js" */
 
@@ -57,7 +57,8 @@ export function mountPreview(root, { display, controls }) {
   );
   const menu = el("div", { class: "menu needs-pairing", role: "group", "aria-label": "Glasses menu" });
   const pad = el("div", { class: "gestures needs-pairing", role: "group", "aria-label": "Gestures" }, ...gestures);
-  root.append(lens, pad, menu);
+  const fault = faultLine();
+  root.append(lens, fault, pad, menu);
 
   // Only on the lens itself: a tap can approve a command, so a stray Enter elsewhere must not be one.
   lens.addEventListener("keydown", (event) => {
@@ -76,9 +77,12 @@ export function mountPreview(root, { display, controls }) {
   const drawMenu = whenChanged((/** @type {Choice[]} */ items) =>
     menu.replaceChildren(...items.map(({ id, label }) => button({}, () => controls.perform("menu", id), label))),
   );
+  const showFault = whenChanged((/** @type {string} */ text) => (fault.textContent = text));
   watch([display], () => {
     const { header, body, menu } = display.picture;
     drawText([header, body]);
     drawMenu(menu);
+    // The header has room only for the start of a long notice.
+    showFault(display.notice && display.notice.text !== header ? display.notice.text : "");
   });
 }

@@ -1,12 +1,14 @@
 // Owns the microphone: open while a command or a meeting needs it, and closed otherwise. A command goes first.
 
-import { isRefusal, reasonOf } from "./link.js";
+import { BridgeError, isRefusal, reasonOf } from "./link.js";
 import { Queue, sleep } from "./time.js";
 import { COMMAND, MEETING, Upload } from "./upload.js";
 
 // Sound reaches the page up to three chunks after it was spoken.
 const LAG_MS = 300;
 const MEETING_RETRY_MS = 1000;
+// No reply shows as a lost link, and 403 as the end of the meeting.
+const SHOWN_OTHERWISE = [0, 403];
 
 /** Emits `change` when `talking` or `inMeeting` may have. */
 export class Voice extends EventTarget {
@@ -102,7 +104,8 @@ export class Voice extends EventTarget {
       if (this.#meeting === meeting) await meeting.run();
     } catch (error) {
       broke = opened && !isRefusal(error);
-      if (!opened) this.#notify(reasonOf(error));
+      // The header would go on saying that the meeting is heard.
+      if (!(error instanceof BridgeError && SHOWN_OTHERWISE.includes(error.status))) this.#notify(reasonOf(error));
     }
     if (this.#meeting !== meeting) return;
     if (!broke) this.#refusedRev = this.#frame?.rev ?? "";

@@ -1,5 +1,9 @@
 """The console in headless Chromium, against the real bridge."""
 
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -10,7 +14,8 @@ from tests.support.browser import chromium, tab
 from tests.support.fake_agent import FakeAgent
 from tests.support.waiting import wait_for
 
-CHECK_ON_YAMS = Path(__file__).parents[2] / "fixtures/speech/check-on-yams.wav"
+REPOSITORY = Path(__file__).parents[2]
+CHECK_ON_YAMS = REPOSITORY / "fixtures/speech/check-on-yams.wav"
 MARKUP = "<img src=x onerror=document.title=1>"
 
 
@@ -68,6 +73,22 @@ def test_a_typed_code_pairs_for_good_and_nothing_comes_from_elsewhere(page, brid
     assert all(address.startswith(bridge.url) for address in addresses)
 
 
+def test_a_packed_copy_works_from_another_origin_until_it_is_revoked(page, bridge, tmp_path):
+    app = shutil.copytree(REPOSITORY / "glasses_app", tmp_path / "app")
+    (app / "origin.js").write_text(f'export const BRIDGE_ORIGIN = "{bridge.url}";')
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=app)) as phone:
+        threading.Thread(target=phone.serve_forever, args=(0.02,), daemon=True).start()
+        page.goto(f"http://127.0.0.1:{phone.server_port}/index.html#pair={bridge.pairing_code()}")
+        page.get_by_role("button", name="yams").click()
+        expect(page.locator("#lens")).to_contain_text("step 15400")
+        phone.shutdown()
+
+    (device,) = bridge.get("/api/devices").json()["devices"]
+    bridge.http.delete(f"{bridge.url}/api/devices/{device['id']}")
+    expect(page.locator("#lens")).to_contain_text("not paired")
+    expect(page.get_by_role("region", name="History")).to_be_hidden()
+
+
 def test_a_click_checks_on_an_agent_and_markup_from_panes_stays_text(page, bridge, tmux):
     tmux.window("<i>job", f"echo 'error: {MARKUP}'; sleep 600")
     lens = open_console(page, bridge)
@@ -91,6 +112,8 @@ def test_a_proposal_shows_whole_at_phone_width_and_is_sent_once_confirmed(page, 
     expect(decision).to_contain_text("to the end")
     expect(lens).not_to_contain_text("to the end")
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+    decision.get_by_role("button", name="add").click()
+    expect(lens).to_contain_text("say or type it")
     assert yams.messages == []
     decision.get_by_role("button", name="confirm").click()
     assert [text.strip() for text in wait_for(lambda: yams.messages)] == [message]

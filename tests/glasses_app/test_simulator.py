@@ -120,5 +120,6 @@ def test_the_app_outlives_a_restart_of_the_bridge_then_uses_its_menu_and_exits(t
 
 def test_a_first_run_with_a_wrong_code_shows_how_to_pair(tmux):
     with RunningBridge(tmux) as bridge, Simulator(f"{bridge.url}/#pair=AAAA-AAAA") as simulator:
-        how = "On your computer, run:\n    g2hud pair\nThen type its code into g2hud on your phone.\n\nDouble tap to exit."
+        how = "On your computer, run:\n    g2hud pair\n"
+        how += "Then type its code into g2hud on your phone.\n\nDouble tap to exit."
         wait_for(lambda: Wearer(simulator, None).has_lit("g2hud: not paired", how), PATIENCE_S, simulator.line_widths)

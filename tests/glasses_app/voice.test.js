@@ -156,3 +156,11 @@ test("a meeting stops with the link, goes on under a new id, and stays stopped o
   assert.equal(even.microphoneOpen, false);
   assert.equal(new Set(bridge.to("session/audio").map(({ headers }) => headers["X-Stream"])).size, 2);
 });
+
+test("a meeting whose sound is not taken says so", async (t) => {
+  const { even, bridge, pass } = await launch(t);
+  bridge.scripted["/api/session/audio"] = () => 503;
+  bridge.show({ meeting: true, header: "meeting listening" });
+  await pass(20_000);
+  assert.equal(even.lens.header, "refused: 503");
+});
