@@ -19,7 +19,10 @@ from bridge.commands.choosing import Choosing
 from bridge.commands.controls import Controls
 from bridge.commands.decisions import Proposer
 from bridge.commands.directory import Directory
-from bridge.commands.dispatch import Dispatcher, Handlers
+from bridge.commands.dispatch import AnswerLatest, Dispatcher, Handlers
+from bridge.commands.meeting.briefing import Briefing
+from bridge.commands.meeting.capture import Capture
+from bridge.commands.meeting.conversation import Conversation
 from bridge.commands.model import Simple
 from bridge.commands.talking import Talking
 from bridge.commands.turns import Turns
@@ -30,9 +33,11 @@ from bridge.commands.verbs.loose_words import LooseWords
 from bridge.commands.verbs.meetings import Meetings
 from bridge.commands.verbs.paging import Paging
 from bridge.commands.verbs.running import Running
+from bridge.commands.verbs.searching import Searching
 from bridge.commands.verbs.sending import Sending
 from bridge.commands.verbs.watching import Watching
 from bridge.config import Settings
+from bridge.evidence.library import Library
 from bridge.home import Home
 from bridge.hud import wording
 from bridge.hud.display import Display
@@ -71,6 +76,11 @@ class Bridge:
     chat: Chat
     paging: Paging
     meetings: Meetings
+    library: Library
+    searching: Searching
+    briefing: Briefing
+    conversation: Conversation
+    capture: Capture
 
 
 @contextmanager
@@ -80,6 +90,8 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         rulebook = load_rules(home.rules)
         fleet = Fleet(_hosts(settings), rulebook)
         speech = Speech(settings.speech)
+        roots, memory_url = settings.evidence.roots, settings.evidence.memory_url
+        library = Library(roots, home.index, should_yield=lambda: speech.busy, memory_url=memory_url)
         scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
 
         database = Database(home.database)
@@ -107,10 +119,14 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         running = Running(fleet, settings.agents, directory, proposer, sessions, turns, display)
         paging = Paging(display, sessions, database)
         meetings = Meetings(sessions, display, lenses)
+        briefing = Briefing(library, sessions, database, display)
+        searching = Searching(library, briefing, proposer, sessions, journal, turns, display)
+        conversation = Conversation(searching, briefing, sessions, turns, display)
+        capture = Capture(speech, library, conversation, meetings, sessions, lenses)
         brain = None
         if name := settings.agents.brain:
             brain = Brain(name, home.answers / "brain.txt", directory, sending, attention, scheduler, display)
-        loose_words = LooseWords(directory, sending, brain, display)
+        loose_words = LooseWords(directory, sending, searching, brain, turns, display)
 
         handlers: Handlers = {
             model.Check: checking.check,
@@ -133,6 +149,8 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
             **dict.fromkeys((Simple.YES, Simple.NO, Simple.CONFIRM), loose_words.yes_or_no),
             **dict.fromkeys((Simple.CANCEL, Simple.LATER), loose_words.cancel),
             model.StartSession: lambda turn, command: meetings.start(turn, Policy.freeze(Purpose(command.purpose))),
+            model.Search: lambda turn, command: searching.ask(turn, command.query),
+            AnswerLatest: lambda turn, _: conversation.answer_latest(turn),
             Simple.PAUSE_SESSION: lambda turn, _: meetings.pause(turn),
             Simple.RESUME_SESSION: lambda turn, _: meetings.resume(turn),
             Simple.STOP_SESSION: lambda turn, _: meetings.stop(turn),
@@ -147,15 +165,26 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         sending.recover()
         fleet.subscribe(alerts.on_change)
         fleet.subscribe(watching.on_change)
-        for sweep in (alerts.sweep, watching.sweep):
+        for sweep in (alerts.sweep, watching.sweep, capture.sweep):
             scheduler.add_job(sweep, "interval", seconds=SWEEP_S)
         threading.Thread(target=display.run, name="display", daemon=True).start()
         threading.Thread(target=sanitize.warm_up, name="secret-scanner", daemon=True).start()
-        for close in (turns.close, display.close, speech.close, fleet.close, sending.close, scheduler.shutdown):
+        for close in (
+            library.close,
+            turns.close,
+            conversation.close,
+            display.close,
+            speech.close,
+            capture.close,
+            fleet.close,
+            sending.close,
+            scheduler.shutdown,
+        ):
             closing.callback(close)
         scheduler.start()
         fleet.start()
         speech.start()
+        library.start()
 
         yield Bridge(
             settings=settings,
@@ -174,6 +203,11 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
             chat=Chat(dispatcher, directory, choosing, display),
             paging=paging,
             meetings=meetings,
+            library=library,
+            searching=searching,
+            briefing=briefing,
+            conversation=conversation,
+            capture=capture,
         )
 
 

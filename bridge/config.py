@@ -61,6 +61,7 @@ class SpeechSettings(Section):
 
 class EvidenceSettings(Section):
     roots: list[UserPath] = []
+    memory_url: str | None = Field(default_factory=lambda: os.environ.get("MEMORY_SERVICE_URL") or None)
 
 
 class Settings(BaseSettings):
@@ -71,7 +72,7 @@ class Settings(BaseSettings):
     hosts: dict[str, HostSettings] = {}
     agents: AgentSettings = AgentSettings()
     speech: SpeechSettings = SpeechSettings()
-    evidence: EvidenceSettings = EvidenceSettings()
+    evidence: EvidenceSettings = Field(default_factory=EvidenceSettings)
 
     @classmethod
     def settings_customise_sources(

@@ -33,6 +33,10 @@ class Home:
         return self.root / "answers"
 
     @property
+    def index(self) -> Path:
+        return self.root / "index.db"
+
+    @property
     def rules(self) -> Path:
         """The user's own rule files, one for each added agent CLI."""
         return self.root / "clis"

@@ -11,6 +11,8 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from agents.events import FleetError
 from bridge.commands.directory import UnknownAgent
 from bridge.commands.turns import Refusal
+from bridge.commands.verbs.searching import UnknownTrace
+from bridge.evidence.packs import PackError
 from bridge.hud.display import CardGone, NoSuchChoice
 from bridge.sessions.devices import BadCredential, TooManyGuesses
 from bridge.sessions.lifecycle import NoSession, UnknownSession
@@ -23,10 +25,12 @@ log = logging.getLogger(__name__)
 STATUSES: dict[type[Exception], int] = {
     AudioError: 400,
     NoSuchChoice: 400,
+    PackError: 400,
     BadCredential: 401,
     Forbidden: 403,
     UnknownAgent: 404,
     UnknownSession: 404,
+    UnknownTrace: 404,
     CardGone: 409,
     FleetError: 409,
     NoSession: 409,

@@ -4,6 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StringConstraints
 
+from bridge.commands.meeting.capture import Channel
+from bridge.commands.meeting.speakers import Stability
 from bridge.sessions.devices import DeviceKind
 from bridge.sessions.policy import Capability, Purpose, Role
 
@@ -53,6 +55,7 @@ class ChunkHeaders(BaseModel):
     seq: Seq = Field(0, alias="X-Seq")
     end: bool = Field(False, alias="X-End")
     cancel: bool = Field(False, alias="X-Cancel")
+    channel: Channel = Field(Channel.ROOM, alias="X-Channel")
 
 
 class Pair(BaseModel):
@@ -74,6 +77,27 @@ class StartSession(BaseModel):
     actor_role: Role | None = None
     policy: dict[Capability, bool] | None = None
     consent_confirmed: bool = True
+
+
+class TranscriptEvent(BaseModel):
+    speaker: Short = "unknown"
+    kind: Stability = Stability.FINAL
+    text: Text
+    turn_id: Short | None = None
+    end_ms: float | None = Field(None, ge=0, le=1e13)
+
+
+class SettleQuery(BaseModel):
+    settle: bool = False
+
+
+class Reassign(BaseModel):
+    speaker_slot: Short
+
+
+class Search(BaseModel):
+    query: Words
+    project: Short | None = None
 
 
 class ChatMessage(BaseModel):

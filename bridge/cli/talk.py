@@ -1,9 +1,8 @@
-"""Commands that stand in for the wearer: ask, choose, listen, show and explain."""
+"""Commands that stand in for the wearer: ask, choose, show and explain."""
 
 import json
 import mimetypes
 import sys
-import uuid
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -32,7 +31,7 @@ def ask(
         upload = {"audio": (audio.name, audio.read_bytes(), content_type)}
         heard = client.request("POST", "/api/transcribe", files=upload, data={"ask": "true"}).json()
         typer.secho(f"heard: {heard['text']}", dim=True, err=True)
-        _exit_by([print_turn(client, heard["turn"], wait, as_json)])
+        exit_by([print_turn(client, heard["turn"], wait, as_json)])
     lines = [" ".join(words)] if words else (line.decode("utf-8-sig", "replace").strip() for line in sys.stdin.buffer)
     cards: list[Json] = []
     for line in lines if words else filter(None, lines):
@@ -43,7 +42,7 @@ def ask(
         else:
             turn = client.post("/api/voice/ask", text=line, spoken=spoken)["turn"]
         cards.append(print_turn(client, turn, wait, as_json))
-    _exit_by(cards)
+    exit_by(cards)
 
 
 @app.command()
@@ -53,7 +52,7 @@ def choose(choice: str, wait: Follow = True, as_json: AsJson = False) -> None:
     if not client.last_printed.exists():
         fail("no card with choices was printed: run `g2hud ask` first")
     turn = client.post("/api/voice/choose", seq=int(client.last_printed.read_text()), choice=choice)["turn"]
-    _exit_by([print_turn(client, turn, wait, as_json)])
+    exit_by([print_turn(client, turn, wait, as_json)])
 
 
 @app.command()
@@ -75,32 +74,6 @@ def explain(name: str, as_json: AsJson = False) -> None:
     typer.echo(agent["card"])
 
 
-@app.command()
-def listen(
-    device: Annotated[str | None, typer.Option(help="A number or name from --list.")] = None,
-    list_devices: Annotated[bool, typer.Option("--list", help="List the microphones.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Speak one command into this machine's microphone."""
-    from bridge.speech import microphone
-
-    client = Client()
-    try:
-        if list_devices:
-            typer.echo("\n".join(map(str, microphone.list_devices())))
-            return
-        headers = {"X-Stream": uuid.uuid4().hex}
-        with microphone.capture(device) as chunks:
-            typer.secho("listening...", dim=True, err=True)
-            for seq, pcm in enumerate(chunks):
-                sent = client.request("POST", "/api/voice/audio", data=pcm, headers={**headers, "X-Seq": str(seq)})
-                if not sent.json()["listening"]:
-                    break
-    except microphone.MicrophoneError as error:
-        fail(error)
-    _exit_by([print_turn(client, sent.json()["turn"], True, as_json)])
-
-
 def print_turn(client: Client, turn: str, wait: bool, as_json: bool) -> Json:
     for card in client.cards_of(turn, follow=wait):
         print_card(card, as_json=as_json)
@@ -109,5 +82,5 @@ def print_turn(client: Client, turn: str, wait: bool, as_json: bool) -> Json:
     return card
 
 
-def _exit_by(cards: list[Json]) -> None:
+def exit_by(cards: list[Json]) -> None:
     raise typer.Exit(any(card["kind"] == "error" for card in cards))

@@ -139,14 +139,15 @@ class Proposer:
         self._display.publish(card.but(pending=proposed))
         self._at_expiry(lambda: self.end(proposed, "expired"))
 
-    def ask_which(
-        self, turn: Turn, question: str, labels: list[str], then: Callable[[Turn, int], None], **fields: Any
-    ) -> None:
-        choices = [Choice(str(number), plain(label)) for number, label in enumerate(labels, 1)]
+    def which(
+        self, turn: Turn, question: str, labels: list[str], then: Callable[[Turn, int], None], *, unasked: bool = False
+    ) -> Card:
+        """A card that asks the wearer to pick one of `labels`."""
+        choices = [*(Choice(str(number), plain(label)) for number, label in enumerate(labels, 1)), CANCEL]
         topic = new_id("which")
-        card = wording.card(turn, Kind.NOTICE, plain(question), [*choices, CANCEL], topic=topic, **fields)
-        self._display.publish(card.but(highlight="1", pending=Which(self._display, labels, then)))
         self._at_expiry(lambda: self._display.withdraw(topic, wording.notice(turn, "expired", rank=Rank.FLEETING)))
+        card = wording.card(turn, Kind.NOTICE, plain(question), choices, topic=topic, insists=not unasked)
+        return card.but(highlight=CANCEL.id if unasked else "1", pending=Which(self._display, labels, then))
 
     def confirm(self, proposed: Proposed, turn: Turn) -> None:
         self._standing.pop(proposed.proposal.id, None)

@@ -94,9 +94,8 @@ class Directory:
             return
         labels = [agent.label for agent in fitting]
         question = f"Which {clip(plain(who.heard), 60)}?"
-        self._proposer.ask_which(
-            turn, question, labels, lambda chooser, index: then(chooser, fitting[index], False), needs=Action.AGENTS
-        )
+        card = self._proposer.which(turn, question, labels, lambda chooser, index: then(chooser, fitting[index], False))
+        self._display.publish(card.but(needs=Action.AGENTS))
 
     def in_context(self) -> Agent | None:
         """The agent whose card is on the lens, or was last."""

@@ -106,6 +106,10 @@ class Card(BaseModel):
     def but(self, **changes: object) -> "Card":
         return self.model_copy(update=changes)
 
+    def invalidated(self) -> "Card":
+        page = "Invalidated: the file that this card quoted has changed. Ask again."
+        return self.but(kind=Kind.INSUFFICIENT, pages=(page,), sources=(), first_page=1)
+
     def choice(self, choice_id: str | None) -> Choice | None:
         return next((choice for choice in self.choices if choice.id == choice_id), None)
 

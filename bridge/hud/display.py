@@ -44,32 +44,43 @@ class Display:
         self.expects_reader = False
         """Glasses are in use, so a card that came by itself waits until a client has really had it."""
         self.is_talking: Callable[[], bool] = lambda: False
+        self.is_stale: Callable[[Card], bool] = lambda _: False
+        """Whether a file that a card quotes has changed since."""
         self._queue = [posted for posted in store.owed() if not posted.card.choices]
         self._put_off: list[Posted] = []
         self._commands_running = 0
         self._closed = False
 
-    def publish(self, card: Card) -> None:
+    def publish(self, card: Card) -> Posted:
+        """Show a card now, or queue it. Only a card that the session in force allows is ever shown."""
         with self.lock:
             if card.topic:
                 self._forget(card.topic)
-            for earlier in [each for each in self._queue if each.card.turn == card.turn and not each.card.final]:
-                if not earlier.undecided:
-                    self._discard(earlier)
-            if card.arrival is Arrival.DIRECT and self._sessions.allows(card.needs):
-                self._show(self._store.add(card, self._sessions.current, shown=True, owed=False))
-            elif card.arrival is not Arrival.DIRECT:
-                self._queue.append(self._store.add(card, self._sessions.current, shown=False, owed=True))
+            self.drop_waiting(lambda old: old.turn == card.turn and not old.final and not (old.choices and old.insists))
+            if card.arrival is not Arrival.DIRECT:
+                posted = self._store.add(card, self._sessions.current, shown=False, owed=True)
+                self._queue.append(posted)
                 if len(self._queue) > MOST_WAITING:
-                    self._discard(min(self._queue, key=lambda posted: (posted.card.rank, posted.seq)))
+                    self._discard(min(self._queue, key=lambda each: (each.card.rank, each.seq)))
                 self.advance()
+            else:
+                if not self._sessions.allows(card.needs):
+                    card = Card(kind=Kind.ERROR, pages=(f"this session may not {card.needs}",), turn=card.turn)
+                posted = self._store.add(card, self._sessions.current, shown=True, owed=False)
+                self._show(posted)
             self.lock.notify_all()
+            return posted
 
-    def record(self, card: Card) -> None:
+    def record(self, card: Card) -> Posted:
         """Give a turn its card without taking the lens."""
         with self.lock:
-            self._store.add(card, self._sessions.current, shown=False, owed=False)
             self.lock.notify_all()
+            return self._store.add(card, self._sessions.current, shown=False, owed=False)
+
+    def drop_waiting(self, obsolete: Callable[[Card], bool]) -> None:
+        with self.lock:
+            for posted in [each for each in self._queue if obsolete(each.card)]:
+                self._discard(posted)
 
     def follow_up(self, card: Card) -> None:
         """Update the turn that is on the lens. If the wearer has moved on, it is not worth an interruption."""
@@ -134,6 +145,8 @@ class Display:
         with self.lock:
             if self.on_lens and self.on_lens is not posted:
                 self._leave(self.on_lens)
+            if self.is_stale(posted.card):
+                posted.card, page = posted.card.invalidated(), 1
             self.on_lens = posted
             posted.page, posted.remark, posted.read_from = page, "", self.clock()
             if posted is self.latest:
@@ -208,8 +221,7 @@ class Display:
             ready = [p for p in self._queue if self.readable(p) and not (held and p.card.arrival is Arrival.ALERT)]
             for posted in sorted(ready, key=lambda each: (-each.card.rank, each.seq)):
                 if self.on_lens is None or timing.may_replace(self.on_lens, posted.card, now):
-                    self._queue.remove(posted)
-                    self._show(self._renumbered(posted))
+                    self._discard(posted) if self.is_stale(posted.card) else self._admit(posted)
                     return
             if self.on_lens and timing.should_clear(self.on_lens, now):
                 self.clear()
@@ -263,7 +275,7 @@ class Display:
     def _leave(self, posted: Posted, successor: Card | None = None) -> None:
         """Decide what becomes of a card that is pushed off the lens."""
         card = posted.card
-        if successor and card.topic and card.topic == successor.topic:
+        if successor and timing.supersedes(successor, card):
             self._store.settle(posted)
         elif posted.read_from is None and (posted.open or not card.choices):
             self._queue.append(posted)
@@ -274,18 +286,19 @@ class Display:
             card.pending.dropped()
         posted.open = False
 
-    def _renumbered(self, posted: Posted) -> Posted:
+    def _admit(self, posted: Posted) -> None:
         """A card that was overtaken while it waited needs a new `seq`, or a client polling with `after` misses it."""
-        if self.latest and self.latest.seq < posted.seq:
+        self._queue.remove(posted)
+        if posted.seq == self._store.newest_seq and posted is not self.latest:
             self._store.mark_shown(posted)
-            return posted
-        self._store.remove(posted)
-        return self._store.add(posted.card, self._sessions.current, shown=True, owed=True)
+        else:
+            self._store.remove(posted)
+            posted = self._store.add(posted.card, self._sessions.current, shown=True, owed=True)
+        self._show(posted)
 
     def _forget(self, topic: str) -> None:
         self._put_off = [posted for posted in self._put_off if posted.card.topic != topic]
-        for posted in [each for each in self._queue if each.card.topic == topic]:
-            self._discard(posted)
+        self.drop_waiting(lambda card: card.topic == topic)
 
     def _discard(self, posted: Posted) -> None:
         self._queue = [each for each in self._queue if each is not posted]

@@ -17,6 +17,7 @@ class CardStore:
     def __init__(self, database: Database, answers: Path) -> None:
         self._database = database
         self._answers = answers
+        self.newest_seq = 0
         answers.mkdir(mode=0o700, exist_ok=True)
         # A lost database must not send `seq` backwards, so a new one counts on from the answer file.
         if not database.rows("SELECT 1 FROM sqlite_sequence WHERE name = 'cards'"):
@@ -26,7 +27,7 @@ class CardStore:
         """Number a card. An `owed` one comes back after a restart unless a client has had it."""
         now = time.time()
         row = (session.id, session.policy.digest, card.turn, now, shown, owed, card.model_dump_json())
-        seq = self._database.write("INSERT INTO cards VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *row)
+        seq = self.newest_seq = self._database.write("INSERT INTO cards VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *row)
         return Posted(seq, card, now, session.policy.digest, card.first_page, card.highlight, open=bool(card.choices))
 
     def mark_shown(self, posted: Posted) -> None:

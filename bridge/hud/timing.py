@@ -1,6 +1,6 @@
 """How long a card keeps the lens, and when a waiting card may take its place."""
 
-from bridge.hud.card import Arrival, Card, Posted, Rank
+from bridge.hud.card import Arrival, Card, Kind, Posted, Rank
 
 LEAST_READ_S = 2.5
 """Longer than the two seconds between a plain client's polls, so that none misses a card."""
@@ -22,11 +22,22 @@ def should_clear(posted: Posted, now: float) -> bool:
     return not posted.undecided and posted.read_from is not None and now - posted.read_from >= linger_s
 
 
+def supersedes(card: Card, old: Card) -> bool:
+    """A conversation moves on, so the answer to its newest question never waits behind its earlier cards."""
+    if card.trace and card.kind is not Kind.PROPOSAL:
+        return old.kind in (Kind.EVIDENCE, Kind.INSUFFICIENT, Kind.OPENING) or (
+            old.kind is Kind.NOTICE and not old.agent
+        )
+    if card.kind is Kind.OPENING:
+        return old.kind is Kind.NOTICE and old.arrival is Arrival.DIRECT
+    return old.topic is not None and old.topic == card.topic
+
+
 def may_replace(on_lens: Posted, card: Card, now: float) -> bool:
     old = on_lens.card
     if on_lens.undecided:
         return False
-    if (old.turn == card.turn and not old.final) or (old.topic and old.topic == card.topic):
+    if (old.turn == card.turn and not old.final) or supersedes(card, old):
         return True
     # News from an agent beats what was just said about it, and a blocked agent beats any other alert.
     fresher = old.arrival is Arrival.DIRECT and old.agent is not None and old.agent == card.agent

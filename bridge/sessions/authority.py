@@ -55,6 +55,7 @@ class Action(StrEnum):
     SEARCH = "search the evidence"
     ANSWER = "answer questions"
     BRIEF = "use packs"
+    PROMPT = "show openings"
     SUGGEST = "suggest follow-ups"
     USE_MODEL = "use a model"
     SEARCH_WEB = "search the web"
@@ -79,6 +80,7 @@ CAPABILITIES = {
     Action.LISTEN: (Capability.CAPTURE_AUDIO,),
     Action.SEARCH: (Capability.RETRIEVE_LOCAL_EVIDENCE, Capability.ANSWERS),
     Action.ANSWER: (Capability.RETRIEVE_LOCAL_EVIDENCE, Capability.ANSWERS),
+    Action.PROMPT: (Capability.ANSWERS,),
     Action.SUGGEST: (Capability.FOLLOW_UPS,),
     Action.SEARCH_WEB: (Capability.EXTERNAL_SEARCH,),
     Action.VOICE: (Capability.VOICE_OUTPUT,),

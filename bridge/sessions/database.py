@@ -14,7 +14,8 @@ MIGRATIONS = (
         name TEXT NOT NULL, fields TEXT NOT NULL
     );
     CREATE INDEX events_by_session ON events (session_id, name);
-    CREATE TABLE texts (sequence INTEGER PRIMARY KEY, session_id TEXT NOT NULL, at REAL NOT NULL, text TEXT NOT NULL);
+    CREATE INDEX events_by_trace ON events (json_extract(fields, '$.trace')) WHERE name = 'trace.final';
+    CREATE TABLE texts (sequence INTEGER PRIMARY KEY, session_id TEXT NOT NULL, text TEXT, document TEXT);
     CREATE INDEX texts_by_session ON texts (session_id);
     CREATE TABLE cards (
         seq INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, policy_digest TEXT NOT NULL,

@@ -36,13 +36,28 @@ class Event(StrEnum):
     DECISION_MADE = "hitl.decided"
     TRACE_STARTED = "trace.started"
     TRACE_FINAL = "trace.final"
+    PACK_LOADED = "pack.loaded"
+    OPENING = "opening.raised"
     MODEL_CALLED = "model.called"
     CARD_PUBLISHED = "card.published"
 
 
 _SELECT = """
-    SELECT sequence, events.session_id, timestamp, name, fields, text FROM events LEFT JOIN texts USING (sequence)
+    SELECT sequence, events.session_id, timestamp, name, fields, text, document
+    FROM events LEFT JOIN texts USING (sequence)
 """
+
+
+def redact_document(value: Any) -> Any:
+    """Mask each string by itself, so that a mask can never break the JSON around it."""
+    match value:
+        case str():
+            return redact(value)
+        case list():
+            return [redact_document(item) for item in value]
+        case dict():
+            return {key: redact_document(item) for key, item in value.items()}
+    return value
 
 
 class Journal:
@@ -51,16 +66,15 @@ class Journal:
         self._grown = threading.Condition()
         [(self.last_sequence,)] = database.rows("SELECT coalesce(max(sequence), 0) FROM events")
 
-    def append(self, session: Session, event: Event, *, text: str = "", **ids: object) -> None:
-        """`text` is masked, and kept only where the session retains text."""
-        kept = redact(text) if text and session.retains else ""
+    def append(self, session: Session, event: Event, *, text: str = "", document: object = None, **ids: object) -> None:
+        """`text` and the JSON value `document` are masked, and kept only where the session retains text."""
+        kept = (redact(text), json.dumps(redact_document(document))) if (text or document) and session.retains else None
         fields = json.dumps({**ids, "policy_digest": session.policy.digest})
         with self._grown:
-            now = time.time()
             statement = "INSERT INTO events VALUES (NULL, ?, ?, ?, ?)"
-            self.last_sequence = self._database.write(statement, session.id, now, event, fields)
+            self.last_sequence = self._database.write(statement, session.id, time.time(), event, fields)
             if kept:
-                self._database.write("INSERT INTO texts VALUES (?, ?, ?, ?)", self.last_sequence, session.id, now, kept)
+                self._database.write("INSERT INTO texts VALUES (?, ?, ?, ?)", self.last_sequence, session.id, *kept)
             self._grown.notify_all()
 
     def since(self, sequence: int, limit: int = 500) -> list[Entry]:
@@ -71,6 +85,10 @@ class Journal:
         return self._entries(
             f"WHERE events.session_id = ? AND name IN ({names}) ORDER BY sequence", session_id, *events
         )
+
+    def trace(self, trace_id: str) -> object:
+        found = self._entries("WHERE name = 'trace.final' AND json_extract(fields, '$.trace') = ?", trace_id)
+        return found[0].get("document") if found else None
 
     def wait(self, sequence: int, timeout_s: float, gave_up: Callable[[], bool]) -> None:
         with self._grown:
@@ -93,6 +111,9 @@ class Journal:
                 "timestamp": datetime.fromtimestamp(timestamp, UTC).isoformat(timespec="milliseconds"),
                 **json.loads(fields),
                 **({"text": text} if text else {}),
+                **({"document": json.loads(document)} if document not in (None, "null") else {}),
             }
-            for sequence, session_id, timestamp, name, fields, text in self._database.rows(_SELECT + clause, *values)
+            for sequence, session_id, timestamp, name, fields, text, document in self._database.rows(
+                _SELECT + clause, *values
+            )
         ]

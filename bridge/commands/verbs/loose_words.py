@@ -1,9 +1,13 @@
-"""Words that are no command: a reply to the agent on screen, or something for the brain."""
+"""Words that are no command: a reply to the agent on screen, a question about the code, or something for the brain."""
 
+from agents.model import Agent
 from bridge.commands.directory import Directory
 from bridge.commands.model import FreeWords, Simple
+from bridge.commands.turns import Turns
 from bridge.commands.verbs.brain import Brain
+from bridge.commands.verbs.searching import Searching
 from bridge.commands.verbs.sending import Sending
+from bridge.evidence.questions import is_question
 from bridge.hud import wording
 from bridge.hud.card import Rank
 from bridge.hud.display import Display
@@ -11,33 +15,54 @@ from bridge.sessions.authority import Turn
 
 
 class LooseWords:
-    def __init__(self, directory: Directory, sending: Sending, brain: Brain | None, display: Display) -> None:
+    def __init__(
+        self,
+        directory: Directory,
+        sending: Sending,
+        searching: Searching,
+        brain: Brain | None,
+        turns: Turns,
+        display: Display,
+    ) -> None:
+        self._searching = searching
+        self._turns = turns
         self._directory = directory
         self._sending = sending
         self._brain = brain
         self._display = display
 
     def route(self, turn: Turn, command: FreeWords) -> None:
-        if self._reply(turn, command.text):
-            return
-        if self._brain:
-            self._brain.ask(turn, command.text)
+        words, agent = command.text, self._addressee()
+        if not (self._searching.has_files and is_question(words)):
+            self._pass_on(turn, words, agent)
+        elif not (agent or self._brain):
+            self._searching.ask(turn, words)
         else:
-            self._display.remark(wording.notice(turn, wording.NOT_CAUGHT))
+            self._turns.aside(turn, lambda: self._answer_or_pass_on(turn, words, agent), hold_alerts=True)
 
     def yes_or_no(self, turn: Turn, command: Simple) -> None:
-        if command is Simple.CONFIRM or not self._reply(turn, command):
+        if command is not Simple.CONFIRM and (agent := self._addressee()):
+            self._pass_on(turn, command, agent)
+        else:
             self._display.publish(wording.notice(turn, "nothing is waiting for an answer"))
 
     def cancel(self, turn: Turn, command: Simple) -> None:
         if command is Simple.LATER or not self._sending.cancel_held(turn):
             self._display.publish(wording.notice(turn, "nothing to cancel", rank=Rank.FLEETING))
 
-    def _reply(self, turn: Turn, words: str) -> bool:
+    def _addressee(self) -> Agent | None:
         posted = self._display.on_lens
-        agent = self._directory.in_context() if posted and posted.card.invites_reply else None
-        if agent and self._brain and self._directory.named_exactly(self._brain.name).labels == (agent.label,):
-            self._brain.ask(turn, words)
+        return self._directory.in_context() if posted and posted.card.invites_reply else None
+
+    def _answer_or_pass_on(self, turn: Turn, words: str, agent: Agent | None) -> None:
+        if not self._searching.try_answering(turn, words):
+            self._pass_on(turn, words, agent)
+
+    def _pass_on(self, turn: Turn, words: str, agent: Agent | None) -> None:
+        brain = self._brain
+        if brain and (agent is None or self._directory.named_exactly(brain.name).labels == (agent.label,)):
+            brain.ask(turn, words)
         elif agent:
             self._sending.propose(turn, agent, words)
-        return agent is not None
+        else:
+            self._display.remark(wording.notice(turn, wording.NOT_CAUGHT))

@@ -55,4 +55,5 @@ class Meetings:
     def _session_changed(self, before: Session, after: Session) -> None:
         if not before.retains or (before.id == after.id and not after.retains):
             self._display.erase(before.id)
+        self._display.drop_waiting(lambda card: card.needs in (Action.ANSWER, Action.PROMPT, Action.SUGGEST))
         self._display.advance()

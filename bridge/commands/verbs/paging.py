@@ -32,7 +32,8 @@ class Paging:
                 self._display.record(posted.card.but(turn=turn.id, choices=(), final=True, first_page=page))
             else:
                 again = posted.card.but(turn=turn.id, arrival=Arrival.DIRECT, choices=(), final=True)
-                self._display.publish(again.but(repeats=posted.card.repeats or posted.seq, first_page=page))
+                again = again.but(repeats=posted.card.repeats or posted.seq, first_page=page)
+                self._display.publish(again.invalidated() if self._display.is_stale(again) else again)
 
     def help(self, turn: Turn) -> None:
         self._display.publish(wording.card(turn, Kind.STATUS, wording.HELP, sender="help"))
