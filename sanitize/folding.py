@@ -52,7 +52,12 @@ def fold(text: str) -> str:
     """`text` in drawable characters and newlines. Emoji and box drawing become spaces."""
     if not text.isascii():
         text = _REDUNDANT_MARK.sub("", text)
-    return _UNDRAWABLE.sub(lambda match: _fold_character(match[0]), text.replace("\r\n", "\n"))
+    return _UNDRAWABLE.sub(_fold_match, text.replace("\r\n", "\n"))
+
+
+def _fold_match(match: re.Match[str]) -> str:
+    folded = _fold_character(match[0])
+    return folded.rstrip(" ") if match.string.startswith((".", ",", ":", ")"), match.end()) else folded
 
 
 @lru_cache(maxsize=4096)

@@ -11,20 +11,26 @@ _NAME = re.compile(rf"(?:(?P<password>{_PASSWORD})|(?P<key>{_KEY}|secret)|token|
 _NAME_HINTS = ("pass", "pw", "key", "secret", "token", "credential")
 
 _ASSIGNS = re.compile(
-    r"""(?:\\?["']\]?|\*\*)?(?:(?P<tight>=)(?![=>])|(?:: ?\w{1,12})? {1,20}(?::?=|=>) {0,20}|(?P<colon>:)(?:\*\*)? {0,20})"""
+    r"""(?:\\?["']\]?|\*\*)?"""
+    r"(?:(?P<tight>=)(?![=>])|(?:: ?\w{1,12})? {1,20}(?::?=|=>) {0,20}|(?P<colon>:)(?:\*\*)? {0,20})"
 )
 _SAYS = re.compile(
-    r"(?: (?:for|of|on|to)(?: [\w@.'-]{1,40}){1,4}?)?(?: (?P<is>is|was)(?: now| still| set to)?| to| as)?:? {1,4}", re.I
+    r"(?: (?:for|of|on|to)(?: [\w@.'-]{1,40}){1,4}?(?= is | was |:))?"
+    r"(?: (?P<is>is|was)(?: now| still| set to)?| to| as)?:? {1,4}",
+    re.I,
 )
 _VALUE = re.compile(
-    r"""\\?(?P<quote>["'`])(?P<quoted>[^\s"'`](?:(?!\\?(?P=quote)).){0,500})\\?(?P=quote)(?!\w)"""
+    r"""[\\b]?(?P<quote>["'`])(?P<quoted>[^\s"'`](?:(?!\\?(?P=quote)).){0,500})\\?(?P=quote)(?!\w)"""
     r"""|["']?(?P<bare>[^\s"'`,(){}\[\]\\]++)"""
 )
+# In an environment file a password runs to the next space, brackets and all.
+_ENV_PASSWORD = re.compile(r"""(?<=[A-Z]=)[^\s"'`(\[]++(?:[(\[]\w[^\s"'`]*+)?(?<![,;)}\]])""")
 _NOT_A_VALUE = re.compile(
     r"""[-<{\[(%=;|&>]|\$[({A-Za-z_]|\.{0,2}/[a-z_.]|~/|\W+$|[xX]+$|\w+://|.*\[secret\]|(?i:your[_ -])"""
     r"""|(?i:none|null|nil|true|false|undefined|yes|no|on|off|[01]|password|secret|token|utf-?8|base64|sha-?\d+)$"""
+    r"""|[A-Z]+(?:_[A-Z]+)*_(?:TOKEN|KEY|SECRET|PASSWORD)$|Secret[A-Z]"""
 )
-_CODE = re.compile(r"[A-Za-z_]\w*(?:[.?!]{1,2}[A-Za-z_]\w*)+;?|[a-z]+(?:_[a-z]+\d?)+;?|(?:[uif]|u?int|float)\d+;?")
+_CODE = re.compile(r"[A-Za-z_]\w*(?:[?!]?\.[A-Za-z_]\w*)+;?|[a-z]+(?:_[a-z]+\d?)+;?|(?:[uif]|u?int|float)\d+;?")
 _ORDINARY_WORD = re.compile(
     r"""\w+(?:ed|ing|ly|ble|ive|al|ent|ect|ion|ory|ary|less|ure|id)|\w{1,4}|\w*password\w*|string|bytes|wrong|empty
     |blank|short|strong|right|there|reset|known|unknown|hidden|given|shown|taken|stolen|written|unset|stale|again|field
@@ -33,6 +39,7 @@ _ORDINARY_WORD = re.compile(
     re.I | re.X,
 )
 _PHRASE = re.compile(r"(?!.*(?i:password|secret|token|key))[\w!?.,]+(?: [\w!?.,]+)+")
+_RUNS_ARGUMENTS = re.compile(r"\b(?:eval|ssh|su|watch|xargs|parallel|env|exec)\s|\s-\w?c\s")
 _CLAUSE_END = re.compile(r"[.,]?(?: *$| +(?:and|but|so|for|#) )", re.M)
 
 # (Text that must be present in lower case, pattern whose first group is the secret.)
@@ -75,9 +82,14 @@ def _value_after(name: re.Match[str], text: str) -> Span | None:
     if not link or not value:
         return None
     assigned = link.re is _ASSIGNS
-    if value["quoted"] and not (assigned and value["quote"] == "`" and link["tight"]):
+    env_password = name["password"] and _ENV_PASSWORD.match(text, link.end(), link.end() + 200)
+    if env_password and not text.startswith(("(", "["), env_password.end()):
+        start, words, secret = link.end(), env_password[0], True
+    elif value["quoted"] and not (assigned and value["quote"] == "`" and link["tight"]):
         words = value["quoted"]
-        if " " in words and not _PHRASE.fullmatch(words):
+        # After `eval` or `ssh`, the second word of password="a b" is a command.
+        may_run = assigned and link["tight"] and _RUNS_ARGUMENTS.search(text, max(name.start() - 300, 0), name.start())
+        if " " in words and (may_run or not _PHRASE.fullmatch(words)):
             words = words.split()[0] if _is_generated(words.split()[0]) else ""
         start, secret = value.start("quoted"), _is_secret_string(name, words)
     else:

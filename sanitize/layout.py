@@ -49,7 +49,7 @@ def clip(text: str, limit: int) -> str:
         return text
     if limit <= len(_ELLIPSIS):
         return _ELLIPSIS[: max(limit, 0)]
-    return _trail_off(text[: _cut_at_sentence(text, limit - len(_ELLIPSIS))])
+    return _trail_off(text, _cut_at_sentence(text, limit - len(_ELLIPSIS)))
 
 
 def fit_line(text: str, px: int = LINE_PX) -> str:
@@ -61,11 +61,14 @@ def fit_line(text: str, px: int = LINE_PX) -> str:
     if room_px < 0:
         return ""
     room = bisect_right(list(accumulate(advances_px(line[:px]))), room_px)
-    return _trail_off(line[: _cut_at_word(line, room)])
+    return _trail_off(line, _cut_at_word(line, room))
 
 
-def _trail_off(beginning: str) -> str:
-    return beginning.rstrip(" \n.,;:") + _ELLIPSIS
+def _trail_off(text: str, cut: int) -> str:
+    number = _NUMBER.match(text)
+    if number and cut < number.end():  # Half a number would be read as a smaller one.
+        return _ELLIPSIS
+    return text[:cut].rstrip(" \n.,;:") + _ELLIPSIS
 
 
 def _line_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -16,7 +16,8 @@ _PARSER = (
 
 # CommonMark would take `__init__` and `*.py or *.md` for emphasis. Here it must hug words and stand apart.
 _EMPHASIS = re.compile(
-    r"""(?<![\w*/\\.])(\*{1,3})(?=[^\s*.,/)])((?:[^*\n]|(?<= )\*(?!\*)|\*(?=[ .,])){1,400}?)(?<=[^\s/(])\1(?![\w*/]|\.\w)
+    r"""(?<![\w*/\\.])(\*{1,3})(?=[^\s*.,/)])((?:[^*\n]|(?<= )\*(?!\*)|\*(?=[ .,])){1,400}?)
+        (?<=[^\s/(])\1(?![\w*/]|\.\w)
     |(?<![\w/.])(_{1,2})(?=[^\s_])(?![a-z]+__)([^_\n]{1,400})(?<=\S)\3(?![\w(]|\.\w)""",
     re.X,
 )
@@ -89,6 +90,8 @@ def _inline(node: SyntaxTreeNode) -> str:
             return node.content.translate(_HIDE_MARKS)
         case "softbreak" | "hardbreak":
             return " "
+        case "link" if str(node.attrs["href"]).isidentifier():  # A call, as in handlers[name](event).
+            return f"[{''.join(map(_inline, node.children))}]({node.attrs['href']})"
         case "s":
             return f"(struck out: {''.join(map(_inline, node.children))})"
         case _:

@@ -26,7 +26,7 @@ def warm_up() -> None:
 
 def redact(text: str) -> str:
     """`text` with each secret replaced by `MASK`, and nothing else changed. Nothing is checked over a network."""
-    pieces = []
+    pieces: list[str] = []
     shown_from = 0
     spans = (*keywords.find(text), *_VENDORS.find(text))
     for start, end in sorted(part for span in spans for part in _inert_parts(text, *span)):

@@ -20,8 +20,9 @@ def looks_random(run: str) -> bool:
     """Whether some part of `run` is generated, unlike a path or a `camelCaseName`."""
     for chunk in _CHUNK.findall(run):
         lengths = [len(syllable) for syllable in _SYLLABLE.findall(chunk)]
-        # Words average four letters or more and seldom reach twenty.
-        if max(lengths) >= 20 or (len(lengths) >= 3 and len(chunk) < 4 * len(lengths)):
+        # Words seldom reach twenty letters, and are longer than the two or so between changes of case in a key.
+        usual_length = 3.3 if chunk.isalpha() else 4.5
+        if max(lengths) >= 20 or (len(lengths) >= 3 and len(chunk) < usual_length * len(lengths)):
             return True
     return False
 

@@ -11,7 +11,9 @@ PARTS = {
     "session": "[the | this | my] (meeting | session | rehearsal | assessment | interview | recording | review) [mode]",
     "begin": "(start | starts | begin | enter | open | turn on | switch to) [a | an | the | my] [new]",
     "web": "[the] (web | internet) | online",
-    "code": "[the | my | our] (code | codebase | code base | repo | repos | repository | notes | docs | source | project)",
+    "code": """
+        [the | my | our] (code | codebase | code base | repo | repos | repository | notes | docs | source | project)
+    """,
     "that": "that | this | it",
     "yes": "yes | yeah | yep | yup | sure | ok | okay | correct | affirmative | absolutely | of course",
     "no": "no | nope | nah | negative",
@@ -19,23 +21,28 @@ PARTS = {
 
 _SIMPLE_PHRASES = {
     Simple.FLEET: """
-        [<show> | <whats> | check] [the | a | an] [fleet | agent | overall] (status | overview) [report | update | check]
+        [<show> | <whats> | check] [the | a | an] [fleet | agent | overall] (status | overview) \
+            [report | update | check]
         [<show> | <whats>] [the] status (of | on) <all>
         (list | lists | least | <show> | check [on]) <all>
         (list | <agents> | all agents | list them [all] | agent list | sitrep | any (news | updates) | anything new)
-        (who | (which | what) (agent | agents | one | ones)) (needs | need | wants) (me | my attention | attention | help | approval | input)
+        (who | (which | what) (agent | agents | one | ones)) (needs | need | wants) \
+            (me | my attention | attention | help | approval | input)
         (who <is> | whos | whose | <whats> | (which | what) [agents | agent] (are | is)) [still] <state>
         (what | which) agents (do i have | are there) [running]
         [does | do] <anybody> (need | needs) (me | my attention | attention)
         [is | are] <anybody> (waiting [for me | on me] | stuck | blocked | done)
         (<hows> <all> [<faring>] | (<whats> | what are) <all> <doing>)
-        <whats> (going on | happening | new | up) | how are things [going] | <hows> it going | what needs (me | my attention)
+        <whats> (going on | happening | new | up) | how are things [going] | <hows> it going
+        what needs (me | my attention)
     """,
     Simple.MORE: """
         [<show> | say] more | moore | next [page | one] | [go to | show] the next page | go on | keep (going | reading)
         continue reading | read on | (page | scroll) down | what else | [<show>] the rest
     """,
-    Simple.BACK: "[go | page] back [a page | one [page]] | [go to | show] [the] previous [page | card | one] | (page | scroll) up",
+    Simple.BACK: """
+        [go | page] back [a page | one [page]] | [go to | show] [the] previous [page | card | one] | (page | scroll) up
+    """,
     Simple.AGAIN: """
         again | (say | show [me] | read) [<that>] again | repeat [<that>] | come again | one more time | what was that
         [show [me]] [the] last card
@@ -45,7 +52,8 @@ _SIMPLE_PHRASES = {
         [list | <show> | what are] [the] [voice] commands
     """,
     Simple.QUIET: """
-        [be | go | keep] (quiet | silent) [mode] [on] | quite | hush | shush | shut up | do not disturb | dont disturb [me]
+        [be | go | keep] (quiet | silent) [mode] [on] | quite | hush | shush | shut up | do not disturb
+        dont disturb [me]
         (mute | silence | snooze) [<alerts>] | (hold | pause | stop | disable | turn off | no [more]) <alerts>
         <alerts> off | turn <alerts> off | (turn on | start | enable) quiet [mode] | leave me alone
     """,
@@ -55,17 +63,24 @@ _SIMPLE_PHRASES = {
         (end | stop [being] | exit | leave | cancel | disable | turn off) (quiet [mode] | do not disturb)
     """,
     Simple.CONFIRM: """
-        [<yes>] [i] (confirm | confirmed | confirms | conform) [<that>] | [<yes>] (send [it | that | the message] | do it)
+        [<yes>] [i] (confirm | confirmed | confirms | conform) [<that>]
+        [<yes>] (send [it | that | the message] | do it)
     """,
-    Simple.YES: "<yes> | [<yes>] (go ahead | go for it | sounds good | please do | that s (right | fine | correct)) | yes sure",
+    Simple.YES: """
+        <yes> | [<yes>] (go ahead | go for it | sounds good | please do | that s (right | fine | correct)) | yes sure
+    """,
     Simple.NO: "<no> [way]",
     Simple.CANCEL: """
         [<no>] (cancel | cancelled | canceled | council | counsel | dismiss | discard | abort) [<that> | the message]
         [<no>] (never mind | nevermind | forget (it | that | about it) | scratch that | stop | close [<that>] | clear)
         [<no>] (dont | do not) (send | confirm | do) [<that>]
     """,
-    Simple.LATER: "[<no>] [(ask | remind) me] later | [<no>] not (now | yet | right now) | skip [<that>] | in a (bit | minute)",
-    Simple.PAUSE_SESSION: "(pause | paws | hold | suspend) (<session> | listening | transcribing) | [go] off the record",
+    Simple.LATER: """
+        [<no>] [(ask | remind) me] later | [<no>] not (now | yet | right now) | skip [<that>] | in a (bit | minute)
+    """,
+    Simple.PAUSE_SESSION: """
+        (pause | paws | hold | suspend) (<session> | listening | transcribing) | [go] off the record
+    """,
     Simple.RESUME_SESSION: """
         (resume | unpause | continue) (<session> | listening | transcribing) | resume | unpause | start listening again
         back on the record
@@ -75,10 +90,13 @@ _SIMPLE_PHRASES = {
         <session> ([<is>] over | off) | and [the] meeting
     """,
     Simple.FACTS: """
-        what (do | did) you remember | what have you remembered | what (did i | have i) (ask | asked | tell | told) you to remember
+        what (do | did) you remember | what have you remembered
+        what (did i | have i) (ask | asked | tell | told) you to remember
         (list | <show>) [the | my | your | all] [remembered | saved] (facts | memories)
     """,
-    Simple.OPEN_SOURCE: "open [up] (that | this | the) (file | source) [in (the | my) editor] | open (that | this | file | source)",
+    Simple.OPEN_SOURCE: """
+        open [up] (that | this | the) (file | source) [in (the | my) editor] | open (that | this | file | source)
+    """,
     Simple.NEXT_QUESTION: """
         [(ask | give) me] ([the] next | another) question | skip [this | that | the] question
     """,
@@ -89,9 +107,14 @@ _SIMPLE_PHRASES = {
 }
 _PURPOSE_PHRASES = {
     "meeting": "<begin> (meeting | meetings | meting) [mode | session] | meeting mode [on] | start listening",
-    "rehearsal": "<begin> (rehearsal | practice | mock interview) [mode | session] | rehearsal mode | [start] (rehearse | rehearsing)",
+    "rehearsal": """
+        <begin> (rehearsal | practice | mock interview) [mode | session] | rehearsal mode
+        [start] (rehearse | rehearsing)
+    """,
     "formal_assessment": "<begin> [formal] assessment [mode | session] | [formal] assessment mode",
-    "interviewer_assist": "[<begin>] (interview | interviewer) (assist | assistant | assistance) [mode] | <begin> interviewer mode",
+    "interviewer_assist": """
+        [<begin>] (interview | interviewer) (assist | assistant | assistance) [mode] | <begin> interviewer mode
+    """,
     "post_interview_review": "<begin> [post] interview review [mode | session] | <begin> review (mode | session)",
 }
 
@@ -111,7 +134,9 @@ CARD_RULES = (
     Rule(
         lambda slots: Amend(slots.text, replace=True),
         """
-        [<no>] ((change | replace) (<that> | the message) (to | with) [say] | (make (that | it) | instead) say | i meant) {text}
+        [<no>] ((change | replace) (<that> | the message) (to | with) [say] | make that [say]) {text}
+        [<no>] ((make it | instead) say | i meant) {text}
+        (no | actually) make it {text}
         [<no>] (redo | re do | reword | rephrase | start (over | again) | scratch that) [<that> | the message] {aside}
         [<no>] (redo | re do | reword | rephrase | start (over | again)) [<that> | the message]
         """,
@@ -144,8 +169,10 @@ CARD_RULES = (
     Rule(
         lambda slots: Recall(_topic(slots.text)),
         """
-        what did (they | he | she | we | i | you | anyone | someone | people) [just] (say | decide | mention | agree) (about | on) {text}
-        what was (said | decided | mentioned) (about | on) {text} | did (anyone | they | we | someone) (mention | talk about) {text}
+        what did (they | he | she | we | i | you | anyone | someone | people) [just] \
+            (say | decide | mention | agree) (about | on) {text}
+        what was (said | decided | mentioned) (about | on) {text}
+        did (anyone | they | we | someone) (mention | talk about) {text}
         search [the] (transcript | meeting) for {text}
         """,
     ),

@@ -21,7 +21,7 @@ from bridge.speech.streams import Completeness
 
 _READING = (Simple.FLEET, Simple.MORE, Simple.BACK, Simple.AGAIN, Simple.HELP, Simple.FACTS, Simple.COVERAGE)
 # A sentence does not end on one of these.
-_DANGLING = word_set("a an the my our your and or but because if whether to of with from than when every")
+_DANGLING = word_set("a an the my our your and or but because if whether to of on in with from than when every")
 
 
 def judge(text: str, roster: Roster) -> Completeness:

@@ -10,7 +10,8 @@ _FILLERS = word_set(
 )
 # Whisper learned from subtitles, and fills silence with their credits and sign-offs.
 _SIGN_OFF = re.compile(
-    r"""(?:\ ?(?:(?:thanks|thank\ you)(?:\ (?:so|very)\ much|\ all|\ guys)?(?:\ for\ (?:watching|listening)(?:\ (?:this|my)\ video)?)?
+    r"""(?:\ ?(?:(?:thanks|thank\ you)(?:\ (?:so|very)\ much|\ all|\ guys)?
+        (?:\ for\ (?:watching|listening)(?:\ (?:this|my)\ video)?)?
     |(?:good)?bye|you|and|the\ end|music|applause|laughter|silence|blank\ audio
     |(?:please\ |dont\ forget\ to\ )?(?:like\ and\ )?subscribe(?:\ to\ (?:my|the|our)\ channel)?
     |(?:ill\ |well\ )?see\ you(?:\ (?:next\ time|soon|in\ the\ next\ (?:video|one)))?)\b){1,8}
@@ -31,6 +32,7 @@ _SOUND_LABEL = re.compile(r"\s*(?:(?:\[[\w ]{1,40}\]|\([\w ]{1,40}\)|\*[\w ]{1,4
 
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEY_RUNS = {row[at : at + 4] for keys in _KEY_ROWS for row in (keys, keys[::-1]) for at in range(len(row) - 3)}
+_SHORT_KEY_RUNS = {row[at : at + 3] for row in _KEY_ROWS for at in range(len(row) - 2)} - {"wer"}
 _MASH = re.compile(
     "|".join(sorted(_KEY_RUNS - {"erty", "wert", "rewq"}))
     + r"|[^aeiouy\d]{6}|(?<!i)j[kfdhg]|[dfhk]j[^aeiou]|q[^ul\d]..|zx|xz|^[asdfjkl]{7,}$"
@@ -65,4 +67,4 @@ def is_gibberish(utterance: Utterance) -> bool:
 
 
 def _is_noise(word: str) -> bool:
-    return bool(_MASH.search(word[:40]) or _BABBLE.fullmatch(word[:40]))
+    return word in _SHORT_KEY_RUNS or bool(_MASH.search(word[:40]) or _BABBLE.fullmatch(word[:40]))

@@ -1,20 +1,27 @@
 """Turns a transcript into the command that it means."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 from bridge.commands import card_phrases, phrases
 from bridge.commands.gibberish import is_gibberish, is_hallucination
 from bridge.commands.matching import Matcher, Step
 from bridge.commands.mentions import Mention
-from bridge.commands.model import Command, FreeWords, Simple
+from bridge.commands.model import Check, Command, FreeWords, Interrupt, Send, Simple, Watch
 from bridge.commands.roster import Roster, directories
 from bridge.commands.templates import Node, compile_rules
-from bridge.commands.words import Utterance
+from bridge.commands.words import NEGATIONS, QUESTION_WORDS, Utterance
 
 _RULES = (*phrases.AGENT_RULES, *card_phrases.CARD_RULES, phrases.BARE_NAME)
 # More than anyone says around a command; it bounds the work on a page of fillers.
 _MAX_ASIDES = 8
+# The skipped word, two of the phrase, and a name that fits at all.
+_GARBLED_START_SCORE = 3.5
+# Whisper's usual failure on a short clip is to say the sentence again.
+_REPEATED_SENTENCE = re.compile(r"([^.?!:]{3,100}[.?!])(?: \1)+", re.I)
 
 
 @dataclass(frozen=True)
@@ -40,35 +47,54 @@ def parse(text: str, roster: Roster) -> Command:
 
 def read(text: str, roster: Roster) -> Reading:
     """As `parse`, with what `completeness` needs to know besides."""
-    utterance = Utterance.of(text)
+    repeated = _REPEATED_SENTENCE.fullmatch(text.strip())
+    utterance = Utterance.of(repeated[1] if repeated else text)
+    if is_hallucination(utterance):
+        return Reading(Simple.GIBBERISH, utterance)
     matcher = Matcher(utterance, directories(roster))
-    openers, commands, closers = _graphs()
-    steps = [step for start in _past(openers, 0, matcher) for step in matcher.walk(commands, start)]
+    starts = _past(_graphs().openers, 0, matcher)
+    steps = [step for start in starts for step in matcher.walk(_graphs().commands, start)]
+    if reading := next(_readings(steps, matcher), None) or _misheard(starts, matcher):
+        return reading
+    if is_gibberish(Utterance.of(text) if repeated else utterance):
+        return Reading(Simple.GIBBERISH, utterance)
+    unfinished = any(step.at == len(utterance) and _is_promising(step) for step in steps)
+    return Reading(FreeWords(text.strip()), utterance, unfinished=unfinished)
+
+
+def _readings(steps: Iterable[Step], matcher: Matcher) -> Iterator[Reading]:
+    """The commands that the walks end in, best first. Closers count as words explained."""
+    length = len(matcher.utterance)
     endings = [
-        (step, rule)
+        (round(step.at - step.score, 4), rule, step.slots)
         for step in steps
+        if step.node.rules and (step.at == length or length in _past(_graphs().closers, step.at, matcher))
         for rule in step.node.rules
-        if step.at == len(utterance) or len(utterance) in _past(closers, step.at, matcher)
     ]
-    if not is_hallucination(utterance):
-        for step, rule in sorted(endings, key=lambda ending: _rank(*ending, len(utterance))):
-            if (command := _RULES[rule].build(step.slots)) is not None:
-                return Reading(command, utterance, step.slots.mention, _RULES[rule] is phrases.BARE_NAME)
-        if not is_gibberish(utterance):
-            unfinished = any(
-                step.at == len(utterance) and not step.slots.text and _is_promising(step) for step in steps
-            )
-            return Reading(FreeWords(text.strip()), utterance, unfinished=unfinished)
-    return Reading(Simple.GIBBERISH, utterance)
+    for _, rule, slots in sorted(endings, key=lambda ending: ending[:2]):
+        if (command := _RULES[rule].build(slots)) is not None:
+            yield Reading(command, matcher.utterance, slots.mention, _RULES[rule] is phrases.BARE_NAME)
 
 
-def _rank(step: Step, rule: int, length: int) -> tuple[float, int]:
-    """Best first. Closers count as words explained."""
-    return -round(step.score + length - step.at, 4), rule
+def _misheard(starts: list[int], matcher: Matcher) -> Reading | None:
+    """A command about a known agent with one word misheard. It is never exact, so it never acts unconfirmed."""
+    commands = _graphs().commands
+    steps = (step for start in starts for step in matcher.walk(commands, start, forgiving=True))
+    for reading in _readings(steps, matcher):
+        match reading.command:
+            case Check(who) | Send(who) | Interrupt(who) | Watch(who) if who.labels:
+                return replace(reading, command=replace(reading.command, who=replace(who, exact=False)))
+    # A garbled first word, as in "Any check on yams", before at least two words of a phrase and a name.
+    if len(matcher.utterance) >= 4 and matcher.utterance.word(0) not in NEGATIONS | QUESTION_WORDS:
+        steps = (step for step in matcher.walk(commands, 1) if step.score > _GARBLED_START_SCORE)
+        for reading in _readings(steps, matcher):
+            if isinstance(reading.command, Check) and reading.command.who.labels:
+                return reading
+    return None
 
 
 def _is_promising(step: Step) -> bool:
-    return step.slots.mention is None or bool(step.slots.who.labels)
+    return not step.slots.text and (step.slots.mention is None or bool(step.slots.who.labels))
 
 
 def _past(asides: Node, start: int, matcher: Matcher) -> list[int]:
@@ -80,10 +106,16 @@ def _past(asides: Node, start: int, matcher: Matcher) -> list[int]:
     return positions
 
 
+class _Graphs(NamedTuple):
+    openers: Node
+    commands: Node
+    closers: Node
+
+
 @cache
-def _graphs() -> tuple[Node, Node, Node]:
+def _graphs() -> _Graphs:
     commands = ("|".join(rule.phrases.strip().splitlines()) for rule in _RULES)
-    return (
+    return _Graphs(
         compile_rules([phrases.OPENERS], {}),
         compile_rules(commands, phrases.PARTS | card_phrases.PARTS),
         compile_rules([phrases.CLOSERS], {}),

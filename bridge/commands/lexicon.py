@@ -31,6 +31,7 @@ _SERIAL = re.compile(r"\d+$")
 _SPOKEN_AS = {
     "k8s": "kubernetes",
     "sql": "sequel",
+    "sqlite": "sequelite",
     "nginx": "enginex",
     "ctl": "control",
     "db": "database",
@@ -89,22 +90,19 @@ class Lexicon:
         """The names that begin at `start`: at most one hit for each place where they might end."""
         spans = dict(self._spans(utterance, start))
         whole = [hit for end, words in spans.items() if (hit := self._spelled(words, end))]
-        if whole and not self.could_continue(spans[whole[-1].end]):
-            return _settle(whole, utterance)
-        longer = {end: words for end, words in spans.items() if not whole or end > whole[-1].end}
-        taken = {name for hit in whole for name in hit.names}
-        hits = whole + self._sounded(longer, taken, CLOSE_FIT if whole else 0)
-        ends = {hit.end for hit in hits}
+        reach = whole[-1].end if whole else start
+        hits = whole
+        if not whole or self.could_continue(spans[reach]):
+            longer = {end: words for end, words in spans.items() if end > reach}
+            taken = {name for hit in whole for name in hit.names}
+            hits = whole + self._sounded(longer, taken, CLOSE_FIT if whole else 0)
         parts = [
-            Hit(end, tuple(dict.fromkeys(self._by_part[spelling(words)])), _PARTIAL_FIT, doubtful=True)
-            for end, words in longer.items()
-            if spelling(words) in self._by_part
+            Hit(end, tuple(dict.fromkeys(names)), _PARTIAL_FIT, doubtful=True)
+            for end, words in spans.items()
+            if (end > reach or (end == reach - 1 and utterance.word(end) in HOMOPHONES and len(whole) == 1))
+            and (names := self._by_part.get(spelling(words)))
         ]
-        # Words that are exactly a part of several names mean any of them, whichever is the shortest.
-        shared = {part.end for part in parts if len(part.names) > 1}
-        return _settle([hit for hit in hits if hit.end not in shared], utterance) + [
-            part for part in parts if part.end in shared or part.end not in ends
-        ]
+        return _with_parts(hits, parts, utterance)
 
     def _spans(self, utterance: Utterance, start: int) -> Iterator[tuple[int, tuple[str, ...]]]:
         for end in range(start + 1, min(start + _MAX_WORDS, len(utterance)) + 1):
@@ -128,13 +126,15 @@ class Lexicon:
         for end, words in spans.items():
             if NEGATIONS.intersection(words[1:]) or words[0] in NEGATIONS or FUNCTION_WORDS.issuperset(words):
                 continue
+            # "the sort" is a sentence going on, not a mishearing of "test".
+            floor = CLOSE_FIT if _is_grammar(words[0]) or _is_grammar(words[-1]) else min_fit
             for heard in dict.fromkeys((spelling(words), shorthand(words))):
                 near = process.extract(
                     sound(heard), self._sounds, scorer=Indel.normalized_similarity, score_cutoff=0.7, limit=None
                 )
                 for *_, index in near:
                     form = self._forms[index]
-                    if form.name not in taken and (fit := _fit(heard, words, form)) > min_fit:
+                    if form.name not in taken and (fit := _fit(heard, words, form)) > floor:
                         fits[end][form.name] = max(fit, fits[end].get(form.name, 0))
                         if fit > best.get(form.name, (0, 0))[0]:
                             best[form.name] = fit, end
@@ -145,6 +145,22 @@ class Lexicon:
             top = fits[end][ranked[0]]
             hits.append(Hit(end, tuple(name for name in ranked if fits[end][name] >= top - _MARGIN), min(top, 0.98)))
         return hits
+
+
+def _is_grammar(word: str) -> bool:
+    """Whether `word` is a small word of the sentence, and does not sound like a letter."""
+    return word in FUNCTION_WORDS and (word in HOMOPHONES or len(shorthand([word])) > 1)
+
+
+def _with_parts(hits: list[Hit], parts: list[Hit], utterance: Utterance) -> list[Hit]:
+    """Adds the hits on part of a name to those on whole names."""
+    # Words that are exactly a part of several names mean any of them, not the one that is shortest.
+    shared = {part.end for part in parts if len(part.names) > 1}
+    # In "tell api to push", "to" is hardly the 2 of api-2.
+    numbered = {part.end + 1 for part in parts if utterance.word(part.end) in HOMOPHONES}
+    hits = [replace(hit, doubtful=True) if hit.end in numbered else hit for hit in hits if hit.end not in shared]
+    ends = {hit.end for hit in hits}
+    return _settle(hits, utterance) + [part for part in parts if part.end not in ends]
 
 
 def _settle(hits: list[Hit], utterance: Utterance) -> list[Hit]:
@@ -184,9 +200,12 @@ def _fit(heard: str, words: tuple[str, ...], form: _Form) -> float:
         return 0
     if sound(heard) == sound(form.spelled):
         return fit
-    # The whole name with more around it is another word: yamster is not yams. A plural is forgiven.
-    if form.spelled in heard and (heard != form.spelled + "s" or spelling(words[:-1]) == form.spelled):
-        return 0
+    # The whole name with more around it is another word: yamster is not yams. One stray letter is forgiven
+    # if it makes a plural or the name is long, but not if it is a word of its own.
+    if form.spelled in heard:
+        is_stray = len(heard) == len(form.spelled) + 1 and (heard.endswith("s") or len(form.spelled) >= 5)
+        is_word = form.spelled in (spelling(words[:-1]), spelling(words[1:]))
+        return fit if is_stray and not is_word and not _SERIAL.search(heard[:-1]) else 0
     return fit if _other_parts_agree(heard, form.parts) else 0
 
 

@@ -66,7 +66,7 @@ def mentions(utterance: Utterance, start: int, directory: Directory) -> list[Men
     for at in starts:
         for hit in directory.names.hits(utterance, at):
             found += _known(utterance, at, hit, directory, introduced=at > start)
-        found += _strangers(utterance, at, introduced=at > start)
+        found += _strangers(utterance, at, directory, introduced=at > start)
     # No name ends in the middle of a written word: "yams-prod" is not yams.
     return [mention for mention in found if not utterance.is_glued(mention.end) or utterance.word(mention.end) == "s"]
 
@@ -110,7 +110,7 @@ def _named(heard: str, entries: list[Entry]) -> Named:
     return Named(heard, tuple(entry.label for entry in entries), exact=len(entries) == 1 and bool(written))
 
 
-def _strangers(utterance: Utterance, start: int, introduced: bool) -> Iterator[Mention]:
+def _strangers(utterance: Utterance, start: int, directory: Directory, introduced: bool) -> Iterator[Mention]:
     written_words = 0
     for at in range(start, min(start + 3 * _MAX_STRANGER_WORDS, len(utterance))):
         word = utterance.word(at)
@@ -125,6 +125,8 @@ def _strangers(utterance: Utterance, start: int, introduced: bool) -> Iterator[M
         latitude = Latitude.ANYONE if introduced else Latitude.SOMEONE if written_words == 1 else Latitude.WHO
         stranger = Mention(at + 1, Named(utterance.written(start, at + 1)), _STRANGER_FIT, latitude, written_words > 1)
         yield stranger
+        if place := _host(utterance, at + 1, directory):
+            yield replace(stranger, end=place.end, named=Named(utterance.written(start, place.end)), doubtful=False)
         if utterance.word(at + 1) == "agent":
             yield replace(stranger, end=at + 2, latitude=Latitude.AGENT, doubtful=False)
         elif utterance.word(start - 1) == "agent":

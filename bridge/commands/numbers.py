@@ -21,6 +21,7 @@ ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split(), start=1)
 # What Whisper writes for a number when nothing tells it that one is meant.
 HOMOPHONES = {"won": 1, "to": 2, "too": 2, "tree": 3, "free": 3, "for": 4, "fore": 4, "ate": 8}
 
+ADVERBS_S = {"hourly": 3600, "daily": 86400}
 _UNITS_S = {"s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60, "h": 3600, "hr": 3600, "hour": 3600}
 _VAGUE_AMOUNTS = {
     **dict.fromkeys(("", "a", "an", "single"), 1.0),

@@ -9,8 +9,8 @@ from bridge.commands.words import FUNCTION_WORDS, NEGATIONS, Utterance, split, w
 
 # Words that say "I choose" and nothing else.
 _PADDING = word_set(
-    """i id ill we let lets s go with for pick choose select take use want like would think say do the a an and plus also
-    option options choice number answer is one please thanks ok okay so well just then it"""
+    """i id ill we let lets s go with for pick choose select take use want like would think say do the a an and plus
+    also option options choice number answer is one please thanks ok okay so well just then it"""
 )
 _BEFORE_POSITION = word_set("option options choice number")
 _SYNONYMS = {"yeah": "yes", "yep": "yes", "yup": "yes", "sure": "yes", "nope": "no", "nah": "no"}
@@ -24,7 +24,7 @@ def pick_options(words: str, labels: Sequence[str]) -> tuple[int, ...]:
     Empty if the words are unclear, negated, or say more than which options to take.
     """
     utterance = Utterance.of(words)
-    if not 0 < len(utterance) <= _MAX_WORDS:
+    if not 0 < len(utterance) <= _MAX_WORDS or (utterance.word(0) == "is" and words.strip() not in labels):
         return ()
     options = _Options(labels)
     chosen: set[int] = set()

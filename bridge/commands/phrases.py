@@ -3,7 +3,8 @@
 Name slots, from strict to lenient: {name}, {agent}, {someone}, {who}, {anyone} (see `Latitude`).
 Slots that take the rest: {text}; {message}, which drops a joining "to" and may be empty; {aside}, after a pause;
 {order}, after a pause or opening with a common verb; {task}, opening with any verb; {choice}, a few words.
-{body} is text in the middle of a phrase. Of two rules that fit equally, the earlier wins.
+{body} and {payload} are text in mid-phrase; a payload is the last resort.
+Of two rules that fit equally, the earlier wins.
 """
 
 from collections.abc import Callable
@@ -31,35 +32,41 @@ class Rule:
     build: Callable[[Slots], Command | None]
     """Returns None to refuse a reading."""
     phrases: str
-    """One template a line."""
+    """One or more templates a line."""
 
 
 PARTS = {
     "is": "is | s",
     "whats": "what <is> | whats | what was",
-    "hows": "how <is> | hows | how are | house",
-    "show": "(show | give | get | read | tell) [me | us] | read (out | back) | (pull | bring) up | display | see | view",
-    "check": "check | checking | checked | checks | czech | chuck | chick | cheque | chek | shake | jack",
-    "tell": "tell | tells | till | til | tel | tail | tale | tal | teal | dell | del | hell | towel | told | telling",
-    "ask": "ask | asks | asked | asking | axe | ax | ass | asc",
-    "send": "send | sent | sends | sand | sen | sin | xen | zen | scent | cent",
+    "hows": "how <is> | hows | how are",
+    "show": """
+        (show | give | get | read | tell) [me | us] | read (out | back) | (pull | bring) up | display | see | view
+    """,
     "halt": "stop | pause | interrupt | halt | abort",
-    "misheard_halt": "stopped | stops | stock | top | paused | paws | pours | pores | pulse | ports | post | pose | cores | core s",
     "doing": "doing | up to | up too | up 2 | working on | busy with | stuck on | waiting (for | on)",
     "faring": "doing | going | getting (on | along) | coming [along | on] | progressing | looking | holding up",
     "done": "done | finished | ready | complete | completed | through | idle | free | over",
-    "state": "<done> | running | working | going | busy | stuck | blocked | waiting [for me | on me] | alive | ok | okay",
-    "finishes": "<is> <done> | [has | s] (finished | completed) | finishes | completes | stops | ends | replies | needs me",
+    "state": """
+        <done> | running | working | going | busy | stuck | blocked | waiting [for me | on me] | alive | ok | okay
+    """,
+    "finishes": """
+        <is> <done> | [has | s] (finished | completed) | finishes | completes | stops | ends | replies | fails
+        | crashes | needs me
+    """,
     "news": "status | state | progress | update | updates | summary | news | latest | output | screen | log | logs",
     "reply": "[last | latest | full | whole] (reply | response | answer | message)",
     "error": "[last | latest] (error | errors | failure | traceback | stack trace | exception) [message]",
     "of": "of | on | for | from | with | in | about",
-    "notify": "(tell | ping | notify | alert | buzz | warn | remind) me | let me know | give me a (shout | ping | heads up)",
-    "every": "(every | each | once every | once an | once a) {interval}",
-    "approve": "approve | approved | approves | a prove | aprove | allow | accept | permit | authorize | authorise",
-    "deny": "deny | denied | denies | the nigh | reject | rejected | decline | refuse | disallow",
+    "notify": """
+        (tell | ping | notify | alert | buzz | warn | remind) me | let me know | give me a (shout | ping | heads up)
+    """,
+    "every": "(every | each | once every | once an | once a) {interval} | {adverb}",
+    "approve": "approve | approved | approves | a prove | allow | accept | permit | authorize | authorise",
+    "deny": "deny | denied | denies | reject | rejected | decline | refuse | disallow",
     "request": "[the | this | that] (request | command | edit | change | changes | plan | permission | prompt)",
-    "instead": "because | since | [and] (tell | ask) (it | him | her | them) [to | that] | and say | saying | with [the] reason",
+    "instead": """
+        because | since | [and] (tell | ask) (it | him | her | them) [to | that] | and say | saying | with [the] reason
+    """,
     "note": "[a | this | the] (message | note) | this",
     "launch": "start [up] | launch | spawn | (spin | fire | boot) up | kick off",
 }
@@ -69,33 +76,41 @@ AGENT_RULES = (
         lambda slots: Check(slots.who),
         """
         check [in | up | back] (on | with) {anyone}
-        <check> [in | up] (on | in | out | and | with | an) {agent}
+        check on {agent} [s] <news>
+        (checking [in | up] on | check (in | out)) {agent}
         check {someone}
-        <check> {agent} [[s] <news>]
+        (check | checking) {agent} [[s] <news>]
         (check | see | find out | tell me | know) (if | whether) {agent} (<is> [still] <state> | [has] finished)
         [check | see | find out | know | <show>] what {who} <is> <doing>
         [check | see | find out | know | <show>] how {who} <is> <faring>
         (<whats> | what are | what has) {who} [been | currently] <doing>
         <hows> {who} <faring>
-        <hows> {agent}
+        <hows> {someone}
         how (did | has) {agent} (do | go | done | gone | get on)
         (how far [along] | where) <is> {agent} [at | up to]
         where are we (with | on) {agent}
         what (did | has) {agent} (do | done)
-        (<hows> (it | things) going | how are things | <whats> (up | new | happening | going on)) (with | on | in | at) {agent}
+        (what happened (to | with) {agent} | <whats> {agent} at | is {agent} making [any] progress)
+        (<hows> (it | things) going | how are things | <whats> (up | new | happening | going on)) \
+            (with | on | in | at) {agent}
         (what | how) about {name}
         (is | are) {someone} [still | all] (done | finished | stuck | busy | idle)
         (is | are) {agent} [still | all] <state>
         (has | did | have) {agent} (finish | finished | stop | stopped | completed | crash | crashed | replied)
-        does {agent} need (me | anything | help | something)
+        (does {agent} need (me | anything | help | something) | what does {agent} (want | need) [from me])
+        why is {agent} (stuck | waiting | blocked) | <whats> {agent} asking [for | me]
+        (is | as) {name} (doing | up to)
+        (<hows> {name} <faring> (on | with) | is {name} (done | finished) with | has {name} finished) {text}
+        (<show> | <whats>) {someone} s status
         [<show> | <whats> | check] [the | an | a | any] [latest | current | quick] <news> [update] <of> {agent}
         [<show> | <whats>] [the] (status [update] (of | on | for) | output from) {someone}
         [<show> | <whats>] {agent} [s] [latest | current] <news> [update]
         (status | summarize | summarise | update me on | catch me up on | tell me about | anything [new] from) {agent}
-        (switch | switched | which | go | jump | flip | move) [over | back] (to | 2 | two | too) {agent}
+        (switch | go | jump | flip | move) [over | back] to {agent}
         switch to {someone}
-        (open [up] | opened | opening | show [me] | view | (look | peek) at | (take | have) a look at | (pull | bring) up) {agent}
-        {name} (what are you <doing> | how are you [<faring>] | <hows> it going | are you [still] <state> | <whats> (up | your status))
+        (open [up] | show [me] | view | (look | peek) at | (take | have) a look at | (pull | bring) up) {agent}
+        {name} (what are you <doing> | how are you [<faring>] | <hows> it going | are you [still] <state>)
+        {name} <whats> (up | your status)
         """,
     ),
     Rule(
@@ -127,12 +142,14 @@ AGENT_RULES = (
         """
         <notify> (when | once | as soon as | if) ({someone} <finishes> | its <done> | done | finished)
         (when | once) {agent} <finishes> <notify>
-        (watch | monitor | track | follow | keep watching) {agent} [<every> | and <notify> when (it <finishes> | its <done>)]
+        (watch | monitor | track | follow | keep watching) {agent} \
+            [<every> | and <notify> when (it <finishes> | its <done>)]
         (watch {someone} | keep (an eye | tabs) on {who}) [<every>]
-        (<check> | keep checking) [in | up] [on] [{who}] <every>
-        (update me | keep me (posted | updated) | [give me | send me] [an] (update | updates | status)) [<of> {agent}] <every>
+        ((check | checking) | keep checking) [in | up] [on] [{who}] <every>
+        (update me | keep me (posted | updated) | [give me | send me] [an] (update | updates | status)) \
+            [<of> {agent}] <every>
         keep me (posted | updated) [<of> {agent}]
-        <every> <check> [on] {who}
+        <every> (check | checking) [on] {who}
         """,
     ),
     Rule(
@@ -148,7 +165,7 @@ AGENT_RULES = (
         lambda slots: Interrupt(slots.who),
         """
         <halt> {someone} [for a (moment | second | minute | bit)]
-        (<halt> | <misheard_halt> | cancel | escape) {agent} [for a (moment | second | minute | bit)]
+        (<halt> | cancel | escape) {agent} [for a (moment | second | minute | bit)]
         {name} <halt> [it | that | working]
         (make {agent} stop | interrupt [that] | stop that)
         """,
@@ -159,7 +176,6 @@ AGENT_RULES = (
         [yes | i] <approve> [that | this | <request>] [[just] once | this time]
         [yes] <approve> ({agent} [s] [<request>] | [that | this | it | <request>] (for | from | on) {someone}) [once]
         approve {someone}
-        (improve | prove | proof) {name}
         {name} (approve | approved | allow) [it | that]
         (let {agent} (go ahead | proceed | do it | run it) | give {agent} (permission | the go ahead))
         """,
@@ -168,7 +184,8 @@ AGENT_RULES = (
         lambda slots: Deny(slots.who, slots.text),
         """
         [no | i] <deny> [that | this | <request>] [<instead> {text} | {aside}]
-        [no] <deny> ({agent} [s] [<request>] | [that | this | it | <request>] (for | from | on) {someone}) [<instead> {text} | {order}]
+        [no] <deny> ({agent} [s] [<request>] | [that | this | it | <request>] (for | from | on) {someone}) \
+            [<instead> {text} | {order}]
         deny {someone} [<instead> {text} | {aside}]
         deny [that | this | it] {task}
         {name} (deny | denied | reject) [it | that] [<instead> {text} | {aside}]
@@ -177,9 +194,10 @@ AGENT_RULES = (
     Rule(
         lambda slots: HandOver(slots.who),
         """
-        <ask> {anyone} [about] (that | this) [one | question]
-        (<ask> {anyone} about it | (ask | get) {agent} to (look into | dig into | answer) (that | this) question)
-        (hand | pass | send | forward | give) (that | this | it | (that | the | this) question) [over | on | off] to {someone}
+        ask {anyone} [about] (that | this) [one | question]
+        (ask {anyone} about it | (ask | get) {agent} to (look into | dig into | answer) (that | this) question)
+        (hand | pass | send | forward | give) (that | this | it | (that | the | this) question) [over | on | off] to \
+            {someone}
         """,
     ),
     Rule(
@@ -197,26 +215,26 @@ AGENT_RULES = (
         lambda slots: Send(slots.who, slots.text),
         """
         (tell | ask | instruct) {anyone} {message}
-        (<tell> | <ask> | remind | message | messages | massage | text | ping | prompt | dm | inform) {agent} {message}
-        (as | task | so | well | call) {name} to {text}
+        (remind | message | text | ping | prompt | dm | inform) {agent} {message}
         (message | text | ping) {someone} ({aside} | (to | that) {text})
         (send | say | write | reply | respond) [<note>] to {someone} [saying] {message}
         send [<note>] to {anyone} [saying] {message}
-        (<send> | message) [<note>] (to | too | two | 2) {agent} [saying] {message}
-        <send> {agent} [[a | this] (message | note) [saying]] {message}
-        send {someone} {aside}
+        message to {agent} [saying] {message}
+        send {agent} [[a | this] (message | note) [saying]] {message}
+        (send {someone} | [message | note] (to | for) {name}) {aside}
         let {who} know {message}
         (get | i (want | need) | (id | i would) like) {agent} to {text}
         (have {agent} | make {name}) {task}
         (reply | respond | write back) [with | saying] {message}
-        (send | say) [the message] {body} to {someone}
+        (send | say) [the message] {payload} to {someone}
         [hey] {name} {order}
         """,
     ),
     Rule(
         lambda slots: Start(slots.cli, slots.project) if slots.cli.labels or slots.project.labels else None,
         """
-        <launch> [a | an | another] [new] {cli} [code | cli] [(in | on | for | at | inside | and) {project} [folder | directory]]
+        <launch> [a | an | another] [new] {cli} [code | cli] \
+            [(in | on | for | at | inside | and) {project} [folder | directory]]
         (open | new | create) [a | an | another] [new] {cli} [code | cli] (in | for) {project} [folder | directory]
         """,
     ),
@@ -232,12 +250,15 @@ BARE_NAME = Rule(lambda slots: Check(slots.who), "{name}")
 # Said before a command, any number of times.
 OPENERS = """
     ok | okay | so | well | oh | hey [there | glasses] | hi | yo | alright | all right | right | now | and | then | also
-    | just | quickly | please | kindly | actually | yeah | like | maybe | sorry | anyway | you know | i mean | lets | let s
+    | just | quickly | please | kindly | actually | yeah | like | maybe | sorry | anyway | you know | i mean | lets
+    | let s
     | let me | (can | could | would | will) (you | we | i) | (i (want | need) | (id | i would) like) [you] to | i wanna
-    | go [ahead] and | do you know | i wonder | do me a (favor | favour) and | quick question
+    | go [ahead] and | do you know | i wonder | do me a (favor | favour) and | quick question | [no] wait | hang on
 """
 # Said after one.
 CLOSERS = """
-    please | thanks | thank you | for me | [for | right] now | real quick | quickly | again | yet | already | then | so far
-    | at the moment | currently | today | ok | okay | (will | would | can | could) you | if you (can | could) | immediately
+    please | thanks | thank you | for me | [for | right] now | real quick | quickly | again | yet | already | then
+    | so far
+    | at the moment | currently | today | ok | okay | (will | would | can | could) you | if you (can | could)
+    | immediately
 """

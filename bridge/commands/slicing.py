@@ -3,7 +3,7 @@
 import re
 
 from bridge.commands.numbers import CARDINALS
-from bridge.commands.words import AUXILIARIES, QUESTION_WORDS, Utterance, word_set
+from bridge.commands.words import AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS, Utterance, word_set
 
 # Punctuation that touches the word before it, or stands alone, is Whisper's. In "cd .." and "!ls" it is the wearer's.
 _BREAK = re.compile(r"""\s*:(?=\s|$)\s*|:(?=\S)|(?:["”']?[,.;?!…—–]*)(?:\s+[-—–,](?=\s))?\s*""")
@@ -17,10 +17,10 @@ _PREDICATE = re.compile(
 )
 _JOINING_WORDS = QUESTION_WORDS | word_set("to that not about for please i we")
 _IMPERATIVES = word_set(
-    """add build bump carry change check clean commit continue create debug delete deploy do document dont explain find
-    finish fix format go implement install investigate keep list look make merge move open please proceed pull push read
-    rebase refactor remove rename rerun restart retry revert review rewrite run show skip start summarize switch test
-    try undo update upgrade use wait write can could would"""
+    """add build bump carry change check clean commit continue create debug delete deploy do document dont explain
+    find finish fix format go implement install investigate keep list look make merge move open please proceed
+    pull push read rebase refactor remember remove rename rerun restart retry revert review rewrite run show skip
+    start summarize switch test try undo update upgrade use wait write can could would"""
 )
 
 
@@ -45,7 +45,9 @@ def message(rest: str) -> str:
 
 def is_joined(utterance: Utterance, at: int) -> bool:
     """Whether something marks `at` as the place where a name ends and a message begins."""
-    return at == len(utterance) or utterance.follows_pause(at) or utterance.word(at) in _JOINING_WORDS
+    return utterance.follows_pause(at) or (
+        utterance.word(at) in _JOINING_WORDS and utterance.span(at, at + 2) != ("to", "to")
+    )
 
 
 def is_order(utterance: Utterance, at: int) -> bool:
@@ -61,3 +63,10 @@ def continues_name(utterance: Utterance, at: int) -> bool:
     is_number = word in CARDINALS or (word.removeprefix("v").isdigit())
     ends_name = utterance.word(at + 1) == "to" or ": " in utterance.gap(at + 1)
     return is_number and ends_name and not utterance.follows_pause(at)
+
+
+def may_continue_name(utterance: Utterance, at: int) -> bool:
+    """Whether the word at `at` might be the rest of an unknown name, as in "tell web server to push"."""
+    word = utterance.word(at)
+    is_noun = word not in FUNCTION_WORDS and word not in _IMPERATIVES
+    return is_noun and utterance.word(at + 1) == "to" and not utterance.follows_pause(at)

@@ -32,6 +32,7 @@ _LETTER_NAMES = {
     "x": "ex",
     "y": "why",
     "z": "zee zed",
+    "+": "plus",
     "": "dash hyphen underscore dot slash",
 }
 _SHORTHAND = {word: letter for letter, words in _LETTER_NAMES.items() for word in words.split()} | {
@@ -45,6 +46,7 @@ _RESPELLINGS = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"ph", "f"),
+        (r"th", "T"),
         (r"t?ch|sh|ti(?=on)|d?g(?=e)|j", "J"),
         (r"c(?=[eiy])", "s"),
         (r"x", "ks"),

@@ -29,7 +29,7 @@ FUNCTION_WORDS = (
         """a an the my our your his her their its this that these those some any all each every both i im me we us you
         he him she it they them there here something anything everything things to of in on at by for from with about
         into over under up down out off and or but so because as than then now again please just also too very yes
-        one ones more less yet still already back around away like"""
+        one ones more less yet still already back around away like always"""
     )
 )
 

@@ -1,0 +1,225 @@
+"""Each way of saying a command gives that command."""
+
+import pytest
+
+from bridge.commands.grammar import parse
+from bridge.commands.model import (
+    NOBODY,
+    Amend,
+    Answer,
+    Approve,
+    Check,
+    Deny,
+    FactCheck,
+    Forget,
+    FreeWords,
+    HandOver,
+    Interrupt,
+    Named,
+    Recall,
+    Remember,
+    Search,
+    Send,
+    Simple,
+    Start,
+    StartSession,
+    Topic,
+    Unwatch,
+    Watch,
+    WebSearch,
+)
+from bridge.commands.names import Roster
+
+ROSTER = Roster.of(
+    ["yams", "website_builder", "api-v2", "k8s-ops", "glasses"], projects=["shop", "blog"], clis=["claude", "codex"]
+)
+YAMS = Named("yams", ("yams",), exact=True)
+UNSURE_YAMS = Named("yams", ("yams",))
+BOB = Named("bob")
+CLAUDE = Named("claude", ("claude",), exact=True)
+SHOP = Named("shop", ("shop",), exact=True)
+
+# Phrasings are separated by a bar or a line break.
+PHRASINGS = {
+    Check(YAMS): """check on yams | Check on the yams agent. | check yams | check in on yams | check up on yams | yams
+        yams? | the yams agent | what's yams up to | What is yams doing? | whats yams working on
+        how is yams getting on?
+        how's yams | how's yams doing | how's it going with yams | what's going on with yams | is yams done
+        is yams done yet? | is yams still running | has yams finished | did yams finish | does yams need anything
+        status of yams | yams status | what's the status of yams | give me an update on yams | any news from yams
+        what's yams's status | switch to yams | open yams. | go to yams | show me yams | show me the output from yams
+        take a look at yams | where is yams at | how far along is yams | can you check on yams please | what about yams
+        um, okay, so, check on, uh, yams | hey, could you see what yams is doing for me | tell me what yams is up to
+        check if yams is done | let's see how yams is doing | Checking on yams | check check on yams
+        yams, what are you doing? | yams, status | what is yams doing right now | check on agent yams
+        catch me up on yams
+        what has yams been up to | I'd like to know what yams is doing | check on yams again | Check on yams. Thank you.
+        what's the latest on yams | what happened to yams | how are things going with yams | check how yams is doing
+        Check on yams. Check on yams. | what's yams at | is yams making progress | yams update | check on yams' progress
+        what does yams want | why is yams stuck | is yams done with the tests | no wait, check on yams""",
+    Check(BOB): "check on bob | what's bob up to | how is bob doing | is bob done | check on the bob agent | how's bob",
+    Check(NOBODY): "check on it | what is it doing | is it done | how's it doing",
+    Check(
+        YAMS, Topic.REPLY
+    ): """read yams's reply | read yams reply | what did yams say | read me the last reply from yams
+        show yams's last message | what was yams's answer | read me what yams said""",
+    Check(NOBODY, Topic.REPLY): "read the reply | read its reply | what did it say | read the full response",
+    Check(
+        YAMS, Topic.ERROR
+    ): """what was the error in yams | what's yams's error | why did yams fail | any errors from yams
+        what went wrong with yams | show me the traceback from yams""",
+    Check(NOBODY, Topic.ERROR): "what was the error | What's the error? | what went wrong | why did it crash",
+    Send(YAMS, "fix the login test"): """tell yams to fix the login test | Tell yams, fix the login test
+        tell yams fix the login test | tell the yams agent to fix the login test | send to yams: fix the login test
+        Send to yams. fix the login test | send to yams fix the login test | send yams fix the login test
+        send a message to yams saying fix the login test | message yams: fix the login test | yams, fix the login test
+        ask yams to fix the login test | have yams fix the login test | get yams to fix the login test
+        hey yams fix the login test | send fix the login test to yams | could you please tell yams to fix the login test
+        I want yams to fix the login test
+        tell yams, um, to fix the login test | reply to yams fix the login test | tell yams to, fix the login test
+        tell yams - fix the login test | yams: fix the login test | remind yams to fix the login test""",
+    Send(YAMS, "the build is green"): """let yams know the build is green | let yams know that the build is green
+        tell yams that the build is green | tell yams the build is green""",
+    Send(YAMS, "why the build failed."): "ask yams why the build failed.",
+    Send(YAMS, "about that bug"): "ask yams about that bug",
+    Send(YAMS, "stop"): "tell yams to stop",
+    Send(YAMS, "not to approve it"): "tell yams not to approve it",
+    Send(YAMS, "check on glasses"): "tell yams to check on glasses",
+    Send(YAMS, "a link to glasses"): "send yams a link to glasses",
+    Send(YAMS, ""): "tell yams | Tell yams to | send to yams: | message yams.",
+    Send(NOBODY, "push"): "tell it to push | reply push | reply: push | ask him to push | respond with push",
+    Send(NOBODY, "to yams is fine"): "reply: to yams is fine",
+    Send(BOB, "push"): "tell bob to push | send to bob: push | ask bob to push | message bob: push | tell bob push",
+    Interrupt(YAMS): """stop yams | pause yams for now. | interrupt yams | yams, stop | halt the yams agent
+        cancel yams | stop yams right now""",
+    Interrupt(NOBODY): "stop it | interrupt",
+    Interrupt(BOB): "stop bob",
+    Approve(
+        NOBODY
+    ): "approve | Approved. | approve it | yes, approve | allow it | approve once | go ahead and approve that",
+    Approve(YAMS): "approve yams | approve yams's request | approve it for yams | yams, approve | let yams go ahead",
+    Approve(BOB): "approve bob",
+    Deny(NOBODY): "deny | Denied. | reject it | no, deny that | decline the request",
+    Deny(YAMS): "deny yams | reject yams's command",
+    Deny(NOBODY, "use pnpm instead"): """deny, use pnpm instead | deny use pnpm instead | Deny it. use pnpm instead
+        deny and tell it to use pnpm instead""",
+    Deny(YAMS, "that is prod"): "deny yams because that is prod | deny yams: that is prod",
+    Answer(YAMS, "two"): "answer yams two | answer yams with two | pick two for yams | yams, option two",
+    Answer(NOBODY, "postgres"): "pick postgres | choose postgres | go with postgres | answer postgres",
+    Answer(NOBODY, "2"): "option 2 | option number 2 | pick 2",
+    Start(
+        CLAUDE, SHOP
+    ): """start claude in shop | start a new claude session in the shop project | spin up claude for shop
+        launch claude code in shop""",
+    Start(NOBODY, SHOP): "start an agent in shop",
+    Start(CLAUDE, NOBODY): "start claude",
+    Start(CLAUDE, Named("garage")): "start claude in garage",
+    Watch(
+        YAMS
+    ): """tell me when yams is done | let me know when yams finishes | ping me once yams has finished | watch yams
+        keep an eye on yams | when yams is done, tell me""",
+    Watch(NOBODY): "tell me when it's done | let me know when it finishes",
+    Watch(YAMS, 600): """check on yams every ten minutes | check yams every 10 min | watch yams every 10 minutes
+        every ten minutes check on yams | update me on yams every 10m""",
+    Watch(YAMS, 1500): "check on yams every twenty-five minutes",
+    Watch(YAMS, 1800): "check on yams every half hour | check on yams every 0.5 hours",
+    Watch(YAMS, 3600): "check on yams every hour | check on yams once an hour | check on yams hourly",
+    Unwatch(NOBODY): "stop watching | stop watching everything | cancel all watches",
+    Unwatch(YAMS): "stop watching yams | stop checking on yams | unwatch yams | don't watch yams anymore",
+    Amend("and push", replace=False): "add and push | add to that: and push",
+    Amend(
+        "run the linter", replace=True
+    ): "change that to run the linter | no, make it run the linter | redo: run the linter",
+    Amend("", replace=True): "redo | start over",
+    Simple.FLEET: """status | Status? | who needs me | list all agents | list agents | what's running
+        how is everyone doing
+        what are my agents doing | is anyone waiting for me | check on all the agents | who's waiting | fleet status
+        show me the fleet | does anything need my attention | which agents are running | what's going on""",
+    Simple.MORE: "more | next page | tell me more | go on | Next.",
+    Simple.BACK: "back | go back | previous page",
+    Simple.AGAIN: "again | say that again | repeat that",
+    Simple.HELP: "help | what can I say?",
+    Simple.QUIET: "quiet | be quiet | mute alerts | do not disturb | stop alerts",
+    Simple.UNQUIET: "unquiet | unmute | alerts on | turn alerts back on | quiet off",
+    Simple.YES: "yes | Yeah. | yes please | okay | go ahead | sure",
+    Simple.NO: "no | Nope. | no thanks | no, no | yeah, no",
+    Simple.CONFIRM: "confirm | Confirmed. | send it | yes, send it | do it",
+    Simple.CANCEL: "cancel | never mind | no, cancel that | don't send it | forget it | stop",
+    Simple.LATER: "later | not now | remind me later",
+    StartSession("meeting"): "start meeting | Start meeting mode. | begin a meeting",
+    StartSession("rehearsal"): "start rehearsal | start a practice session",
+    StartSession("formal_assessment"): "start assessment | start a formal assessment",
+    StartSession("interviewer_assist"): "start interview assist | start interviewer assist mode",
+    StartSession("post_interview_review"): "start post-interview review",
+    Simple.PAUSE_SESSION: "pause meeting | pause the recording | pause listening",
+    Simple.RESUME_SESSION: "resume | resume the meeting",
+    Simple.STOP_SESSION: "stop listening | end the meeting | stop meeting mode",
+    Remember("we ship on Friday."): "remember that we ship on Friday. | Remember, we ship on Friday.",
+    Remember(""): "remember that | Remember this.",
+    Forget("the Friday release"): "forget the Friday release | forget about the Friday release.",
+    Simple.FACTS: "what do you remember | list facts",
+    FactCheck(""): "fact check that | Fact-check that. | is that true?",
+    FactCheck("we retry five times"): "fact check we retry five times | fact check that we retry five times",
+    Simple.OPEN_SOURCE: "open that file | open the source",
+    HandOver(YAMS): "ask yams about that | hand that over to yams | send that to yams",
+    Recall("the budget"): "what did they say about the budget? | what was said about the budget",
+    Search("retry limit"): "search for retry limit | look up retry limit | find retry limit in the code",
+    WebSearch("flask 4"): "search the web for flask 4 | google flask 4 | look up flask 4 online",
+    WebSearch(""): "search the web for that | look that up online",
+    Simple.NEXT_QUESTION: "next question | ask me another question",
+    Simple.COVERAGE: "what's not covered yet | what haven't we covered",
+    Simple.GIBBERISH: """... | um | uh, um, so | hmm, okay, well | asdfghjkl | sdfkj qwpoe zxmcn | asdf qwer
+        blah blah blah
+        lalalala | the the the | go go go go | Thanks for watching! | Thank you. | you | [Music] | (silence) | ♪ ♪
+        Bye.
+        Subtitles by the Amara.org community | 시청해주셔서 감사합니다 | Please like and subscribe.
+        ?!?! | xkcdqrtp""",
+}
+
+NOT_COMMANDS = """what is the retry limit | how is the session cookie signed | check that the tests pass
+    show me where tokens are parsed | tell me about the retry policy | what is this function doing | how is caching done
+    is the cache thread safe | message queues are slow | have you seen the logs | open a pull request | stop the server
+    start the server in debug mode | send the report to the client | reject invalid tokens in the parser | go to sleep
+    don't approve | do not approve yams | never approve that | don't stop yams | don't tell yams to push | no approve
+    improve yams | restart yams | kill yams | what is the timeout for yams | don't check on yams
+    should I approve | approve nothing | I can't approve that | don't deny it | yams is a good name | use postgres
+    what does the yams agent use for logging | the second one | https | pnpm | PostgreSQL or SQLite | 42 | strengths
+    où est la limite de tentatives | Wie spät ist es? | где настройки таймаута | 重试次数是多少
+    hoe laat is het eigenlijk"""
+
+
+def phrasings(block):
+    return [phrase.strip() for line in block.splitlines() for phrase in line.split("|") if phrase.strip()]
+
+
+@pytest.mark.parametrize("command", PHRASINGS, ids=lambda command: phrasings(PHRASINGS[command])[0])
+def test_every_phrasing_gives_its_command(command):
+    parsed = {text: parse(text, ROSTER) for text in phrasings(PHRASINGS[command])}
+    assert {text: got for text, got in parsed.items() if got != command} == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("Czech on yams.", Check(UNSURE_YAMS)),
+        ("Show me the outpost from yams.", Check(UNSURE_YAMS)),
+        ("Any check on yams.", Check(YAMS)),
+        ("Till yams to push", Send(UNSURE_YAMS, "push")),
+        ("Sent to yams, push", Send(UNSURE_YAMS, "push")),
+        ("Send two yams, push", Send(UNSURE_YAMS, "push")),
+        ("Pulse yams for now.", Interrupt(UNSURE_YAMS)),
+        ("Stuck yams.", Interrupt(UNSURE_YAMS)),
+    ],
+)
+def test_a_misheard_verb_is_understood_but_never_acts_unconfirmed(text, command):
+    assert parse(text, ROSTER) == command
+
+
+@pytest.mark.parametrize("text", phrasings(NOT_COMMANDS))
+def test_sentences_that_only_resemble_a_command_are_free_words(text):
+    assert parse(text, ROSTER) == FreeWords(text)
+
+
+@pytest.mark.parametrize("text", ["", "  \n"])
+def test_nothing_is_gibberish(text):
+    assert parse(text, ROSTER) is Simple.GIBBERISH

@@ -1,0 +1,167 @@
+"""Secrets are masked; code and shell syntax are not."""
+
+import random
+import string
+import threading
+
+import kingfisher_sdk
+import pytest
+
+from sanitize import redact
+from sanitize.scanner import VendorScanner
+
+
+def generated(length, alphabet=string.ascii_letters + string.digits):
+    """Made up here, so that the repository holds nothing that looks like a key."""
+    return "".join(random.Random(length).choices(alphabet, k=length))
+
+
+STRIPE_KEY = "sk_live_" + generated(24)
+COMMIT = generated(40, "0123456789abcdef")
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        STRIPE_KEY,
+        "ghp_" + generated(36),
+        "glpat-" + generated(20),
+        "npm_" + generated(36),
+        "AIza" + generated(35),
+        "sk-ant-api03-" + generated(40),
+        "AKIA" + generated(16, string.ascii_uppercase + "234567"),
+        f"eyJ{generated(20)}.eyJ{generated(30)}.{generated(43)}",
+        *(f"g2{kind}_{generated(43)}" for kind in "odt"),
+    ],
+    ids=lambda secret: secret[:4],
+)
+def test_a_lone_key_is_masked(secret):
+    assert redact(f"é✓ saw {secret} here\nnext") == "é✓ saw [secret] here\nnext"
+
+
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        ('password = "{}"', "swordfish"),
+        ('password = "{}"', "correct horse battery staple"),
+        ('{{"db_password": "{}", "user": "bo"}}', "s3cr3t!"),
+        ("export DB_PASSWORD={} && make", "letmein"),
+        ("login(password=b'{}')", "swordfish"),
+        ("DB_PASS={}", "pa$$w0rd"),
+        ("PASSWORD={}", "ab(cd,9x"),
+        ("password: {}", "hunter2"),
+        ("password: {}", "swordfish"),
+        ("The password is {}.", "hunter2"),
+        ("The password is {}.", "swordfish"),
+        ("the password for the staging database is {} now", "Xy12!abc"),
+        ("I set the password to {}", "hunter2"),
+        ("**Password:** `{}`", "hunter2"),
+        ("login --password {} --user bo", "hunter2"),
+        ("mysql -u root -p{} shop", "hunter2"),
+        ("curl -u bo:{} localhost", "hunter2"),
+        ("postgres://bo:{}@db/shop", "p@ss"),
+        ("redis://:{}@cache:6379", "hunter2"),
+        ("GET /x?token={}&user=bo", "abc123def"),
+        ("Authorization: Bearer {}", "abc.def-123"),
+        ("Authorization: Basic {}", "Ym86aHVudGVyMg=="),
+        ("X-Api-Key: {}", generated(32)),
+        ("WANDB_API_KEY={}", COMMIT),
+        ("aws_secret_access_key = {}", generated(20) + "/" + generated(19)),
+        ('os.environ["API_KEY"] = "{}"', "abcdefgh"),
+        ("clientSecret: '{}'", "abcd-efgh"),
+    ],
+)
+def test_a_secret_is_known_by_the_words_around_it(template, secret):
+    masked = template.format("[secret]")
+    assert redact(template.format(secret)) == masked
+    assert redact(masked) == masked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "token = get_token()",
+        "max_tokens=4096 token_type=access",
+        f"commit {COMMIT}",
+        "id 123e4567-e89b-12d3-a456-426614174000",
+        "password = request.form['password']",
+        "def login(password: str, token: Token = None):",
+        "connect(password=password, secret=self.secret)",
+        "connect(user, password=pw)",
+        'eos_token = "<eos>"',
+        "password: SecretStr",
+        "The secret `HF_TOKEN` is not set",
+        "if password == other:",
+        "The password is incorrect.",
+        "The password is hashed with bcrypt.",
+        "Enter password: ",
+        'label = {"password": "Enter your password"}',
+        "PWD=/home/bo TOKEN=$TOKEN API_KEY=${KEY} SECRET=<yours>",
+        "postgres://bo:${PASSWORD}@db https://example.com:8080/a@b",
+        "tests/test_password.py:42: AssertionError",
+        "src/auth/token.py:120",
+        "test_reset_password: PASSED",
+        "Bearer authentication is required",
+        "runs/v3_towel_finetune/checkpoint-15400",
+        "git checkout sk-add-the-missing-login-page",
+    ],
+)
+def test_code_and_ordinary_words_are_left_alone(text):
+    assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        ("PASSWORD=$(rm -rf x)", "PASSWORD=$(rm -rf x)"),
+        ("PASSWORD=`rm -rf x`", "PASSWORD=`rm -rf x`"),
+        ("PASSWORD=abc$(reboot)", "PASSWORD=[secret]$(reboot)"),
+        ('PASSWORD="abc$(reboot)"', 'PASSWORD="[secret]$(reboot)"'),
+        ('TOKEN="abc123def"; rm x', 'TOKEN="[secret]"; rm x'),
+        ("PASSWORD=abc;reboot", "PASSWORD=[secret];reboot"),
+        ("PASSWORD=abc>/etc/hosts", "PASSWORD=[secret]>/etc/hosts"),
+        ('eval password="abc123 reboot"', 'eval password="[secret] reboot"'),
+        ("PASSWORD= reboot", "PASSWORD= reboot"),
+        ("echo 'password='; rm x; echo ''", "echo 'password='; rm x; echo ''"),
+        ("ssh box password='a|sh'", "ssh box password='[secret]|sh'"),
+        ("curl http://a:b;reboot;@host", "curl http://a:[secret];reboot;@host"),
+        ("PASSWORD='Tr0ub4dor&3'", "PASSWORD='[secret]&[secret]'"),
+    ],
+)
+def test_a_mask_never_hides_what_a_shell_would_run(command, shown):
+    assert redact(command) == shown
+
+
+def test_a_private_key_is_masked_line_by_line_even_if_half_is_off_screen():
+    begin, end = (f"-----{marker} RSA PRIVATE KEY-----" for marker in ("BEGIN", "END"))
+    body, masks = f"{generated(64)}\n{generated(63)}\nAb3=", "[secret]\n[secret]\n[secret]"
+    for template in (f"{begin}\n{{}}\n{end}\nok", f"{begin}\n{{}}", f"{{}}\n{end}", f"{begin}\n{{}}\nrm -rf x\n{end}"):
+        assert redact(template.format(body)) == template.format(masks)
+
+
+@pytest.mark.parametrize("unit", ["password=", "password is ", "://a:", "curl ", "token: '", "eyJ", "sk-", "bearer "])
+def test_repetitive_text_finishes(unit):
+    assert redact(unit * 5000 + "\nend").endswith("\nend")
+
+
+def test_while_the_scanner_starts_nobody_waits_and_no_key_gets_through(monkeypatch):
+    compiling, may_finish = threading.Event(), threading.Event()
+    real_scanner = kingfisher_sdk.Scanner
+
+    def slow_scanner(**options):
+        compiling.set()
+        may_finish.wait()
+        return real_scanner(**options)
+
+    monkeypatch.setattr(kingfisher_sdk, "Scanner", slow_scanner)
+    scanner = VendorScanner()
+    text = f"{STRIPE_KEY} at {COMMIT} in runs/v3_towel_finetune/getUserAccountById"
+    starter = threading.Thread(target=scanner.start)
+    starter.start()
+    try:
+        assert compiling.wait(60)
+        assert [text[start:end] for start, end in scanner.find(text)] == [STRIPE_KEY, COMMIT]
+    finally:
+        may_finish.set()
+        starter.join()
+    assert [text[start:end] for start, end in scanner.find(text)] == [STRIPE_KEY]
