@@ -91,7 +91,7 @@ def _tokens(file: Path, count: int) -> list[str]:
     tokenizer = Tokenizer.from_file(str(file))
     known = tokenizer.get_vocab_size()
     timestamps = [f"<|{step * _TIMESTAMP_STEP_S:.2f}|>" for step in range(count - known)]
-    return [tokenizer.id_to_token(number) for number in range(known)] + timestamps
+    return [str(tokenizer.id_to_token(number)) for number in range(known)] + timestamps
 
 
 if __name__ == "__main__":

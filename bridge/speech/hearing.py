@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from bridge.speech.audio import Samples
 from bridge.speech.endpoint import Completeness
-from bridge.speech.recognizer import Transcript
 from bridge.speech.tape import Span, Tape
+from bridge.speech.transcript import Transcript, join_texts
 from bridge.speech.voice import FRAME_MS
-from bridge.speech.worker import Job, Speech, Vocabulary, join_texts, outcome
+from bridge.speech.worker import Job, Speech, Vocabulary, outcome
 
 # A draft is cheap enough to try at the first hint of silence. The main model waits for a likelier end,
 # since a decode that turns out stale holds up the next.

@@ -1,50 +1,96 @@
-"""Runs Whisper on one stretch of speech, with an encoder window cut to fit it."""
+"""Runs Whisper on one stretch of speech: a fast pass, and a second look where that is in doubt."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from bridge.speech.audio import SAMPLE_RATE, Samples
 from bridge.speech.models import ModelError
+from bridge.speech.transcript import Transcript
 from bridge.speech.vocabulary import Vocabulary, build_prompt
+from bridge.speech.window import Window
+
+# Whisper's limit on prompt and text together.
+_MAX_TOKENS = 448
+_MAX_PROMPT_TOKENS = 150
+# The encoder parks working state in some frames. Short of padding, it overwrites speech.
+_SECOND_LOOK_PADDING_S = 12.0
 
 
-@dataclass(frozen=True)
-class Transcript:
-    text: str
-    confidence: float = 0.0
+class Care(Enum):
+    """How much time a transcript is worth."""
+
+    GLANCE = auto()
+    """One pass on the shortest window."""
+    STEADY = auto()
+    """A second look only at a loop, so that it keeps up with continuous talk."""
+    THOROUGH = auto()
+    """A second look at any doubt."""
 
 
 class Recognizer:
     def __init__(self, folder: Path, *, language: str, device: str, threads: int) -> None:
         import ctranslate2
         import tokenizers
-        from faster_whisper.feature_extractor import FeatureExtractor
         from faster_whisper.tokenizer import Tokenizer
 
         self._model = ctranslate2.models.Whisper(str(folder), device=device, compute_type="int8", intra_threads=threads)
-        self._array = ctranslate2.StorageView.from_array
-        self._features = FeatureExtractor(self._model.n_mels)
         self._language = language
         tokens = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         try:
             self._tokenizer: Any = Tokenizer(tokens, self._model.is_multilingual, "transcribe", language)
         except ValueError:
             raise ModelError(f"speech.language: {language} is not a Whisper language code such as en or de") from None
+        self._window = Window(self._model, folder)
 
-    def recognize(self, samples: Samples, vocabulary: Vocabulary, wanted: Callable[[], bool]) -> Transcript:
-        features = np.pad(self._features(samples), ((0, 0), (0, 300)))[None, :, :3000]
-        encoded = self._model.encode(self._array(np.ascontiguousarray(features, np.float32)))
+    def recognize(self, samples: Samples, vocabulary: Vocabulary, care: Care, wanted: Callable[[], bool]) -> Transcript:
+        """Transcribe under 30 s. Gives up between steps, with no text, once `wanted()` is false."""
+        duration_s = len(samples) / SAMPLE_RATE
+        first = self.decode(samples, vocabulary, duration_s + _padding_s(duration_s, care), wanted)
+        if care is Care.GLANCE:
+            return Transcript("") if first.loops else first.believed()
+        if wanted() and (first.loops or (first.doubtful and care is Care.THOROUGH)):
+            return self.decode(samples, vocabulary, duration_s + _SECOND_LOOK_PADDING_S, wanted).believed()
+        return first.believed() if wanted() else Transcript("")
+
+    def decode(
+        self, samples: Samples, vocabulary: Vocabulary, window_s: float, wanted: Callable[[], bool] = lambda: True
+    ) -> Transcript:
+        """One greedy pass, as Whisper wrote it."""
+        encoded = self._window.encode(samples, window_s)
         if not wanted():
             return Transcript("")
-        text = build_prompt(vocabulary, self._language)
-        prompt = [self._tokenizer.sot_prev, *self._tokenizer.encode(f" {text}")] if text else []
-        prompt += self._tokenizer.sot_sequence
-        cap = 12 + 8 * len(samples) // SAMPLE_RATE
+        prompt = self._prompt(vocabulary)
+        # Fast English is 6 tokens a second. Other scripts take up to three times as many.
+        per_second = 8 if self._language == "en" else 20
+        limit = min(12 + per_second * len(samples) // SAMPLE_RATE, _MAX_TOKENS // 2)
         (result,) = self._model.generate(
-            encoded, [prompt], beam_size=1, max_length=min(448, len(prompt) + 2 * cap), return_scores=True
+            encoded,
+            [prompt],
+            beam_size=1,
+            # CTranslate2 writes at most half of this, and at most what the prompt leaves of it.
+            max_length=limit + max(limit, len(prompt)),
+            return_scores=True,
+            return_no_speech_prob=True,
         )
-        return Transcript(self._tokenizer.decode(result.sequences_ids[0]).strip(), result.scores[0])
+        tokens = result.sequences_ids[0]
+        confidence = result.scores[0] * len(tokens) / (len(tokens) + 1)
+        text = self._tokenizer.decode(tokens).strip()
+        return Transcript(text, confidence, result.no_speech_prob, overran=len(tokens) >= limit)
+
+    def _prompt(self, vocabulary: Vocabulary) -> list[int]:
+        text = build_prompt(vocabulary, self._language)
+        context = [self._tokenizer.sot_prev, *self._tokenizer.encode(f" {text}")[:_MAX_PROMPT_TOKENS]] if text else []
+        return [*context, *self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]
+
+
+def _padding_s(duration_s: float, care: Care) -> float:
+    match care:
+        case Care.GLANCE:
+            return 1.0
+        case Care.STEADY:
+            return 3.0
+        case Care.THOROUGH:
+            # Short commands have the second look to fall back on; in a message, one wrong word raises no doubt.
+            return min(max(1.5, 0.6 * duration_s), 3.0)

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, repeat
 
-_VERBS = "Check on, tell, ask, send to, pause, stop, approve."
+# Whisper reads a prompt as what was said before, so commands prime it better than a list does.
+_COMMANDS = ("Check on {}.", "Tell {} to go on.", "Pause {}.", "Ask {}.", "Send to {}.", "Stop {}.")
+_ANSWERS = "Approve. Cancel."
 # A prompt costs about 1 ms a token on every decode. This holds some fifteen names.
 _MAX_LIST_CHARS = 160
 _MAX_ENTRY_CHARS = 40
@@ -21,20 +24,27 @@ class Vocabulary:
 
 
 def build_prompt(vocabulary: Vocabulary, language: str) -> str:
-    names = _listed(re.sub(r"[_-]", " ", name) for name in vocabulary.names)
+    terms = _head(vocabulary.terms)
+    names = _head(re.sub(r"[_-]", " ", name) for name in vocabulary.names)
     # English words in the prompt would pull another language towards English.
-    if names and language == "en":
-        names = f"Agents: {names} {_VERBS}"
-    return f"{_listed(vocabulary.terms)} {names}".strip()
+    if not names or language != "en":
+        return _listed(terms + names)
+    # No name comes twice, or Whisper would hear it in every name that it does not know.
+    commands = [command.format(name) for command, name in zip(_COMMANDS, chain(names, repeat("it")), strict=False)]
+    return " ".join(filter(None, [_listed(terms), _ANSWERS, *commands, _listed(names[len(_COMMANDS) :])]))
 
 
-def _listed(entries: Iterable[str]) -> str:
+def _head(entries: Iterable[str]) -> list[str]:
     kept: list[str] = []
     for entry in entries:
         # A window's name can hold anything, even the text of one of Whisper's control tokens.
         words = " ".join(re.findall(r"\w+(?:[.'-]\w+)*", entry[:_MAX_ENTRY_CHARS]))
-        if len(", ".join([*kept, words])) > _MAX_LIST_CHARS:
+        if len(_listed([*kept, words])) > _MAX_LIST_CHARS:
             break
         if words and words not in kept:
             kept.append(words)
-    return f"{', '.join(kept)}." if kept else ""
+    return kept
+
+
+def _listed(entries: list[str]) -> str:
+    return f"{', '.join(entries)}." if entries else ""

@@ -12,7 +12,7 @@ FRAME_MS = FRAME * 1000 // SAMPLE_RATE
 # Tones and taps can pass for speech for two frames; the shortest word lasts longer.
 MIN_SPEECH_FRAMES = 3
 # The detector is late to hear a soft first sound, so this much before its first frame is kept.
-LEAD_FRAMES = 8
+LEAD_FRAMES = 10
 TAIL_FRAMES = 4
 
 _CONTEXT = 64
@@ -55,7 +55,7 @@ def speech_spans(flags: Sequence[bool], *, longest: int, longest_pause: int) -> 
     """Frame ranges that cover the speech: none longer than `longest`, each cut at the best pause there is."""
     voiced = np.flatnonzero(flags)
     stretches = np.split(voiced, np.flatnonzero(np.diff(voiced) > longest_pause) + 1)
-    spans = []
+    spans: list[tuple[int, int]] = []
     for stretch in stretches:
         if len(stretch) >= MIN_SPEECH_FRAMES:
             start, end = max(0, int(stretch[0]) - LEAD_FRAMES), min(len(flags), int(stretch[-1]) + 1 + TAIL_FRAMES)

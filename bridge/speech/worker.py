@@ -17,7 +17,8 @@ from bridge.config import SpeechSettings
 from bridge.speech.audio import SAMPLE_RATE, Samples
 from bridge.speech.lane import Lane
 from bridge.speech.models import ModelError, fetch_model, quick_model, uses_drafts
-from bridge.speech.recognizer import Recognizer, Transcript
+from bridge.speech.recognizer import Care, Recognizer
+from bridge.speech.transcript import Transcript, join_texts
 from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.voice import FRAME, FRAME_MS, VoiceDetector, speech_spans
 
@@ -120,8 +121,8 @@ class Speech:
             if not wanted():
                 return Transcript("")
             if job in self._quick:
-                return self._quick[job].recognize(samples, vocabulary, wanted)
-            return self._recognize(samples, vocabulary, wanted)
+                return self._quick[job].recognize(samples, vocabulary, Care.GLANCE, wanted)
+            return self._recognize(samples, vocabulary, Care.THOROUGH if job is Job.COMMAND else Care.STEADY, wanted)
 
         return lane.submit(job, run)
 
@@ -129,13 +130,15 @@ class Speech:
         """Keep the worker free for a command that is being spoken, since a decode cannot be interrupted."""
         return self._lane.reserved(Job.COMMAND)
 
-    def _recognize(self, samples: Samples, vocabulary: Vocabulary, wanted: Callable[[], bool]) -> Transcript:
+    def _recognize(
+        self, samples: Samples, vocabulary: Vocabulary, care: Care, wanted: Callable[[], bool]
+    ) -> Transcript:
         assert self._main, "decode() was called before wait_until_ready()"
         try:
-            return self._main.recognize(samples, vocabulary, wanted)
+            return self._main.recognize(samples, vocabulary, care, wanted)
         except RuntimeError as error:
             self._main = self._fall_back_to_cpu(error)
-            return self._main.recognize(samples, vocabulary, wanted)
+            return self._main.recognize(samples, vocabulary, care, wanted)
 
     def _load(self) -> None:
         problem = ""
@@ -184,7 +187,7 @@ class Speech:
         # The first run of each model is slow; a command should not be that run.
         silence = np.zeros(SAMPLE_RATE // 2, np.float32)
         VoiceDetector().feed(silence)
-        recognizer.recognize(silence, Vocabulary(), lambda: False)
+        recognizer.decode(silence, Vocabulary(), window_s=3)
         return recognizer
 
     def _fall_back_to_cpu(self, error: RuntimeError) -> Recognizer:
@@ -203,10 +206,6 @@ def outcome(decoding: Future[Transcript]) -> Transcript:
         raise SpeechUnavailable("the bridge is shutting down") from None
     except (RuntimeError, MemoryError) as error:
         raise SpeechUnavailable(f"the speech model failed: {error}. Try again") from error
-
-
-def join_texts(*texts: str) -> str:
-    return " ".join(filter(None, texts))
 
 
 def _default_threads() -> int:

@@ -1,0 +1,56 @@
+"""What one pass of Whisper wrote, and how far to believe it."""
+
+import re
+from dataclasses import dataclass
+
+# Whisper's own thresholds for giving up on a segment.
+_GIBBERISH_CONFIDENCE = -1.0
+_NO_SPEECH_PROBABILITY = 0.6
+# About one command in eight falls below this, and those hold most of the short window's extra errors.
+_DOUBTFUL_CONFIDENCE = -0.35
+_LONGEST_LOOP_WORDS = 60
+
+
+@dataclass(frozen=True)
+class Transcript:
+    text: str
+    confidence: float = 0.0
+    """The mean log-probability of its tokens."""
+    no_speech: float = 0.0
+    overran: bool = False
+    """It reached more tokens than anyone could say in the time."""
+
+    @property
+    def loops(self) -> bool:
+        """The short window's usual failure: saying the same again, with great confidence."""
+        return self.overran or _loop_start(self.text.split()) is not None
+
+    @property
+    def doubtful(self) -> bool:
+        return self.confidence < _DOUBTFUL_CONFIDENCE
+
+    def believed(self) -> "Transcript":
+        """Without what was invented: all of it for noise, or the repeats that ran into the token limit."""
+        noise = self.no_speech > _NO_SPEECH_PROBABILITY and self.doubtful
+        if noise or self.confidence < _GIBBERISH_CONFIDENCE or not re.search(r"\w", self.text):
+            return Transcript("")
+        words = self.text.split()
+        if self.overran and (start := _loop_start(words)) is not None:
+            return Transcript(" ".join(words[:start]), self.confidence)
+        return self
+
+
+def join_texts(*texts: str) -> str:
+    return " ".join(filter(None, texts))
+
+
+def _loop_start(words: list[str]) -> int | None:
+    """Where a text that ends by repeating itself begins to do so."""
+    bare = [re.sub(r"\W", "", word.casefold()) for word in words]
+    for period in range(1, min(len(bare) // 2, _LONGEST_LOOP_WORDS) + 1):
+        start = len(bare)
+        while start > period and bare[start - 1] == bare[start - 1 - period]:
+            start -= 1
+        if len(bare) - start >= period:
+            return start
+    return None
