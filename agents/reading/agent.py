@@ -70,7 +70,8 @@ def read_agent(screen: Screen, layout: Layout) -> Reading:
     rules, box = layout.rules, layout.box
     if layout.menu:
         return _at_dialog(layout, layout.menu)
-    if asked := next((line for line in _ending(layout)[-3:] if rules.signals.asks.search(line)), None):
+    last_lines = _ending(layout)[-3:] + [row.text for row in _status_rows(layout.rows[: box.top] if box else [])]
+    if asked := next(filter(rules.signals.asks.search, last_lines), None):
         dialog = Dialog(DialogKind.COMMAND, asked.strip(" │▌"))
         return Reading(rules.name, State.NEEDS_APPROVAL, ("the screen ends in a request for consent",), dialog=dialog)
     if box is None:

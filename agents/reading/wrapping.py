@@ -44,7 +44,7 @@ class Wrapping:
             return "" if cell_len(first) >= room else "\n"
         if room <= 0 and cell_len(last + first) > self.width - indent and not (self.space == "leads" and indent):
             return ""
-        if cell_len(first) < room - _PROSE_SLACK * self.prose:
+        if cell_len(first) + (self.space == "leads") < room - _PROSE_SLACK * self.prose:
             return "\n"
         split_word = last[-1] in self.breaks_after
         match self.space:

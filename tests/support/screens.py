@@ -1,12 +1,15 @@
 """Labelled captures of panes, as `Screen`s."""
 
 import json
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from agents.model import Screen
+from agents.reading import load_rules, read_screen
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "screens"
 
@@ -17,9 +20,26 @@ def labelled_screens(folder=FIXTURES):
     return [(label, _screen(folder, label)) for label in labels]
 
 
+@cache
+def own_screens():
+    """All our own captures, by file name without the suffix."""
+    cases = labelled_screens() + labelled_screens(FIXTURES / "awkward")
+    return {label["file"].removesuffix(".ansi"): (label, screen) for label, screen in cases}
+
+
 def capture(name):
-    """One of our own captures, by its file name without the suffix."""
-    return next(screen for label, screen in labelled_screens() if label["file"] == f"{name}.ansi")
+    return own_screens()[name][1]
+
+
+@cache
+def built_in_rules():
+    return load_rules()
+
+
+def read(screen, **changes):
+    """The reading of a screen, or of the capture of that name, after any changes to its fields."""
+    screen = capture(screen) if isinstance(screen, str) else screen
+    return read_screen(replace(screen, **changes), built_in_rules())
 
 
 def _screen(folder, label):
@@ -39,4 +59,4 @@ def drawn(text, command, *, width=100, **fields):
     """A screen from plain text, with the cursor where printing that text would leave it."""
     rows = text.split("\n")
     fields.setdefault("cursor", (len(rows[-1]), len(rows) - 1))
-    return Screen(text + "\n", width, len(rows), command, **fields)
+    return Screen(text + "\n", width, max(len(rows), 36), command, **fields)

@@ -1,0 +1,125 @@
+"""What a dialog asks, and the keys that answer it."""
+
+import pytest
+
+from agents.model import DialogKind
+from tests.support.screens import capture, own_screens, read
+
+
+def keys(name, **changes):
+    return {option.id: option.keys for option in read(name, **changes).dialog.options}
+
+
+@pytest.mark.parametrize("name", [name for name, (label, _) in own_screens().items() if "subject" in label])
+def test_a_wrapped_command_is_rejoined_as_the_model_wrote_it(name):
+    dialog, written = read(name).dialog, own_screens()[name][0]["subject"]
+    # Two spaces at the very edge of the pane are drawn as one line break.
+    assert dialog.subject.replace("all  done", "all done") == written.replace("all  done", "all done")
+    assert "approve" in keys(name)
+
+
+@pytest.mark.parametrize("cli", ["claude", "claude-old", "codex", "gemini", "opencode"])
+def test_a_command_that_the_pane_cut_short_can_only_be_denied(cli):
+    assert read(f"{cli}-command-too-tall").dialog.cut_short
+    assert keys(f"{cli}-command-too-tall") == {"deny": ("Escape",)}
+
+
+@pytest.mark.parametrize(
+    ("name", "approve"),
+    [
+        ("claude-needs_approval-02", ("1",)),
+        ("claude-needs_approval-09", ("1",)),
+        ("claude-dialog-above-draft", ("1",)),
+        ("codex-needs_approval-02", ("1",)),
+        ("gemini-needs_approval-02", ("1",)),
+        ("opencode-needs_approval-01", ("Enter",)),
+        ("opencode-always-highlighted", ("Left", "Enter")),
+        ("claude-needs_approval-06", ("2",)),
+        ("gemini-needs_approval-05", ("2",)),
+    ],
+)
+def test_approve_means_once_and_deny_is_escape(name, approve):
+    assert keys(name) == {"approve": approve, "deny": ("Escape",)}
+
+
+def test_nothing_is_approved_when_only_lasting_options_are_left():
+    ansi = capture("claude-needs_approval-02").ansi.replace("153mYes", "153mYes, always")
+    assert keys("claude-needs_approval-02", ansi=ansi) == {"deny": ("Escape",)}
+
+
+def test_a_dialog_above_a_draft_keeps_the_draft_and_takes_no_message():
+    reading = read("claude-dialog-above-draft")
+    assert (reading.dialog.subject, reading.draft, reading.has_input_box) == ("rm -f x", "half a thought", False)
+
+
+@pytest.mark.parametrize(("cli", "trust"), [("claude", ("Down", "Enter")), ("codex", ("Enter",)), ("gemini", ("1",))])
+def test_trust_is_an_option_of_its_own(cli, trust):
+    assert keys(f"{cli}-needs_approval-01") == {"trust": trust, "deny": ("Escape",)}
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "counts"),
+    [
+        ("claude-needs_approval-04", "cart.py", (1, 1)),
+        ("claude-needs_approval-11", "cart.py", (1, 1)),
+        ("codex-needs_approval-04", "cart.py", (1, 1)),
+        ("codex-new-file", "big.txt", (80, 0)),
+        ("gemini-needs_approval-04", "cart.py", (1, 1)),
+        ("opencode-needs_approval-03", "cart.py", (1, 1)),
+    ],
+)
+def test_an_edit_gives_its_path_and_counts(name, path, counts):
+    dialog = read(name).dialog
+    assert (dialog.kind, (dialog.added, dialog.removed)) == (DialogKind.EDIT, counts)
+    assert dialog.subject.endswith(path)
+
+
+def test_a_plan_taller_than_the_pane_says_so():
+    dialog = read("claude-long-plan").dialog
+    assert dialog.partial
+    assert dialog.subject.startswith("Refunds\n\n1. Do step 1\n")
+    assert not read("claude-needs_approval-06").dialog.partial
+
+
+@pytest.mark.parametrize("cli", ["claude", "codex", "gemini", "opencode"])
+def test_a_question_is_answered_by_number(cli):
+    dialog = read(f"{cli}-needs_answer-01").dialog
+    assert dialog.prompt == "Which database should the orders service use?"
+    assert [(option.label, option.keys) for option in dialog.options] == [
+        ("PostgreSQL", ("1",)),
+        ("SQLite", ("2",)),
+        ("MongoDB", ("3",)),
+    ]
+    assert dialog.options[1].detail == "No server to run"
+
+
+def test_no_digit_is_pressed_while_the_cursor_is_in_a_text_field():
+    assert keys("claude-typing-an-answer") == {"1": ("Up", "Up", "Enter"), "2": ("Up", "Enter")}
+
+
+def test_the_way_to_the_text_field_is_given():
+    dialog = read("claude-needs_answer-01").dialog
+    assert (dialog.takes_words, dialog.words_keys) == (True, ("Down", "Down", "Down"))
+
+
+@pytest.mark.parametrize(
+    ("name", "submit"),
+    [
+        ("claude-multi-select", ("Down", "Down", "Down", "Down", "Enter")),
+        ("claude-on-submit-row", ("Enter",)),
+        ("gemini-multi-select", ("Up", "Up", "Enter")),
+    ],
+)
+def test_a_multi_select_has_toggles_and_submit(name, submit):
+    assert keys(name) == {"1": ("1",), "2": ("2",), "3": ("3",), "submit": submit}
+    assert [option.label for option in read(name).dialog.options if option.checked] == ["PayPal"]
+
+
+@pytest.mark.parametrize("name", ["claude-needs_answer-04", "gemini-review", "opencode-review"])
+def test_a_review_page_lists_the_answers_and_submits(name):
+    assert read(name).dialog.subject
+    assert "submit" in keys(name)
+
+
+def test_a_menu_that_no_rule_describes_has_no_options():
+    assert keys("claude-model-menu") == {}

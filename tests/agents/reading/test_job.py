@@ -1,0 +1,127 @@
+"""Panes that run no agent."""
+
+import pytest
+
+from agents.model import State
+from tests.support.screens import drawn, read
+
+PROMPT = "dev@devbox:~/lab$ "
+
+
+def running(output, command="python3", **fields):
+    return read(drawn(f"{PROMPT}python3 job.py\n{output}", command, **fields))
+
+
+def ended(output, entered="python3 job.py", prompt=PROMPT):
+    return read(drawn(f"{prompt}{entered}\n{output}\n{prompt}", "bash"))
+
+
+@pytest.mark.parametrize(
+    ("output", "activity"),
+    [
+        ("v3 towel finetune\nstep 15300 loss 0.42\nstep 15400 loss 0.41\n", "v3 towel finetune, step 15400, loss 0.41"),
+        (
+            "{'loss': 0.41, 'epoch': 1.5}\n 77%|███▋ | 154/200 [2:01<36:10, 2.1it/s]",
+            "77%, 154/200, 36:10 left, loss 0.41",
+        ),
+        ("2027-01-02 04:00:03,123 INFO step=200 loss=0.4\nsaved a checkpoint\n", "step=200, loss=0.4"),
+        ("Serving on port 8000\n", "Serving on port 8000"),
+    ],
+)
+def test_a_running_job_gives_its_latest_progress(output, activity):
+    reading = running(output)
+    assert (reading.state, reading.activity, reading.error) == (State.WORKING, activity, "")
+
+
+@pytest.mark.parametrize(
+    ("output", "error"),
+    [
+        ("step 1 loss 0.4\nstep 2 loss nan\n", "step 2, loss nan"),
+        ("torch.OutOfMemoryError: CUDA out of memory.\n", "torch.OutOfMemoryError: CUDA out of memory."),
+        ('Traceback (most recent call last):\n  File "a.py", line 1\nshop.Boom: bad\n', "shop.Boom: bad"),
+    ],
+)
+def test_a_crash_is_an_error_even_while_the_process_lives(output, error):
+    reading = running(output)
+    assert (reading.state, reading.error) == (State.ERROR, error)
+
+
+@pytest.mark.parametrize("output", ["ERROR upload timed out\n", "OSError: timed out\nstep 200 loss 0.4\n"])
+def test_a_job_that_goes_on_after_an_error_is_working_and_keeps_the_error(output):
+    reading = running(output)
+    assert reading.state is State.WORKING
+    assert "timed out" in reading.error
+
+
+@pytest.mark.parametrize(
+    ("output", "error"),
+    [
+        ("loading shard 3/8\nKilled", "Killed"),
+        ("make: *** [all] Error 1", "make: *** [all] Error 1"),
+        ("FAILED t.py::test_tax - assert 1\n=== 1 failed, 2 passed ===", "1 failed, 2 passed. test_tax - assert 1"),
+        ("Tests:  2 failed, 40 passed\nTime: 3 s", "Tests: 2 failed, 40 passed"),
+        ("ValueError: " + "x" * 88 + "\nyz", "ValueError: " + "x" * 88 + "yz"),
+    ],
+)
+def test_a_command_that_failed_leaves_an_error(output, error):
+    reading = ended(output)
+    assert (reading.state, reading.error) == (State.ERROR, error)
+
+
+@pytest.mark.parametrize("prompt", ["$ ", "mac% ", "(venv) [dev@box lab]$ ", "➜  lab git:(main) ", "~/lab on main\n❯ "])
+def test_any_shell_prompt_is_idle_with_the_last_result(prompt):
+    reading = ended("12 passed in 1s", "pytest", prompt)
+    assert (reading.state, reading.request, reading.reply) == (State.IDLE, "pytest", "12 passed in 1s")
+
+
+def test_an_earlier_commands_failure_is_over():
+    assert ended(f"ValueError: no\n{PROMPT}ls\ncart.py").state is State.IDLE
+
+
+def test_looking_at_a_log_is_no_failure():
+    assert ended("ValueError: no", "tail app.log").state is State.IDLE
+
+
+def test_a_script_that_runs_in_the_shell_is_working():
+    assert running("copying a.csv\n", "bash").state is State.WORKING
+
+
+def test_a_full_screen_program_is_unknown():
+    assert running("ValueError: no", "vim", alternate=True).state is State.UNKNOWN
+
+
+def test_a_dead_pane_reports_a_bad_exit_status():
+    assert read(drawn("done\nPane is dead (status 0, today)", "python3", dead=True)).state is State.EXITED
+    assert read(drawn("hm\nPane is dead (status 3, today)", "python3", dead=True)).error == "exited with status 3"
+
+
+@pytest.mark.parametrize(
+    ("line", "yes", "no"),
+    [
+        ("Continue? [y/N] ", ("y", "Enter"), ("n", "Enter")),
+        ("Proceed ([y]/n)? ", ("y", "Enter"), ("n", "Enter")),
+        ("Continue? [y/N] y", ("Enter",), ("BSpace", "n", "Enter")),
+        ("Sure? (yes/no): ", ("y", "e", "s", "Enter"), ("n", "o", "Enter")),
+    ],
+)
+@pytest.mark.parametrize("command", ["python3", "bash"])
+def test_a_yes_no_prompt_is_a_dialog_whose_keys_finish_the_answer(command, line, yes, no):
+    reading = running(f"This drops 3 tables.\n{line}", command)
+    assert (reading.state, reading.dialog.subject) == (State.NEEDS_APPROVAL, "This drops 3 tables.")
+    assert {option.id: option.keys for option in reading.dialog.options} == {"approve": yes, "deny": no}
+
+
+@pytest.mark.parametrize("prompt", [PROMPT, "mac% "])
+def test_a_yes_no_typed_at_a_shell_prompt_is_a_draft(prompt):
+    reading = read(drawn(f"{prompt}rm -rf x # ok? [y/N]", "zsh"))
+    assert (reading.state, reading.dialog, reading.draft) == (State.IDLE, None, "rm -rf x # ok? [y/N]")
+
+
+def test_a_yes_no_that_the_cursor_has_left_is_not_answered():
+    assert running("Continue? [y/N]\n").dialog.options == ()
+    assert running("Continue? [y/N] y\n").state is State.WORKING
+
+
+def test_a_password_prompt_waits_for_the_keyboard():
+    reading = running("[sudo] password for dev: ", "sudo")
+    assert (reading.state, reading.dialog.options) == (State.NEEDS_ANSWER, ())

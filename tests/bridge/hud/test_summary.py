@@ -1,0 +1,91 @@
+"""Readings in words."""
+
+from dataclasses import replace
+
+import pytest
+
+from agents.model import Dialog, DialogKind, Option, Reading, State
+from bridge.hud.summary import brief, describe, describe_dialog
+from sanitize import paginate
+from tests.support.screens import drawn, own_screens, read
+
+APPROVE = (Option("approve", "Approve once", ("1",)),)
+
+
+@pytest.mark.parametrize("name", own_screens())
+def test_a_card_says_what_its_capture_is_labelled_with(name):
+    label, reading = own_screens()[name][0], read(name)
+    card = describe("yams", reading)
+    assert card.startswith("yams: ")
+    assert card.isascii()
+    assert paginate(card) == [card]
+    assert [words for words in label.get("must_mention", []) if words.lower() not in card.lower()] == []
+    assert [words for words in label.get("must_not_mention", []) if words.lower() in card.lower()] == []
+    assert 2 <= len(brief(reading).split()) <= 5
+
+
+def test_a_training_run_reads_at_a_glance():
+    screen = drawn("v3 towel finetune\nstep 15300 loss 0.42\nstep 15400 loss 0.41\n", "python3")
+    assert describe("yams", read(screen)) == "yams: v3 towel finetune, step 15400, loss 0.41, no errors."
+    assert brief(read(screen)) == "running, step 15400"
+
+
+def test_no_errors_is_not_claimed_over_an_error():
+    card = describe("yams", read(drawn("ERROR upload timed out\nstep 200 loss 0.4\n", "python3")))
+    assert card == "yams: step 200, loss 0.4. Earlier error: ERROR upload timed out."
+
+
+def test_a_background_job_is_reported_with_its_progress():
+    reading = Reading("claude", State.IDLE, reply="Training started.", background="1 shell: step 900, loss 0.4")
+    assert describe("yams", reading) == "yams: finished. Training started. Still running: 1 shell: step 900, loss 0.4."
+
+
+def test_a_closing_question_survives_a_long_reply_and_a_background_job():
+    reply = "The migration has many parts to it. " * 30 + "Should I drop the old table?"
+    reading = Reading(
+        "claude", State.IDLE, reply=reply, question="Should I drop the old table?", background="job " * 60
+    )
+    assert "Should I drop the old table?" in describe("yams", reading)
+    assert brief(reading) == "asks a question"
+
+
+@pytest.mark.parametrize("state", State)
+@pytest.mark.parametrize("cli", ["claude", "plain"])
+def test_secrets_and_drafts_never_reach_a_card(cli, state):
+    text = "long " * 14 + "password=Xk29fLq0ZpW71mmB"
+    reading = Reading(cli, state, request=text, activity=text, reply=text, error=text, background=text, draft="unsent")
+    words = describe("yams", reading) + brief(reading)
+    assert "Xk29" not in words
+    assert "unsent" not in words
+
+
+def test_a_command_for_approval_is_literal():
+    dialog = Dialog(DialogKind.COMMAND, "Proceed?", "rm -rf * _a_ `id`\necho –x", APPROVE)
+    assert describe_dialog("yams", dialog) == "yams wants to run:\n" + r"rm -rf * _a_ \x60id\x60\necho \u2013x"
+
+
+def test_a_long_command_is_given_whole():
+    command = "echo " + "word " * 200 + "end"
+    assert describe_dialog("yams", Dialog(DialogKind.COMMAND, "Proceed?", command, APPROVE)).endswith(command)
+
+
+def test_an_edit_shows_its_path_and_counts():
+    dialog = read("claude-needs_approval-04").dialog
+    assert describe_dialog("yams", dialog) == "yams wants to edit cart.py (+1 -1)."
+    assert "(at least +1 -1)" in describe_dialog("yams", replace(dialog, partial=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("claude-needs_approval-06", "3. Email the customer"),
+        ("claude-long-plan", "only part is on screen"),
+        ("claude-needs_approval-01", "trust /home/dev/shop"),
+        ("claude-needs_answer-02", "Which payment methods should be enabled? Pick any, then submit."),
+        ("claude-needs_answer-04", "Database: PostgreSQL\nRegion: Virginia"),
+        ("claude-command-too-tall", "can't be approved from here"),
+        ("claude-model-menu", "Answer this one at the keyboard."),
+    ],
+)
+def test_a_dialog_says_what_is_needed_to_decide_it(name, words):
+    assert words in describe_dialog("yams", read(name).dialog)
