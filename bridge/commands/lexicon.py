@@ -23,6 +23,8 @@ CLOSE_FIT = 0.86
 _MARGIN = 0.06
 # Part of a name, such as "website" for website_builder, ranks with a fair mishearing.
 _PARTIAL_FIT = 0.8
+# A shorter part may be another name misheard, so it picks an agent only where just a number is missing.
+_MIN_PART_LETTERS = 5
 # Enough for a name spelled out letter by letter.
 _MAX_WORDS = 12
 
@@ -74,13 +76,19 @@ class Lexicon:
         self._by_spelling: dict[str, list[str]] = defaultdict(list)
         self._by_part: dict[str, list[str]] = defaultdict(list)
         self._beginnings: set[str] = set()
+        stems = set()
         for form in self._forms:
+            if form.serials:
+                stems.add("".join(form.parts[:-1]))
             self._by_spelling[form.spelled].append(form.name)
             self._beginnings.update(form.spelled[:length] for length in range(1, len(form.spelled)))
             for cut in range(1, len(form.parts)):
                 for part in ("".join(form.parts[:cut]), "".join(form.parts[cut:])):
                     if sum(map(str.isalpha, part)) >= 3 and part not in FUNCTION_WORDS:
                         self._by_part[part].append(form.name)
+        for part, sharing in list(self._by_part.items()):
+            if len(part) < _MIN_PART_LETTERS and len(set(sharing)) == 1 and part not in stems:
+                del self._by_part[part]
 
     def could_continue(self, words: tuple[str, ...]) -> bool:
         """Whether `words` are the beginning of a longer name."""

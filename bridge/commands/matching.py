@@ -95,6 +95,9 @@ class Matcher:
                 for end in range(at + 1, min(at + _MAX_INTERVAL_WORDS, len(utterance)) + 1):
                     if every_s := interval_s(utterance, at, end):
                         yield end, 1, replace(slots, every_s=every_s)
+            case "noun":
+                if utterance.word(at) and utterance.word(at) not in FUNCTION_WORDS:
+                    yield at + 1, 0, slots
             case "adverb":
                 if every_s := ADVERBS_S.get(utterance.word(at)):
                     yield at + 1, 1, replace(slots, every_s=every_s)

@@ -4,7 +4,7 @@ Name slots, from strict to lenient: {name}, {agent}, {someone}, {who}, {anyone} 
 Slots that take the rest: {text}; {message}, which drops a joining "to" and may be empty; {aside}, after a pause;
 {order}, after a pause or opening with a common verb; {task}, opening with any verb; {choice}, a few words.
 {body} and {payload} are text in mid-phrase; a payload is the last resort.
-Of two rules that fit equally, the earlier wins.
+{noun} is any one word; {interval} and {adverb} say how often. Of two rules that fit equally, the earlier wins.
 """
 
 from collections.abc import Callable
@@ -101,7 +101,7 @@ AGENT_RULES = (
         why is {agent} (stuck | waiting | blocked) | <whats> {agent} asking [for | me]
         (is | as) {name} (doing | up to)
         (<hows> {name} <faring> (on | with) | is {name} (done | finished) with | has {name} finished) {text}
-        (<show> | <whats>) {someone} s status
+        (<show> | <whats>) {someone} s status | <show> the {noun} from {name}
         [<show> | <whats> | check] [the | an | a | any] [latest | current | quick] <news> [update] <of> {agent}
         [<show> | <whats>] [the] (status [update] (of | on | for) | output from) {someone}
         [<show> | <whats>] {agent} [s] [latest | current] <news> [update]

@@ -202,7 +202,8 @@ def test_every_phrasing_gives_its_command(command):
     ("text", "command"),
     [
         ("Czech on yams.", Check(UNSURE_YAMS)),
-        ("Show me the outpost from yams.", Check(UNSURE_YAMS)),
+        ("Show me the outpost from yams.", Check(YAMS)),
+        ("Massage yams, push", Send(UNSURE_YAMS, "push")),
         ("Any check on yams.", Check(YAMS)),
         ("Till yams to push", Send(UNSURE_YAMS, "push")),
         ("Sent to yams, push", Send(UNSURE_YAMS, "push")),

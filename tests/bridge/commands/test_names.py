@@ -122,6 +122,11 @@ def test_what_might_be_a_longer_unknown_name_needs_confirming():
     assert parse("tell web server to push", Roster.of(["web"])).who == Named("web", ("web",), exact=False)
 
 
+@pytest.mark.parametrize(("heard", "labels"), [("auth", ()), ("api", ("api-v2",)), ("billing", ("billing-fix",))])
+def test_only_a_telling_part_of_a_name_picks_an_agent(heard, labels):
+    assert parse(f"check on {heard}", Roster.of(["auth-fix", "api-v2", "billing-fix"])).who.labels == labels
+
+
 def agent(name):
     return Named(name, (name,), exact=True)
 
