@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridge.home import model_cache
-from bridge.speech.audio import SAMPLE_RATE, Samples
+from bridge.speech.audio import SAMPLE_RATE, Samples, decode_audio
 
 FULL_WINDOW_S = 30.0
 
@@ -26,8 +26,10 @@ _FRAMES_PER_S = SAMPLE_RATE // _HOP
 _SMALL_WIDTH = 768
 _SINK_ROWS = 56
 _SAMPLED_ROWS = slice(300, None, 20)
+# A synthetic sentence. The padding after silence or noise is different, and makes the decoder ignore the audio.
+_SAMPLE = Path(__file__).with_name("sample.flac")
 # Raise this when the cached padding is made differently.
-_FORMAT = 1
+_FORMAT = 2
 
 Matrix = NDArray[np.float32]
 
@@ -61,10 +63,8 @@ class Window:
         key = hashlib.sha256(os.fsencode(f"{folder.resolve()} {weights.st_size} {weights.st_mtime}")).hexdigest()
         file = model_cache() / f"padding-{key[:16]}.v{_FORMAT}.npy"
         if not file.exists():
-            # Bursts of noise stand in for a short command.
-            moments = np.arange(2 * SAMPLE_RATE)
-            bursts = np.random.default_rng(0).normal(0, 0.05, len(moments)) * (moments // 4000 % 2)
-            encoded = np.array(self._encode(bursts.astype(np.float32), FULL_WINDOW_S))[0]
+            sample = decode_audio(_SAMPLE.read_bytes(), "audio/flac")
+            encoded = np.array(self._encode(sample, FULL_WINDOW_S))[0]
             file.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as partial:
                 np.save(partial, encoded)
