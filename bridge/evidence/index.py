@@ -28,7 +28,7 @@ CREATE INDEX chunks_by_file ON chunks (file);
 CREATE TABLE symbols (chunk INTEGER, key TEXT, name TEXT, rank INTEGER, PRIMARY KEY (chunk, key)) WITHOUT ROWID;
 CREATE INDEX symbols_by_key ON symbols (key, rank);
 CREATE TABLE vectors (chunk INTEGER PRIMARY KEY, vector BLOB);
-CREATE VIRTUAL TABLE search USING fts5(place, names, body, content=chunks, content_rowid=id);
+CREATE VIRTUAL TABLE search USING fts5(place, names, body, content=chunks, content_rowid=id, tokenize=ascii);
 CREATE VIRTUAL TABLE spread USING fts5vocab(search, row);
 PRAGMA user_version = {VERSION};
 COMMIT;
@@ -61,12 +61,13 @@ class Entry:
 
 
 class Index:
-    """One connection writes and one reads, so that a question never waits for indexing."""
+    """Writing, surveying and answering each have a connection, so that a question never waits for the others."""
 
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._path = path
         self._write_lock = threading.RLock()
+        self._survey_lock = threading.RLock()
         self._read_lock = threading.RLock()
         try:
             self._open()
@@ -81,11 +82,12 @@ class Index:
         self._path.touch(mode=0o600)
         self._writer = sqlite3.connect(self._path, check_same_thread=False)
         self._reader = sqlite3.connect(self._path, check_same_thread=False)
+        self._surveyor = sqlite3.connect(self._path, check_same_thread=False)
         self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
 
     def rebuild(self) -> None:
         """Start again from nothing. The index holds only copies."""
-        with self._write_lock, self._read_lock:
+        with self._write_lock, self._survey_lock, self._read_lock:
             self.close()
             for suffix in ("", "-wal", "-shm"):
                 Path(f"{self._path}{suffix}").unlink(missing_ok=True)
@@ -93,8 +95,9 @@ class Index:
             self._writer.executescript(_SCHEMA)
 
     def close(self) -> None:
-        with self._write_lock, self._read_lock:
+        with self._write_lock, self._survey_lock, self._read_lock:
             self._reader.close()
+            self._surveyor.close()
             self._writer.close()
 
     @contextmanager
@@ -149,15 +152,15 @@ class Index:
         with self._write_lock:
             with self._writer:
                 self._writer.execute("INSERT INTO search (search) VALUES ('optimize')")
-            with self._read_lock:
+            with self._survey_lock, self._read_lock:
                 self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def stamps(self) -> dict[str, int]:
-        return dict(self._read("SELECT path, stamp FROM files"))
+        return dict(self._survey("SELECT path, stamp FROM files"))
 
     def size(self) -> int:
         """The number of chunks."""
-        return int(self._read("SELECT count(*) FROM chunks")[0][0])
+        return int(self._survey("SELECT count(*) FROM chunks")[0][0])
 
     def newest(self) -> int:
         """The highest chunk id. Ids only grow."""
@@ -199,15 +202,19 @@ class Index:
         ]
 
     def projects(self) -> list[str]:
-        return [row[0] for row in self._read("SELECT DISTINCT project FROM files")]
+        return [row[0] for row in self._survey("SELECT DISTINCT project FROM files")]
 
     def prominent_names(self, limit: int) -> list[str]:
         query = "SELECT name FROM symbols WHERE rank <= 1 GROUP BY name ORDER BY min(rank), count(*) DESC LIMIT ?"
-        return [row[0] for row in self._read(query, limit)]
+        return [row[0] for row in self._survey(query, limit)]
+
+    def some_notes(self, limit: int) -> list[str]:
+        query = "SELECT text FROM files CROSS JOIN chunks ON files.id = file WHERE cite LIKE '%.md' LIMIT ?"
+        return [row[0] for row in self._survey(query, limit)]
 
     def common_terms(self, limit: int) -> dict[str, int]:
         query = "SELECT term, doc FROM spread WHERE length(term) > 2 AND term >= 'a' ORDER BY doc DESC LIMIT ?"
-        return dict(self._read(query, limit))
+        return dict(self._survey(query, limit))
 
     def unembedded(self, after: int, limit: int) -> list[int]:
         query = "SELECT id FROM chunks WHERE id > ? AND id NOT IN (SELECT chunk FROM vectors) ORDER BY id LIMIT ?"
@@ -225,6 +232,10 @@ class Index:
         return [
             Entry(row[0], File(*row[1:6]), _chunk(*row[10:]), *row[6:10]) for row in self._read(query, json.dumps(ids))
         ]
+
+    def _survey(self, query: str, *values: object) -> list[Any]:
+        with self._survey_lock:
+            return self._surveyor.execute(query, values).fetchall()
 
     def _read(self, query: str, *values: object) -> list[Any]:
         with self._read_lock:

@@ -16,7 +16,7 @@ from sanitize import redact
 # How long one transaction runs, and so how long speech or a question can wait for a pause.
 _BATCH_S = 0.04
 # While files wait to be indexed, a question may spend this long finding the ones that it needs, and index this many.
-_GREP_S = 0.25
+_GREP_S = 0.5
 _GREPPED_FILES = 12
 _VECTOR_PAGE = 5000
 

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 _SWEEP_REST = 40
 _MIN_SWEEP_INTERVAL_S = 1.0
 # Surveying the words reads the whole index, so it is spaced out in the same way.
-_SURVEY_REST = 20
+_SURVEY_REST = 40
 _YIELD_POLL_S = 0.05
 _VECTOR_BATCH = 8
 # The first vectors are made flat out, since they complete a small project; after that, on half a core.

@@ -1,5 +1,6 @@
 """What is kept in memory about the projects' words: how they sound, and which to tell Whisper about."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -13,19 +14,21 @@ from bridge.evidence.terms import parts, stem, word_set
 _COMMON_TERMS = 20_000
 # Whisper's prompt holds about 220 tokens, shared with the agents' names.
 _VOCABULARY_TERMS = 40
+_NOTES_READ = 2000
+_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]+\b")
 # Jargon that is said as a word, and so is written down as another.
 _HEARD_AS = {"jason": "json", "sequel": "sql", "cash": "cache", "cue": "queue", "root": "route", "bite": "byte"}
 # Every project has these, so Whisper expects them already.
 _GENERIC = word_set("""
-    args attr bool callable callback dict enum func init iter iterator kwargs param parse parser stderr stdin stdout tuple
-    util wrapper append config debug decorator helper compat impl getter setter async await json validate compile disable
+    args attr bool callable callback dict enum func init iter iterator kwargs param parse parser stderr stdin stdout
+    tuple util wrapper append config debug decorator helper compat impl getter setter async await json validate compile
+    disable
 """)
 
 
 @dataclass(frozen=True)
 class Lexicon:
     chunks: int = 0
-    projects: tuple[str, ...] = ()
     vocabulary: tuple[str, ...] = ()
     by_sound: dict[str, list[str]] = field(default_factory=dict)
     terms: tuple[str, ...] = ()
@@ -55,17 +58,23 @@ def survey(index: Index, is_everyday: Callable[[str], bool]) -> Lexicon:
     by_sound: dict[str, list[str]] = {}
     for term in spread:
         by_sound.setdefault(jellyfish.metaphone(term), []).append(term)
-    projects = tuple(index.projects())
-    vocabulary = _distinctive((*projects, *index.prominent_names(_COMMON_TERMS)), spread, is_everyday)
-    return Lexicon(index.size(), projects, vocabulary, by_sound, tuple(spread), is_everyday)
+    named_in_notes = (name for text in index.some_notes(_NOTES_READ) for name in _PROPER_NAME.findall(text))
+    named_in_code = (word for name in index.prominent_names(_COMMON_TERMS) for word in parts(name))
+    names = _unusual((*named_in_notes, *named_in_code), is_everyday)
+    most_used = sorted((term for term in names if term in spread), key=lambda term: -spread[term])
+    projects = _unusual((word for project in index.projects() for word in parts(project)), is_everyday)
+    vocabulary = projects | {term: names[term] for term in most_used}
+    return Lexicon(index.size(), tuple(vocabulary.values())[:_VOCABULARY_TERMS], by_sound, tuple(spread), is_everyday)
 
 
-def _distinctive(names: Iterable[str], spread: dict[str, int], is_everyday: Callable[[str], bool]) -> tuple[str, ...]:
-    """The most used words of the projects' names for things that Whisper would not expect."""
-    by_term: dict[str, str] = {}
-    for word in (word for name in names for word in parts(name)):
+def _unusual(names: Iterable[str], is_everyday: Callable[[str], bool]) -> dict[str, str]:
+    """By term, the names that can be said and that Whisper would not expect."""
+    unusual: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        word = name.lower()
+        term = stem(word)
         is_speakable = 4 <= len(word) <= 14 and word.isalpha() and not set(word).isdisjoint("aeiouy")
-        is_expected = any(is_everyday(form) or form in _GENERIC for form in (word, word.removesuffix("s")))
-        if is_speakable and not is_expected and stem(word) in spread:
-            by_term.setdefault(stem(word), word)
-    return tuple(by_term[term] for term in sorted(by_term, key=lambda term: -spread[term])[:_VOCABULARY_TERMS])
+        forms = (word, word.removesuffix("s"), term, f"{term}e", f"{term[:-1]}y")
+        if is_speakable and not any(is_everyday(form) or form in _GENERIC for form in forms):
+            unusual.setdefault(term, name)
+    return unusual

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, field_validator, model_validator
+from pydantic_core import ErrorDetails
 
 from bridge.evidence import spoken
 from bridge.evidence.terms import stem
@@ -151,12 +152,13 @@ def load_pack(document: Mapping[str, Any]) -> BriefingPack | PrepPack:
     try:
         return PrepPack.model_validate(document) if schema == PREP_SCHEMA else BriefingPack.model_validate(document)
     except ValidationError as error:
-        reasons = {"extra_forbidden": "unknown key", "string_pattern_mismatch": "a trigger needs a letter or digit"}
-        faults = (
-            f"{'.'.join(map(str, fault['loc']))}: {reasons.get(fault['type'], fault['msg'].removeprefix('Value error, '))}"
-            for fault in error.errors()[:3]
-        )
-        raise PackError("; ".join(faults)) from None
+        raise PackError("; ".join(map(_worded, error.errors()[:3]))) from None
+
+
+def _worded(fault: ErrorDetails) -> str:
+    reasons = {"extra_forbidden": "unknown key", "string_pattern_mismatch": "a trigger needs a letter or digit"}
+    reason = reasons.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+    return f"{'.'.join(map(str, fault['loc']))}: {reason}"
 
 
 @dataclass(frozen=True)

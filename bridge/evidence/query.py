@@ -49,18 +49,21 @@ class Term:
     spread: int
     """How many chunks hold it."""
     weight: float
+    """Its share of the question, by rarity."""
 
 
 @dataclass(frozen=True)
 class Query:
     text: str
     """What is embedded."""
-    words: tuple[str, ...]
+    chunks: int
+    """The size of the index that it is put to."""
     terms: tuple[Term, ...]
     symbols: dict[str, float]
     """Names that runs of its words could spell, each with the share of the question that it accounts for."""
     has_jargon: bool
     """Some word of it is not everyday English, or is plainly about code."""
+    is_about_someone: bool
     role: Role | None
     wants_number: bool
     wants_value: bool
@@ -69,8 +72,7 @@ class Query:
 
     def coverage(self, held: set[str] | frozenset[str]) -> float:
         """The share of the question, by rarity, that these terms account for."""
-        total = sum(term.weight for term in self.terms)
-        return sum(term.weight for term in self.terms if term.stem in held) / total if total else 0.0
+        return sum(term.weight for term in self.terms if term.stem in held)
 
 
 def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
@@ -83,25 +85,32 @@ def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
 
     # Until the first survey, the newest id stands in for the count.
     chunks = lexicon.chunks or index.newest()
-    terms: dict[str, Term] = {}
-    for word in meant:
-        for term in stem(word).split() if spoken.says_something(word) else ():
-            spread = index.spread(term)
-            rarity = math.log(1 + (max(chunks, spread) + 1) / (spread + 1))
-            weight = rarity * (_LIGHT_WEIGHT if word in spoken.LIGHT_WORDS else 1)
-            terms.setdefault(term, Term(word, term, spread, weight))
+    terms = _weighed([word for word in meant if spoken.says_something(word)], index, chunks)
     wants_number = _ASKS_FOR_NUMBER.search(text) is not None
     return Query(
         text=" ".join(word for word in meant if spoken.says_something(word)),
-        words=tuple(meant),
-        terms=tuple(terms.values()),
+        chunks=chunks,
+        terms=terms,
         symbols=_symbols(meant),
         has_jargon=_NAMES_CODE.search(text) is not None
-        or any(term.spread and len(term.word) > 3 and not lexicon.is_everyday(term.word) for term in terms.values()),
+        or any(term.spread and len(term.word) > 3 and not lexicon.is_everyday(term.word) for term in terms),
+        is_about_someone=not {"he", "she", "his", "her", "him"}.isdisjoint(meant),
         role=role,
         wants_number=wants_number,
         wants_value=wants_number or _ASKS_FOR_VALUE.search(text) is not None,
         wants_prose=_ASKS_FOR_PROSE.search(text) is not None,
+    )
+
+
+def _weighed(said: list[str], index: Index, chunks: int) -> tuple[Term, ...]:
+    word_of = {term: word for word in said for term in stem(word).split()}
+    spread = {term: index.spread(term) for term in word_of}
+    weights = {
+        term: math.log(1 + (chunks + 1) / (spread[term] + 1)) * (_LIGHT_WEIGHT if word in spoken.LIGHT_WORDS else 1)
+        for term, word in word_of.items()
+    }
+    return tuple(
+        Term(word, term, spread[term], weights[term] / sum(weights.values())) for term, word in word_of.items()
     )
 
 
@@ -125,7 +134,7 @@ def _join_compounds(heard: list[str], index: Index, lexicon: Lexicon) -> list[st
 
 def _split_compounds(heard: list[str], index: Index) -> list[str]:
     """Part "keepalive", where the projects write only "keep alive"."""
-    split = []
+    split: list[str] = []
     for word in heard:
         is_unknown = spoken.says_something(word) and len(word) < 20 and not index.occurs(f'"{stem(word)}"')
         halves = ((word[:at], word[at:]) for at in range(3, len(word) - 2) if is_unknown)

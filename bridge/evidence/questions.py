@@ -25,7 +25,7 @@ _CORRECTION = re.compile(
 )
 _POINTS_BACK = re.compile(
     r"\b(?:it|its|they|them|their)\b|(?<!is )(?<!are )\bthere\b|^(?:what|how) about\b"
-    r"|\b(?:that|this|those|these)\b(?= \w+ed\b| (?:one|set|for|in|do|work|happen|live|mean|come)\b|\W*$|(?: \w+)?\W*$)",
+    r"|\b(?:that|this|those|these)\b(?= \w+ed\b| (?:one|set|for|in|do|work|happen|live|mean|come)\b|(?: \w+)?\W*$)",
     re.IGNORECASE,
 )
 _DANGLING = re.compile(
@@ -121,7 +121,7 @@ class QuestionTracker:
                 and len(spoken.topic_words(said)) > 1
                 and not spoken.is_small_talk(said)
             ):
-                self._open = self._numbered(_opened(turn.id, said, (turn.id,), turn, ()))
+                self._open = self._numbered(_opened(turn.id, said, (turn.id,), turn))
                 return self._open.question
         return None
 
@@ -148,30 +148,29 @@ def _same_words(one: str, other: str) -> bool:
 
 
 def _interpret(turn: _Turn, previous: _Turn | None, before: _Open | None) -> _Open | None:
+    """The question that stands after this turn, if the turn has any part in one."""
     said = spoken.tidy(turn.text)
     recent = before if before and turn.at_s - before.last_turn.at_s <= _FOLLOW_UP_S else None
     own = recent if recent and previous and recent.last_turn.id == previous.id else None
+    earlier_topic = recent.topic if recent else ()
     if corrected := _corrected(turn, own):
         return corrected
-    asked = _question_in(said)
-    if previous and _runs_on(previous.text, said, is_question_itself=asked is not None):
+    if previous and _runs_on(previous.text, said):
+        rest = said[0].lower() + said[1:] if said[1:2].islower() else said
         if own:
-            joined = f"{own.said.rstrip('?.,')} {said[0].lower() + said[1:] if said[1:2].islower() else said}"
-            return _opened(own.question.id, joined, (*own.question.turn_ids, turn.id), turn, ())
-        if across := _question_in(f"{spoken.tidy(previous.text).rstrip('?')} {said}"):
-            asked = across if asked is None or not spoken.topic_words(asked) or across.endswith(asked) else asked
-            if asked == across and spoken.topic_words(asked):
-                return _opened(previous.id, asked, (previous.id, turn.id), turn, recent.topic if recent else ())
-    if asked is None:
+            return _opened(own.question.id, f"{own.said.rstrip('?.,')} {rest}", (*own.question.turn_ids, turn.id), turn)
+        across = _question_in(f"{spoken.tidy(previous.text).rstrip('?')} {rest}")
+        if across and len(across) > len(rest):
+            return _opened(turn.id, across, (previous.id, turn.id), turn, earlier_topic)
+    asked = _question_in(said)
+    if asked is None or (not spoken.topic_words(asked) and (len(words(asked)) < 4 or _DANGLING.search(asked))):
         return None
-    # "We retry failed payments. Where is that configured?" carries its own topic.
-    lead_in = said[: said.rfind(asked)]
-    if not spoken.topic_words(lead_in) and previous and not own and not recent:
-        lead_in = spoken.tidy(previous.text)
-    topic = tuple(spoken.topic_words(lead_in)[-_CARRIED_WORDS:]) or (recent.topic if recent else ())
-    opened = _opened(turn.id, asked, (turn.id,), turn, topic)
-    is_empty = not opened.topic or (not spoken.topic_words(asked) and len(words(asked)) < 4)
-    return None if is_empty or (_DANGLING.search(asked) and not spoken.topic_words(asked)) else opened
+    # In "We retry failed payments. Where is that configured?" the topic is what was just stated.
+    stated = spoken.topic_words(said[: said.rfind(asked)])
+    if not stated and previous and not recent:
+        stated = spoken.topic_words(spoken.tidy(previous.text))
+    opened = _opened(turn.id, asked, (turn.id,), turn, tuple(stated[-_CARRIED_WORDS:]) or earlier_topic)
+    return opened if opened.topic else None
 
 
 def _corrected(turn: _Turn, own: _Open | None) -> _Open | None:
@@ -190,11 +189,11 @@ def _corrected(turn: _Turn, own: _Open | None) -> _Open | None:
     text = restated or _substituted(original, second)
     if own and not asked_here:
         return _opened(own.question.id, text, (*own.question.turn_ids, turn.id), turn, own.topic)
-    return _opened(turn.id, text, (turn.id,), turn, ())
+    return _opened(turn.id, text, (turn.id,), turn)
 
 
 def _substituted(question: str, correction: str) -> str:
-    """ "What is the read timeout" + "the write timeout" -> "What is the write timeout"."""
+    """With the correction "the write timeout", "what is the read timeout" asks about that instead."""
     meant, _, rejected = (part.strip(" ,.?") for part in correction.partition(" not "))
     old, new = question.rstrip("?.").split(), meant.split()
     keys = [stem(word.lower()) for word in old]
@@ -218,29 +217,42 @@ def _question_in(said: str) -> str | None:
     for sentence in reversed(spoken.sentences(said)):
         start = spoken.question_start(sentence)
         if start is not None and not spoken.is_small_talk(sentence[start:]):
-            return sentence[start:]
+            # In "Payment retries, how many?" the topic comes first.
+            is_bare = not spoken.topic_words(sentence[start:]) and sentence.endswith("?")
+            return spoken.without_openers(sentence) if is_bare else sentence[start:]
     return None
 
 
-def _runs_on(earlier: str, said: str, *, is_question_itself: bool) -> bool:
+def _runs_on(earlier: str, said: str) -> bool:
     """Whether a turn finishes the sentence that the one before began."""
     if not spoken.topic_words(said) or spoken.is_small_talk(said) or said != spoken.without_openers(said):
         return False
-    if is_question_itself and spoken.question_start(said.rstrip("?")) == 0:
+    if spoken.question_start(said.rstrip("?")) == 0:
         return False
     if (_DANGLING.search(spoken.tidy(earlier)) and not earlier.endswith("?")) or _ENDS_OPEN.search(earlier):
         return True
     is_unfinished = not earlier.endswith(("?", ".", "!")) and said[0].islower() and not _NEW_CLAUSE.match(said)
-    return len(words(said)) <= 8 and (is_unfinished or _CONTINUES.match(said) is not None)
+    return len(words(said)) <= 8 and "i" not in words(said) and (is_unfinished or _CONTINUES.match(said) is not None)
 
 
-def _opened(question_id: str, said: str, turn_ids: tuple[str, ...], turn: _Turn, earlier: tuple[str, ...]) -> _Open:
+def _opened(
+    question_id: str, said: str, turn_ids: tuple[str, ...], turn: _Turn, earlier: tuple[str, ...] = ()
+) -> _Open:
     """The open question, with the earlier topic carried in if it only points back at it."""
     own = spoken.topic_words(said)
     text, topic = said, tuple(own[-_CARRIED_WORDS:])
-    pointer = _POINTS_BACK.search(said)
-    # "How does it follow redirects" has a topic of its own; "where is it tested" has not.
-    if earlier and pointer and len(own) <= (2 if pointer[0].lower() not in ("it", "they") else 1):
+    if earlier and _points_back(said):
         carried = [word for word in earlier if stem(word) not in map(stem, own)]
         text, topic = f"{said.rstrip('?.')} ({' '.join(carried)})" if carried else said, earlier
     return _Open(Question(question_id, 1, text, turn_ids), said, topic, turn)
+
+
+def _points_back(said: str) -> bool:
+    pointer = _POINTS_BACK.search(said)
+    if pointer is None:
+        return False
+    # In "how does it handle cookies", "it" is the whole project and the topic is still to come.
+    after_verb = " ".join(said[pointer.end() :].split()[1:])
+    if pointer[0].lower() in ("it", "they") and spoken.topic_words(after_verb):
+        return False
+    return len(spoken.topic_words(said)) <= 2

@@ -1,8 +1,10 @@
 """Scoring candidate chunks and their files, and judging whether the best is good enough to show."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import PurePath
 
 from bridge.evidence.index import Entry
@@ -23,6 +25,9 @@ _NAMED_PROJECT_BONUS = 0.2
 # An unwanted card interrupts a conversation, while a missing one costs a tap.
 _ASKED_BAR = 0.59
 _OVERHEARD_BAR = 0.74
+# The more there is to search, the better the best chance resemblance.
+_SMALL_INDEX_CHUNKS = 1000
+_BAR_PER_DECADE = 0.07
 # Stands in for the model where it is missing.
 _SIMILARITY_OF_SAME_WORDS = 0.45
 _TYPICAL_CHUNK_TERMS = 50
@@ -70,7 +75,6 @@ class Ranked:
 
 def compare(query: Query, entry: Entry, *, is_hinted: bool) -> Match:
     body, names = entry.body.split(), set(entry.names.split())
-    total = sum(term.weight for term in query.terms) or 1
     damping = 1.2 * (0.4 + 0.6 * len(body) / _TYPICAL_CHUNK_TERMS)
     counts = ((term.weight, body.count(term.stem)) for term in query.terms)
     spelled = [
@@ -78,14 +82,12 @@ def compare(query: Query, entry: Entry, *, is_hinted: bool) -> Match:
         for each in entry.chunk.defines
         if each.kind is not Kind.SECTION and (share := query.symbols.get(symbol_key(each.name)))
     ]
-    path = PurePath(entry.file.cite)
-    is_folder_index = path.stem in ("__init__", "index", "mod")
-    file_name = set(terms(" ".join(words(path.parent.name if is_folder_index else path.stem))).split())
+    file_name, role = _about(entry.file.cite)
     held = {*body, *names, *entry.place.split()}
     return Match(
         entry=entry,
         coverage=query.coverage(held),
-        density=sum(weight * count / (count + damping) for weight, count in counts) / total,
+        density=sum(weight * count / (count + damping) for weight, count in counts),
         in_names=query.coverage(names),
         symbol=max((share**2 * standing for share, standing, _ in spelled), default=0),
         is_the_symbol=any(share == 1 for share, _, _ in spelled),
@@ -95,9 +97,17 @@ def compare(query: Query, entry: Entry, *, is_hinted: bool) -> Match:
         in_file_name=query.coverage(file_name),
         has_number=query.wants_number and _NUMBER.search(entry.chunk.text) is not None,
         terms_held=sum(term.stem in held and term.word not in LIGHT_WORDS for term in query.terms),
-        role_bias=_role_bias(query, role_of(entry.file.cite)),
+        role_bias=_role_bias(query, role),
         favour=_HINT_BONUS * is_hinted + _NAMED_PROJECT_BONUS * _names_project(query, entry.file.project),
     )
+
+
+@lru_cache(maxsize=1024)
+def _about(cite: str) -> tuple[frozenset[str], Role]:
+    """The terms of a file's name, and its role."""
+    path = PurePath(cite)
+    name = path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem
+    return frozenset(terms(" ".join(words(name))).split()), role_of(cite)
 
 
 def _settings(entry: Entry) -> Iterator[set[str]]:
@@ -114,7 +124,7 @@ def _role_bias(query: Query, role: Role) -> float:
 
 
 def _names_project(query: Query, project: str) -> bool:
-    return "".join(word for word in words(project) if not word.isdigit()) in query.symbols
+    return symbol_key(project).rstrip("0123456789") in query.symbols
 
 
 def word_score(match: Match) -> float:
@@ -174,4 +184,5 @@ def is_enough(query: Query, ranked: Ranked, *, overheard: bool) -> bool:
         return support(query, ranked) >= _ASKED_BAR
     # One everyday word is in every project: "what are the variables?" is no question about this one.
     is_specific = ranked.match.terms_held > 1 or query.has_jargon
-    return is_specific and support(query, ranked) >= _OVERHEARD_BAR
+    bar = _OVERHEARD_BAR + _BAR_PER_DECADE * math.log10(max(query.chunks / _SMALL_INDEX_CHUNKS, 1))
+    return is_specific and not query.is_about_someone and support(query, ranked) >= bar

@@ -20,6 +20,7 @@ MAX_PDF_BYTES = 30_000_000
 MAX_PDF_PAGES = 500
 # Hand-written code and prose average far less; bundles and data dumps far more.
 _MINIFIED_LINE_CHARS = 300
+_MINIFIED_PARAGRAPH_CHARS = 20_000
 _LISTING_TIMEOUT_S = 120
 # Keeps one ripgrep command line well inside every system's limit.
 _GREP_BATCH = 1000
@@ -37,8 +38,9 @@ _SECRET = re.compile(
 )
 _NOT_WRITTEN_BY_HAND = re.compile(
     r"""(?: [.-]lock(?:\.json|\.yaml|b)? | (?:^|/)(?:go\.sum|npm-shrinkwrap\.json|PKG-INFO) | \.min\.\w+ | \.egg-info/.*
-      | \.(?:map|svg|png|jpe?g|gif|ico|webp|woff2?|[ot]tf|mp[34]|wav|ogg|flac|mov|zip|t?gz|bz2|xz|zst|7z|tar|jar|whl|class
-        |py[cod]|s?o|a|dll|dylib|exe|bin|wasm|onnx|pt|safetensors|np[yz]|parquet|db|sqlite3?|db-wal|db-shm|log|snap|ipynb)
+      | \.(?:map|svg|png|jpe?g|gif|ico|webp|woff2?|[ot]tf|mp[34]|wav|ogg|flac|mov|zip|t?gz|bz2|xz|zst|7z|tar|jar
+        |whl|class|py[cod]|s?o|a|dll|dylib|exe|bin|wasm|onnx|pt|safetensors|np[yz]|parquet|db|sqlite3?|db-wal|db-shm
+        |log|snap|ipynb)
     )$""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -165,8 +167,8 @@ def pages_of(cite: str, content: bytes) -> dict[int | None, str]:
     """A file's text: by page number for a PDF, else under None. Empty for what is not worth searching."""
     if cite.lower().endswith(".pdf"):
         return _pdf_pages(content)
-    minified = form_of(cite) is not Form.PROSE and len(content) > _MINIFIED_LINE_CHARS * (content.count(b"\n") + 3)
-    if minified or b"\0" in content:
+    longest = _MINIFIED_PARAGRAPH_CHARS if form_of(cite) is Form.PROSE else _MINIFIED_LINE_CHARS
+    if b"\0" in content or len(content) > longest * (content.count(b"\n") + 3):
         return {}
     return {None: content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")}
 

@@ -4,7 +4,7 @@ import re
 
 from bridge.evidence.terms import STOP_WORDS, word_set, words
 
-_HESITATION = re.compile(r"(?<![\w-])(?:u+[mh]+|e+r+m?|a+h+|hm+|m+-?h?m+|uh-huh|huh)(?![\w-])[,.]*", re.IGNORECASE)
+_HESITATION = re.compile(r"(?<![\w-])(?:u+[mh]+|e+r+m?|a+h+|hm+|m+-?h?m+|uh-?huh|huh)(?![\w-])[,.]*", re.IGNORECASE)
 _ASIDE = re.compile(
     r"(?<!do )(?<!did )\byou know\b,?|\bi mean\b,?|\b(?:basically|actually|exactly|literally|really)\b,?|, like,",
     re.IGNORECASE,
@@ -13,8 +13,8 @@ _ASIDE = re.compile(
 _FRAGMENT = re.compile(r"(?<!\S)(?:[\w']+-|[-=|]+)(?!\S)|\.{3,}|…")
 _STUTTER = re.compile(r"\b((?:[\w']+ ){0,2}[\w']+),? (?=\1\b(?!'))", re.IGNORECASE)
 _OPENERS = re.compile(
-    r"(?:(?:so|and|but|ok|okay|well|yeah|yes|no|right|alright|all right|oh|hey|now|then|also|like|wait|sorry|anyway|cool"
-    r"|great|thanks|please|hang on|just curious|out of curiosity|by the way|one more thing|the other thing is"
+    r"(?:(?:so|and|but|ok|okay|well|yeah|yes|no|right|alright|all right|oh|hey|now|then|also|like|wait|sorry|anyway"
+    r"|cool|great|thanks|please|hang on|just curious|out of curiosity|by the way|one more thing|the other thing is"
     r"|(?:(?:a|one|one more|another|quick|next|last|my|the) )+question(?: is)?)\b(?![-'])[\s,.:;!?]*)+",
     re.IGNORECASE,
 )
@@ -50,7 +50,8 @@ _SOCIAL = re.compile(
     r"\b(?:how (?:are|were|was|have) (?:you|things|your|everyone)\b(?! \w+ing \w)|how's (?:it going|everyone|your)"
     r"|(?:hear|see) (?:me|us|my|the screen)|makes? sense|sounds? good|any (?:other |more )?(?:questions|thoughts)"
     r"|(?:you|i|we) (?:on mute|muted|still there|ready)|is (?:that|this) (?:ok|okay|right|clear|alright|fine)\W*$"
-    r"|(?:shall|should|can) we (?:start|begin|get started|move on|wrap)|(?:your|the|good) weekend\W*$"
+    r"|(?:shall|should|can) we (?:start|begin|get started|move on|wrap)"
+    r"|(?:your|the|good) weekend\W*$"
     r"|(?:get|grab|want|for|had|have) (?:a |some )?(?:coffee|lunch)|take your time|no (?:rush|hurry|worries)"
     r"|(?:one|a) (?:moment|second|sec|minute)\W*$|in (?:a bit|no hurry)|if (?:you|that's) (?:know|can|have|ok|don't))",
     re.IGNORECASE,
@@ -112,7 +113,8 @@ def question_start(sentence: str) -> int | None:
     if inner := _INNER_QUESTION.search(sentence):
         return inner.start()
     is_tag = re.search(r"\b(?:right|okay|ok|yeah)\?$", sentence, re.IGNORECASE)
-    return start if sentence.endswith("?") and not is_tag and start < len(sentence) else None
+    is_fragment = re.match(r"(?:or|from|instead|because|like|with)\b|$", sentence[start:], re.IGNORECASE)
+    return start if sentence.endswith("?") and not is_tag and not is_fragment else None
 
 
 def is_small_talk(text: str) -> bool:

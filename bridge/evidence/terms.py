@@ -122,6 +122,7 @@ def stem(word: str) -> str:
     return " ".join(Stemmer.Stemmer("english", 0).stemWords(word.split()))
 
 
+@lru_cache(maxsize=10_000)
 def symbol_key(name: str) -> str:
     """One key for `create_store`, `createStore` and "create store"."""
     return "".join(words(name))

@@ -22,6 +22,8 @@ _SPOKEN_LINE = re.compile(
 )
 # `Name  0:05` on a line of its own, as Teams and Otter write it.
 _SPEAKER_HEADING = re.compile(rf"{_NAME} {_STAMP}$")
+# "The plan is: ship it" has a colon but no speaker.
+_CLAUSE = re.compile(r" (?:is|are|was|were|this|that|it|the|a|to|of|for|said|says|thing|question)\b")
 _STAMPED_LINE = re.compile(rf"{_STAMP}(?: (.*)|$)")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)? ([^<>]+)>")
 _CUE_MARKUP = re.compile(r"</?(?:[biuvc]|font|lang|ruby|rt)\b[^<>]*>|<\d[\d:.]+>|\{\\an\d\}")
@@ -134,7 +136,7 @@ def _plain(rows: list[str], speaker: str = UNKNOWN_SPEAKER, *, joins_first: bool
         if heading := _SPEAKER_HEADING.match(row) if row[:1].isupper() and row.istitle() else None:
             speaker, joins = heading[1], True
             turns.append((speaker, _ms(heading[2]), []))
-        elif named := _SPOKEN_LINE.match(row):
+        elif (named := _SPOKEN_LINE.match(row)) and not _CLAUSE.search(named[2]):
             speaker, joins = named[2], True
             turns.append((speaker, _ms(named[1] or named[3]), [named[4]]))
         elif stamped := _STAMPED_LINE.match(row):

@@ -21,7 +21,7 @@ from tests.benchmarks.retrieval import hours_of, overheard_questions
 from tests.benchmarks.retrieval_data import arguments, library_over, meeting_turns, packages, print_table
 
 
-def make_corpus(corpus, count, given):
+def make_corpus(corpus, count, given, largest):
     staging = corpus.with_suffix(".partial")
     shutil.rmtree(staging, ignore_errors=True)
     for package in given:
@@ -29,7 +29,11 @@ def make_corpus(corpus, count, given):
     folders = (Path(sysconfig.get_path("stdlib")), Path(sysconfig.get_path("purelib")))
     names = {package.name for package in given} | {"site-packages", "pip"}
     files = [(path, path.relative_to(top)) for top in folders for path in sorted(top.rglob("*.py"))]
-    files = [(path, relative) for path, relative in files if relative.parts[0] not in names]
+    files = [
+        (path, relative)
+        for path, relative in files
+        if relative.parts[0] not in names and path.stat().st_size <= largest
+    ]
     missing = count - sum(path.is_file() for path in staging.rglob("*"))
     for number, (path, relative) in enumerate(itertools.islice(itertools.cycle(files), missing)):
         target = staging / f"part{number // len(files)}" / relative
@@ -58,13 +62,15 @@ def first_answer_s(corpus, index_path, question):
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--files", type=int, default=10_000)
+    parser.add_argument("--largest", type=int, default=1_000_000, help="leave out added files of more bytes")
     parser.add_argument("--complete", action="store_true", help="wait for every vector first (about 7 ms a chunk)")
     options = parser.parse_args()
     work = options.work.resolve()
     given = [package for package in packages(options.data, work) if package.use == "given"]
-    corpus, index_path = work / f"corpus-{options.files}", work / f"corpus-{options.files}.db"
+    corpus = work / f"corpus-{options.files}-{options.largest}"
+    index_path = corpus.with_suffix(".db")
     if not corpus.exists():
-        make_corpus(corpus, options.files, given)
+        make_corpus(corpus, options.files, given, options.largest)
     rows = [("measure", "result", "target")]
     is_cold = not index_path.exists()
     started, cpu_before = time.monotonic(), time.process_time()

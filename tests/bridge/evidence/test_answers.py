@@ -72,7 +72,7 @@ def test_the_trace_survives_json(shop):
 
 
 def test_the_vocabulary_holds_unusual_words_only(shop):
-    assert "idempotency" in shop.vocabulary()
+    assert {"idempotency", "Postgres", "MongoDB"} <= set(shop.vocabulary())
     assert "card" not in shop.vocabulary()
 
 

@@ -106,6 +106,7 @@ def test_a_follow_up_carries_the_topic_but_not_for_ever():
     [
         ("And what about the search?", "what about the search (latency target)"),
         ("How does it follow redirects?", "How does it follow redirects?"),
+        ("How does it handle cookies?", "How does it handle cookies?"),
         ("Is there a rate limit?", "Is there a rate limit?"),
     ],
 )
@@ -152,6 +153,7 @@ def test_a_revised_turn_revises_its_question_only_if_the_words_changed():
     [
         "take your time",
         "no rush",
+        "To be honest I have no clue",
         "just curious",
         "Sorry, my dog is barking.",
         "Can you hear me?",

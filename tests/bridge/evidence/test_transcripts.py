@@ -35,7 +35,7 @@ def test_cues_keep_their_times(name):
 
 
 def test_without_names_each_line_is_a_turn():
-    texts = ["see https://example.org", "meet at 10:30"]
+    texts = ["see https://example.org", "meet at 10:30", "The plan is: ship it"]
     assert parse_transcript("\n".join(texts)) == [Line("unknown", text) for text in texts]
 
 
