@@ -48,11 +48,11 @@ export class Records extends EventTarget {
   }
 
   async #refresh() {
+    // The cards in view are fetched again too, so that those the bridge has erased or withholds go from here as well.
+    const oldest = this.cards.at(-CARDS_KEPT);
     /** @type {Record<string, (reply: any) => void>} */
     const takers = {
-      [`/api/cards?after=${this.cards.at(-1)?.seq ?? 0}`]: ({ cards }) => {
-        this.cards = [...this.cards, ...cards].slice(-CARDS_KEPT);
-      },
+      [`/api/cards${oldest ? `?after=${oldest.seq - 1}` : ""}`]: ({ cards }) => (this.cards = cards.slice(-CARDS_KEPT)),
       "/api/agents": (fleet) => (this.fleet = fleet),
       "/api/health": (health) => (this.health = health),
     };
