@@ -75,6 +75,8 @@ class Dialog:
     """A question that also accepts an answer in the wearer's own words."""
     words_keys: tuple[str, ...] = ()
     """The keys that move to the field for those words. Empty once the cursor is in it: paste, then Enter."""
+    tool: bool = False
+    """The subject describes a tool's call, such as a fetch, and is not a shell command."""
     partial: bool = False
     """Part of a plan, a diff or a list of answers may be out of sight. Unlike a command, it can still be decided."""
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from agents.reading.rows import Row, last_filled
+from agents.reading.rows import Rgb, Row, last_filled
 from agents.reading.rules import BoxShape, Rules
 from agents.reading.wrapping import Wrapping
 
@@ -59,7 +59,14 @@ def _text_rows(rows: list[Row], shape: BoxShape, last: int) -> range | None:
             first = index
         if not shape.more.match(text):
             break
-    return None if first is None else range(first, end)
+    # With no border to end it, a box ends where its background colour does.
+    if first is None or (not shape.bottom and _paper(rows[first]) != _paper(rows[last])):
+        return None
+    return range(first, end)
+
+
+def _paper(row: Row) -> Rgb | None:
+    return row.style_at(row.indent).paper
 
 
 def _draft(rows: list[Row], span: range, shape: BoxShape, rules: Rules, width: int, cursor: Cursor) -> str:

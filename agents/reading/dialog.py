@@ -31,7 +31,7 @@ def read_dialog(rows: list[Row], bare: list[Row], menu: Menu, rules: Rules, widt
     asked = shape.prompt.search(words) if shape.prompt else None
     # A plan can stand above the dialog's own top row.
     subject = _subject(bare[: menu.first] if shape.kind is DialogKind.PLAN else body, shape, width)
-    dialog = Dialog(shape.kind, asked[0] if asked else _last_paragraph(body), subject)
+    dialog = Dialog(shape.kind, asked[0] if asked else _last_paragraph(body), subject, tool=shape.tool and top > 0)
     height = sum(bool(row.text) for row in rows[top:])
     hidden = (
         bool(rules.menus.hidden.search(text_of(bare if shape.kind is DialogKind.PLAN else bare[top:])))

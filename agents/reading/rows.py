@@ -30,7 +30,7 @@ class Style(NamedTuple):
             case "red":
                 return red - green > 60 and red > blue > green - 30
             case "faint":
-                return self.dim or (grey and 80 < red < 185)
+                return self.dim or (grey and 80 < red < 200)
             case "coloured":
                 return not grey
 

@@ -154,6 +154,8 @@ class DialogShape(_Table):
     """The words that ask; by default, the paragraph above the options."""
     subject: Pattern = NEVER
     """Its first group that matches is what is to be decided."""
+    tool: bool = False
+    """The subject is not a shell command."""
     faint_tail: bool = False
     """Faint rows at the end of the subject only describe it."""
     gutter: Pattern = NEVER

@@ -98,22 +98,32 @@ def reports_failure(reply: str) -> bool:
 def _sentences(reply: str) -> list[_Sentence]:
     sentences = []
     heading = ""
-    for line in prose(CODE_BLOCK.sub("", reply)).split("\n"):
+    lines = prose(CODE_BLOCK.sub("", reply)).split("\n")
+    for place, line in enumerate(lines):
         number = _NUMBERED.match(line)
         parts = SENTENCE_END.split(line[number.end() :] if number else line)
-        for text in parts:
-            if _is_heading(text, whole_line=len(parts) == 1):
-                heading = text
-            elif not (_PLEASANTRY.match(text) or (_CODE.search(text) and text[-1:] not in ".!?")) and text:
+        if len(parts) == 1 and _is_heading(line) and not _FAILURE.search(line):
+            heading = line
+        elif not _is_quotation(line, at_edge=place in (0, len(lines) - 1)):
+            if sentences and line.endswith(":") and not _FAILURE.search(parts[-1]):
+                parts.pop()  # "Use it like this:" says nothing without what follows.
+            for text in (part for part in parts if part and not _PLEASANTRY.match(part)):
                 sentences.append(_Sentence(text, heading, bool(number)))
                 heading = ""
     return sentences
 
 
-def _is_heading(text: str, *, whole_line: bool) -> bool:
+def _is_quotation(line: str, *, at_edge: bool) -> bool:
+    """On a screen, quoted code and output have no fence. They show by not ending as a sentence does."""
+    if line.rstrip("\"')").endswith((".", "!", "?")):
+        return False
+    return bool(_CODE.search(line)) or not (at_edge or line.endswith(":") or _FAILURE.search(line))
+
+
+def _is_heading(text: str) -> bool:
     """A terminal shows a heading as a few words with no full stop."""
     longest = 6 if text.endswith(":") else 3
-    return whole_line and 0 < len(text.split()) <= longest and text[-1] not in ".!?" and not any(map(str.isdigit, text))
+    return 0 < len(text.split()) <= longest and text[-1] not in ".!?" and not any(map(str.isdigit, text))
 
 
 def _by_importance(sentences: list[_Sentence]) -> list[tuple[int, bool]]:
@@ -131,7 +141,7 @@ def _by_importance(sentences: list[_Sentence]) -> list[tuple[int, bool]]:
     all_well = [] if failures else [i for i in everything if _ALL_WELL.search(sentences[i].text)]
     rest = [*opening, *all_well[-1:], *failures[1:2]]
     if len(sentences) <= 4:  # Few enough that none is a mere detail.
-        rest += everything
+        rest += [*unlisted[-1:], *everything]
     elif not conclusions and not failures:
         rest += unlisted[1:2] if opening else unlisted[-1:]
     return [(index, True) for index in (*failures[:1], *conclusions[-1:])] + [(index, False) for index in rest]

@@ -7,7 +7,7 @@ from agents.model import Dialog, DialogKind, Reading, State
 from agents.reading.job import PLAIN
 from agents.reading.rulebook import GENERAL
 from bridge.hud.gist import gist, one_page, reports_failure
-from sanitize import CARD_CHARS, clip, literal, plain, prose
+from sanitize import CARD_CHARS, clip, literal, plain, prose, redact
 
 _SEPARATOR = re.compile(r"(?<=[.!?:]) +· +|( +· +)")
 _LINK = re.compile(r"(?: ·)? [\w ]{1,20}:(?: https?://\S+)?$")
@@ -67,6 +67,8 @@ def brief(reading: Reading) -> str:
 def describe_dialog(label: str, dialog: Dialog) -> str:
     """All that the wearer must see to decide, unpaged. The options are drawn separately."""
     match dialog.kind:
+        case DialogKind.COMMAND if dialog.subject and dialog.tool:
+            lines = ["asks permission:", *_tool_call(dialog)]
         case DialogKind.COMMAND if dialog.subject:
             lines = ["wants to run:", literal(dialog.subject)]
         case DialogKind.EDIT if dialog.subject:
@@ -103,6 +105,11 @@ def _answers(dialog: Dialog) -> str:
     return plain(re.sub(r"\s*\n\s*→", "", dialog.subject).replace("⚠", "")).replace("\n\n", "\n")
 
 
+def _tool_call(dialog: Dialog) -> list[str]:
+    # Masked as a whole, since a key can span lines.
+    return [literal(line.strip()) for line in redact(dialog.subject).split("\n")]
+
+
 def _edit(dialog: Dialog, path: str) -> str:
     counts = f"{'at least ' if dialog.partial else ''}+{dialog.added} -{dialog.removed}"
     return f"wants to edit {path} ({counts})." if dialog.added or dialog.removed else f"wants to edit {path}."
@@ -110,6 +117,8 @@ def _edit(dialog: Dialog, path: str) -> str:
 
 def _waiting(dialog: Dialog, room: int) -> str:
     match dialog.kind:
+        case DialogKind.COMMAND if dialog.subject and dialog.tool:
+            return f"needs approval: {'; '.join(_tool_call(dialog))}"
         case DialogKind.COMMAND if dialog.subject:
             return f"needs approval to run: {literal(dialog.subject)}{'...' * dialog.cut_short}"
         case DialogKind.EDIT if dialog.subject:
@@ -143,7 +152,7 @@ def _failed(reading: Reading) -> str:
 
 
 def _working(reading: Reading, room: int) -> str:
-    task = f'working on "{clip(_line(reading.request), _REQUEST_CHARS)}".' if reading.request else "working."
+    task = f"working on {_quoted(reading.request)}." if reading.request else "working."
     said, _, tool = reading.activity.rpartition("\n")
     queued = "A message is queued." if reading.queued else ""
     latest = clip(_line(tool.removeprefix("$ ")), 120 if said else room - len(task) - len(queued) - 12)
@@ -153,7 +162,7 @@ def _working(reading: Reading, room: int) -> str:
 
 def _idle(reading: Reading, room: int) -> str:
     if reading.interrupted:
-        during = f' during "{clip(_line(reading.request), _REQUEST_CHARS)}"' if reading.request else ""
+        during = f" during {_quoted(reading.request)}" if reading.request else ""
         return f"interrupted{during}. Waiting for you."
     background = _sentences(f"Still running: {clip(_line(reading.background), 110)}") if reading.background else ""
     state = "waiting for you." if reading.question else "finished." if reading.reply else "idle."
@@ -222,6 +231,10 @@ def _brief_idle(reading: Reading) -> str:
     if reading.cli == PLAIN or not reading.reply:
         return "idle at prompt"
     return "finished, reports a problem" if reports_failure(reading.reply) else "finished, idle"
+
+
+def _quoted(request: str) -> str:
+    return f'"{clip(_line(request).removesuffix("."), _REQUEST_CHARS)}"'
 
 
 def _few_words(text: str, count: int) -> str:

@@ -45,6 +45,7 @@ def test_a_secret_is_masked_wherever_the_cut_falls():
         ("I wasn't able to reach the database.", True),
         ("I fixed the parser, but the build is broken.", True),
         ("3 tests failed. The other 12 pass.", True),
+        ("Two tests failed:\n\n- test_tax\n- test_total", True),
         ("40 passed, 0 failed.", False),
         ("I fixed the failing test.", False),
         ("The build failed at first. All tests pass now.", False),

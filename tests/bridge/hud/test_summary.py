@@ -35,6 +35,12 @@ def test_no_errors_is_not_claimed_over_an_error():
     assert card == "yams: step 200, loss 0.4. Earlier error: ERROR upload timed out."
 
 
+def test_output_that_a_reply_quotes_is_not_its_result():
+    reply = "The log had this line:\n\nAPI Error: 500 Internal server error\n\nIt was a one-off. The import succeeded."
+    card = describe("yams", Reading("claude", State.IDLE, reply=reply))
+    assert card == "yams: finished. It was a one-off. The import succeeded."
+
+
 def test_a_background_job_is_reported_with_its_progress():
     reading = Reading("claude", State.IDLE, reply="Training started.", background="1 shell: step 900, loss 0.4")
     assert describe("yams", reading) == "yams: finished. Training started. Still running: 1 shell: step 900, loss 0.4."
@@ -62,6 +68,11 @@ def test_secrets_and_drafts_never_reach_a_card(cli, state):
 def test_a_command_for_approval_is_literal():
     dialog = Dialog(DialogKind.COMMAND, "Proceed?", "rm -rf * _a_ `id`\necho –x", APPROVE)
     assert describe_dialog("yams", dialog) == "yams wants to run:\n" + r"rm -rf * _a_ \x60id\x60\necho \u2013x"
+
+
+def test_another_tools_call_keeps_its_lines():
+    dialog = Dialog(DialogKind.COMMAND, "Allow?", "Fetch\n  url: https://example.com/a_b_", APPROVE, tool=True)
+    assert describe_dialog("yams", dialog) == "yams asks permission:\nFetch\nurl: https://example.com/a_b_"
 
 
 def test_a_long_command_is_given_whole():
