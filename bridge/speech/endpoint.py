@@ -30,4 +30,4 @@ def closing_silence_ms(text: str, completeness: Completeness) -> int:
         case Completeness.DICTATING:
             last_word = text.lower().rstrip(".,?! ").rpartition(" ")[2]
             # Pauses for breath and between clauses stay under a second.
-            return LONGEST_WAIT_MS if last_word in _DANGLING else 960
+            return LONGEST_WAIT_MS if not text or last_word in _DANGLING else 960

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from bridge.speech.audio import Samples
+from bridge.speech.audio import AudioError, Samples
 from bridge.speech.endpoint import Completeness
 from bridge.speech.tape import Span, Tape
 from bridge.speech.transcript import Transcript, join_texts
@@ -17,7 +17,8 @@ _DRAFT_AFTER_MS = 64
 _DECODE_AFTER_MS = 160
 # Reading commands are shorter than this.
 _DRAFT_LONGEST_MS = 3_500
-_DRAFT_CONFIDENCE = -0.3
+# Below this the quick model starts to drop words and names.
+_DRAFT_CONFIDENCE = -0.5
 # A long message is decoded in pieces as it comes, so that the wait at its end stays short.
 _PIECE_MS = 14_000
 _CAPTION_EVERY_MS = 600
@@ -120,7 +121,10 @@ class Hearing:
         return guess if guess.completeness is Completeness.COMPLETE else None
 
     def _judged(self, last_words: str) -> Guess:
-        text = join_texts(*(outcome(piece).text for piece in self._pieces), last_words)
+        earlier = [outcome(piece).text for piece in self._pieces]
+        text = join_texts(*earlier, last_words)
+        if text and not all(earlier):
+            raise AudioError("part of that could not be made out; say it again")
         return Guess(text, self._judge(text) if text else Completeness.DICTATING)
 
     def _pieces_done(self) -> bool:

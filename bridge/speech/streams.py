@@ -106,9 +106,8 @@ class CommandStream:
             if not self._ended:
                 self._ended = self._record(hearing) or self._cancelled
             guess = hearing.guess(ended=self._ended) if hearing.has_speech or self._ended else None
-            # Behind a gap there may be more words, so silence before it proves nothing.
             settled = guess and hearing.tape.silence_ms >= closing_silence_ms(guess.text, guess.completeness)
-            if guess and (self._ended or (settled and not self._has_gap())):
+            if guess and (self._ended or settled):
                 return guess.text
             if not self._ended:
                 # A client that has sent its trailing silence may be waiting for the decode, not gone.
@@ -140,11 +139,7 @@ class CommandStream:
         with self._lock:
             return self._chunks.take()
 
-    def _has_gap(self) -> bool:
-        with self._lock:
-            return self._chunks.has_gap
-
     def _check_stall(self) -> None:
         if time.monotonic() - self._progress_at > STALL_S:
-            cause = "part of the audio was lost" if self._has_gap() else "the audio stopped arriving"
+            cause = "part of the audio was lost" if self._chunks.has_gap else "the audio stopped arriving"
             raise AudioError(f"{cause}; say it again")

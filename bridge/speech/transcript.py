@@ -6,7 +6,7 @@ from dataclasses import dataclass
 # Whisper's own thresholds for giving up on a segment.
 _GIBBERISH_CONFIDENCE = -1.0
 _NO_SPEECH_PROBABILITY = 0.6
-# About one command in eight falls below this, and those hold most of the short window's extra errors.
+# About one command in ten falls below this; a higher bar cost time and mended no more words.
 _DOUBTFUL_CONFIDENCE = -0.35
 _LONGEST_LOOP_WORDS = 60
 

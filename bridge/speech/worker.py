@@ -62,7 +62,7 @@ class Speech:
         self.status = SpeechStatus.LOADING if settings.enabled else SpeechStatus.OFF
         self.problem = "" if settings.enabled else "speech is turned off; set speech.enabled = true, or type instead"
         self._settings = settings
-        self._threads = settings.threads or _default_threads()
+        self._threads = settings.threads or default_threads()
         self._lane: Lane[Transcript] = Lane("speech")
         self._caption_lane: Lane[Transcript] = Lane("captions")
         self._main: Recognizer | None = None
@@ -208,7 +208,7 @@ def outcome(decoding: Future[Transcript]) -> Transcript:
         raise SpeechUnavailable(f"the speech model failed: {error}. Try again") from error
 
 
-def _default_threads() -> int:
+def default_threads() -> int:
     # Matrices this small gain nothing from more than four, and the user's own jobs need the rest.
     allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     return min(4, allowed)

@@ -1,0 +1,65 @@
+"""Transcription by any OpenAI-compatible server, in place of the local model."""
+
+import io
+import re
+import wave
+from collections.abc import Callable
+
+from pydantic import BaseModel, ValidationError
+
+from bridge.config import SpeechSettings
+from bridge.speech.audio import SAMPLE_RATE, Samples, to_pcm
+from bridge.speech.recognizer import Care
+from bridge.speech.transcript import Transcript
+from bridge.speech.vocabulary import Vocabulary, build_prompt
+
+# A piece is at most 20 s of speech, and a command waits behind it.
+_TIMEOUTS_S = (3, 20)
+
+
+class _Reply(BaseModel):
+    text: str
+
+
+class RemoteRecognizer:
+    """Gets only what the local voice gate took for speech. Fails with `RuntimeError`, as the local model does."""
+
+    def __init__(self, settings: SpeechSettings) -> None:
+        import requests
+
+        self._settings = settings
+        self._url = f"{settings.url}/audio/transcriptions"
+        self._http = requests.Session()
+        # A proxy from the environment could read plain HTTP.
+        self._http.trust_env = self._url.startswith("https:")
+        if settings.key:
+            self._http.headers["Authorization"] = f"Bearer {settings.key.get_secret_value()}"
+
+    def recognize(self, samples: Samples, vocabulary: Vocabulary, care: Care, wanted: Callable[[], bool]) -> Transcript:
+        language = self._settings.language
+        # The local default names a size, which no server knows.
+        model = self._settings.model if "model" in self._settings.model_fields_set else "whisper-1"
+        prompt = build_prompt(vocabulary, language) or None
+        fields = {"model": model, "language": language, "prompt": prompt, "response_format": "json"}
+        upload = {"file": ("speech.wav", _wav(samples), "audio/wav")}
+        try:
+            response = self._http.post(self._url, fields, files=upload, timeout=_TIMEOUTS_S, allow_redirects=False)
+        except OSError:
+            raise RuntimeError("the server at speech.url did not answer") from None
+        if response.status_code != 200:
+            setting = "speech.key" if response.status_code in (401, 403) else "speech.url and speech.model"
+            raise RuntimeError(f"the transcription server answered {response.status_code}; check {setting}")
+        try:
+            text = _Reply.model_validate_json(response.content).text
+        except ValidationError:
+            raise RuntimeError("the server at speech.url sent no transcript") from None
+        # whisper.cpp writes notes such as [BLANK_AUDIO].
+        return Transcript(" ".join(re.sub(r"\[[A-Z_ ]+\]", "", text).split())).believed()
+
+
+def _wav(samples: Samples) -> bytes:
+    buffer = io.BytesIO()
+    with wave.open(buffer, "wb") as file:
+        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+        file.writeframes(to_pcm(samples))
+    return buffer.getvalue()

@@ -1,0 +1,54 @@
+"""Spoken fixtures, and a scripted stand-in for Whisper under the real worker and voice detector."""
+
+import threading
+from pathlib import Path
+
+from bridge.speech.audio import decode_audio, to_pcm
+from bridge.speech.recognizer import Care
+from bridge.speech.transcript import Transcript
+
+FIXTURES = Path(__file__).parents[3] / "fixtures" / "speech"
+
+
+def clip(name):
+    return decode_audio((FIXTURES / f"{name}.wav").read_bytes(), "audio/wav")
+
+
+CHECK = to_pcm(clip("check-on-yams"))
+TELL = to_pcm(clip("tell-yams"))
+
+
+def silence(seconds):
+    return bytes(int(seconds * 16_000) * 2)
+
+
+def chunks(pcm):
+    return [pcm[start : start + 3200] for start in range(0, len(pcm), 3200)]
+
+
+class ScriptedWhisper:
+    """The main model says `text` and the quick one `rough`. Clearing a gate holds that model in mid-decode."""
+
+    def __init__(self):
+        self.text = "the words"
+        self.rough = Transcript("")
+        self.heard = []
+        self.main_gate, self.quick_gate = threading.Event(), threading.Event()
+        self.glances = 0
+        self.open_gates()
+
+    def open_gates(self):
+        self.main_gate.set()
+        self.quick_gate.set()
+
+    def decode(self, *_, **__):
+        return Transcript("")
+
+    def recognize(self, samples, vocabulary, care, wanted):
+        if care is Care.GLANCE:
+            self.glances += 1
+            self.quick_gate.wait()
+            return self.rough
+        self.heard.append(samples)
+        self.main_gate.wait()
+        return Transcript(self.text(samples) if callable(self.text) else self.text)

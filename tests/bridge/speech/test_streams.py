@@ -1,0 +1,196 @@
+import random
+
+import numpy as np
+import pytest
+
+from bridge.config import SpeechSettings
+from bridge.speech import streams
+from bridge.speech.audio import AudioError
+from bridge.speech.streams import CommandStream, Completeness
+from bridge.speech.transcript import Transcript
+from bridge.speech.worker import Speech, Vocabulary
+from tests.bridge.speech.scripted import CHECK, TELL, chunks, silence
+from tests.support.waiting import wait_for
+
+
+class Wearer:
+    """Speaks into a stream, and is its listener."""
+
+    def __init__(self, speech, completeness=Completeness.OPEN):
+        self.completeness = completeness
+        self.judged, self.captions, self.outcomes = [], [], []
+        self.seq = 0
+        self.stream = CommandStream(speech, self)
+
+    def say(self, pcm, *, end=False):
+        for chunk in chunks(pcm):
+            self.stream.feed(self.seq, chunk, False)
+            self.seq += 1
+        if end:
+            assert not self.stream.feed(self.seq, b"", True)
+        return self
+
+    @property
+    def outcome(self):
+        (only,) = wait_for(lambda: self.outcomes, 60)
+        assert not self.stream.listening
+        return only
+
+    def vocabulary(self):
+        return Vocabulary(("yams",))
+
+    def judge(self, text):
+        self.judged.append(text)
+        return self.completeness
+
+    def caption(self, text):
+        self.captions.append(text)
+
+    def heard(self, text):
+        self.outcomes.append(("heard", text))
+
+    def failed(self, reason):
+        self.outcomes.append(("failed", reason))
+
+    def cancelled(self):
+        self.outcomes.append(("cancelled", ""))
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr(streams, "STALL_S", 60)
+
+
+def test_a_whole_reading_command_ends_on_a_short_silence(speech):
+    assert Wearer(speech, Completeness.COMPLETE).say(CHECK + silence(0.5)).outcome == ("heard", "the words")
+
+
+def test_a_dictated_message_goes_on_after_a_pause(speech, whisper):
+    whisper.text = lambda samples: "both halves" if len(samples) > 4 * 16_000 else "first half"
+    wearer = Wearer(speech, Completeness.DICTATING).say(TELL + silence(0.7))
+    wait_for(lambda: wearer.judged)
+    assert wearer.say(CHECK + silence(1.3)).outcome == ("heard", "both halves")
+
+
+def test_the_decode_made_during_the_silence_is_the_result(speech, whisper):
+    wearer = Wearer(speech).say(CHECK + silence(0.4))
+    wait_for(lambda: wearer.judged)
+    assert wearer.stream.listening
+    assert wearer.say(silence(0.6)).outcome == ("heard", "the words")
+    assert len(whisper.heard) == 1
+
+
+@pytest.mark.parametrize(
+    ("completeness", "confidence", "text"),
+    [
+        (Completeness.COMPLETE, -0.1, "draft"),
+        (Completeness.COMPLETE, -0.8, "the words"),
+        (Completeness.OPEN, -0.1, "the words"),
+        (Completeness.DICTATING, -0.1, "the words"),
+    ],
+)
+def test_only_a_confident_reading_command_is_taken_from_the_quick_model(
+    speech, whisper, completeness, confidence, text
+):
+    whisper.rough = Transcript("draft", confidence)
+    assert Wearer(speech, completeness).say(CHECK, end=True).outcome == ("heard", text)
+
+
+def test_repeated_and_reordered_chunks_give_the_same_audio(speech, whisper):
+    assert Wearer(speech).say(TELL, end=True).outcome[0] == "heard"
+    numbered = list(enumerate(chunks(TELL)))
+    arrivals = numbered * 2
+    random.Random(1).shuffle(arrivals)
+    wearer = Wearer(speech)
+    for seq, chunk in arrivals:
+        wearer.stream.feed(seq, chunk, seq == len(numbered) - 1)
+    assert wearer.outcome[0] == "heard"
+    # The margin after the last word depends on how much had arrived.
+    np.testing.assert_array_equal(whisper.heard[0][:35_000], whisper.heard[-1][:35_000])
+
+
+def test_a_chunk_that_never_comes_fails_the_command(speech, monkeypatch):
+    wearer = Wearer(speech)
+    for seq, chunk in enumerate(chunks(TELL + silence(3))):
+        if seq != 10:
+            wearer.stream.feed(seq, chunk, seq == 50)
+    wearer.stream.finish()
+    monkeypatch.setattr(streams, "STALL_S", 0.1)
+    assert wearer.outcome == ("failed", "part of the audio was lost; say it again")
+
+
+def test_an_abandoned_stream_fails_and_frees_the_worker(speech, monkeypatch):
+    monkeypatch.setattr(streams, "STALL_S", 0.1)
+    assert Wearer(speech).say(TELL[:32_000]).outcome == ("failed", "the audio stopped arriving; say it again")
+    wait_for(lambda: not speech.busy)
+
+
+def test_the_simulators_offset_silence_ends_as_no_speech(speech, whisper):
+    assert Wearer(speech).say(np.full(9 * 16_000, 128, "<i2").tobytes()).outcome == ("heard", "")
+    assert not whisper.heard
+
+
+def test_a_tap_ends_the_command_without_any_silence(speech):
+    wearer = Wearer(speech, Completeness.DICTATING).say(TELL[:64_000])
+    wearer.stream.finish()
+    assert not wearer.stream.listening
+    assert wearer.outcome == ("heard", "the words")
+
+
+def test_cancelling_during_the_decode_drops_its_words(speech, whisper):
+    whisper.main_gate.clear()
+    wearer = Wearer(speech).say(TELL, end=True)
+    wait_for(lambda: whisper.heard)
+    wearer.stream.cancel()
+    whisper.open_gates()
+    wait_for(lambda: not speech.busy)
+    assert wearer.outcome == ("cancelled", "")
+
+
+def test_captions_show_while_talking(speech, whisper):
+    whisper.rough = Transcript("so far")
+    wearer = Wearer(speech).say(TELL[:48_000])
+    assert wait_for(lambda: wearer.captions) == ["so far"]
+    wearer.stream.cancel()
+
+
+def test_a_caption_that_hangs_does_not_hold_up_the_result(speech, whisper):
+    whisper.quick_gate.clear()
+    wearer = Wearer(speech).say(TELL + TELL[:48_000])
+    wait_for(lambda: whisper.glances)
+    assert wearer.say(TELL[48_000:], end=True).outcome == ("heard", "the words")
+
+
+def test_a_long_message_is_decoded_in_pieces_and_loses_none(speech, whisper):
+    whisper.text = "piece"
+    kind, text = Wearer(speech).say(TELL * 14, end=True).outcome
+    assert kind == "heard"
+    assert len(text.split()) >= 3
+    assert max(map(len, whisper.heard)) < 15 * 16_000
+    assert sum(map(len, whisper.heard)) > 0.95 * len(TELL * 7)
+
+
+def test_a_long_message_with_an_unintelligible_piece_fails_whole(speech, whisper):
+    whisper.text = lambda _: "" if len(whisper.heard) == 1 else "piece"
+    assert Wearer(speech).say(TELL * 8, end=True).outcome[0] == "failed"
+
+
+def test_talk_past_the_limit_is_refused(speech, monkeypatch):
+    monkeypatch.setattr(streams, "MAX_COMMAND_S", 4)
+    kind, reason = Wearer(speech).say(TELL * 2).outcome
+    assert kind == "failed"
+    assert "shorter" in reason
+
+
+@pytest.mark.parametrize(("seq", "size"), [(-1, 2), (0, 3), (0, 4_000_000)])
+def test_a_bad_chunk_is_refused_and_the_stream_goes_on(speech, seq, size):
+    wearer = Wearer(speech)
+    with pytest.raises(AudioError):
+        wearer.stream.feed(seq, bytes(size), False)
+    assert wearer.say(CHECK, end=True).outcome == ("heard", "the words")
+
+
+def test_with_speech_off_the_stream_says_how_to_turn_it_on():
+    kind, reason = Wearer(Speech(SpeechSettings(enabled=False))).outcome
+    assert kind == "failed"
+    assert "speech.enabled" in reason
