@@ -11,7 +11,6 @@ from agents.host import Host
 from agents.input_rules import InputRules
 from agents.model import Agent, Reading, Target
 from agents.pane import Sight
-from agents.reading import read_screen
 from agents.reading.rows import parse_rows, text_of
 
 POLL_S = 0.015
@@ -62,12 +61,13 @@ class Console:
         deadline = time.monotonic() + (TRANSCRIPT_LAG_S if just_finished else SETTLE_TIMEOUT_S)
         while True:
             sight = self.host.read(self.target, HISTORY_ROWS)
-            patient = time.monotonic() < deadline
-            if sight.settled or not patient:
-                if whole := self._whole(sight):
+            late = time.monotonic() > deadline
+            if sight.settled:
+                whole, complete = self.host.interpreter.whole(sight.seen)
+                if complete or late or not just_finished:
                     return replace(sight.agent, reading=whole)
-                if not (patient and just_finished):
-                    return sight.agent
+            elif late:
+                return sight.agent
             time.sleep(POLL_S)
 
     def stash_draft(self, sight: Sight) -> Sight:
@@ -93,18 +93,6 @@ class Console:
                 return self.steady()
         return sight
 
-    def _whole(self, sight: Sight) -> Reading | None:
-        reading = sight.agent.reading
-        if not sight.settled or reading.dialog:
-            return reading
-        if sight.status and reading.has_input_box and not reading.busy:
-            return self.host.claude.complete(reading, sight.status)
-        if sight.frame.screen.history:
-            longer = read_screen(sight.frame.screen, self.host.rulebook)
-            if (longer.cli, longer.state) == (reading.cli, reading.state):
-                return longer
-        return reading
-
 
 def text(sight: Sight) -> str:
     return text_of(parse_rows(sight.frame.screen.ansi))
@@ -113,5 +101,6 @@ def text(sight: Sight) -> str:
 def shows(sight: Sight, pattern: re.Pattern[str]) -> bool:
     """Whether the foot of the screen, where the box and its hints are, matches."""
     rows = [row for row in text(sight).splitlines() if row.strip()]
-    foot = "\n".join(rows[-FOOT_ROWS - sight.reading.draft.count("\n") :])
+    draft = sight.reading.draft
+    foot = "\n".join(rows[-(FOOT_ROWS + draft.count("\n") + len(draft) // sight.frame.screen.width) :])
     return bool(re.search(pattern.pattern, foot, re.MULTILINE))

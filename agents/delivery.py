@@ -14,7 +14,7 @@ from agents.model import Agent, Reading, State
 from agents.pane import Sight
 from agents.reading.job import PLAIN
 from agents.runner import UnreachableError
-from agents.settling import letters
+from agents.settling import DOUBT_S, letters
 from agents.tmux import TargetChangedError
 
 # A CLI that has emptied its box shows a spinner well within this time, unless the turn is already over.
@@ -155,8 +155,10 @@ class Delivery:
         if self._console.watch(lambda sight: landed(sight) or self._has_left(sight.agent.reading)):
             time.sleep(self._rules.before_enter_s)
         if not landed(sight := self._see(self._console.read())):
+            stashed = "; its draft is stashed" if self._console.owes_draft and sight.reading.draft else ""
             self._give_draft_back()
-            raise _EndedError(Stage.UNKNOWN, "the text was not seen alone in its input box, so Enter was not pressed")
+            reason = f"the text was not seen alone in its input box, so Enter was not pressed{stashed}"
+            raise _EndedError(Stage.UNKNOWN, reason)
         self._console.press(sight, "Enter")
         self._console.owes_draft = False  # The CLI brings its stash back by itself.
 
@@ -167,7 +169,10 @@ class Delivery:
             return _in_progress(now) or emptied or self._has_left(sight.agent.reading)
 
         def begun(sight: Sight) -> bool:
-            return _in_progress(sight.reading) or (sight.settled and _is_new(sight.reading, before))
+            now = sight.reading
+            # A message taller than the screen has no mark to tell it from a reply.
+            echo = not now.request and now.reply and letters(now.reply) in letters(message)
+            return _in_progress(now) or (sight.settled and _is_new(now, before) and not echo)
 
         if not (sight := self._console.watch(taken)):
             raise _EndedError(Stage.UNKNOWN, "Enter was pressed once, and the text is still in its input box")
@@ -183,6 +188,9 @@ class Delivery:
 
     def _follow(self, before: Reading, seen_in_progress: bool) -> None:
         self._tell(Stage.SENT)
+        if not seen_in_progress:
+            # What looked like a finished turn may be a first frame, drawn ahead of the spinner.
+            time.sleep(DOUBT_S)
         while True:
             self._wait(lambda reading: _is_over(reading) or self._has_left(reading))
             try:

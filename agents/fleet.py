@@ -12,7 +12,7 @@ from agents import answering
 from agents.console import Console
 from agents.delivery import Delivery
 from agents.events import Change, DialogGone, FleetError, Progress
-from agents.host import Host
+from agents.host import Host, PaneGoneError
 from agents.input_rules import load_input_rules, refusal
 from agents.model import Agent, Target
 from agents.reading import Rulebook
@@ -22,6 +22,8 @@ from agents.watching import Watcher
 __all__ = ["Delivery", "DialogGone", "Fleet", "FleetError", "HostSpec"]
 
 DEFAULT_SESSION = "agents"
+# Long enough for a command that is not installed to fail.
+LAUNCH_S = 0.5
 # Threads that wait on a hung host are left behind rather than holding up the exit.
 CLOSE_TIMEOUT_S = 1.0
 
@@ -128,9 +130,11 @@ class Fleet:
         session = (*host.spec.sessions, *host.sessions(), DEFAULT_SESSION)[0]
         pane_id = host.tmux.open_window(command, str(folder), name, session)
         self.refresh()
-        for agent in host.agents():
-            if agent.target.pane_id == pane_id:
-                return agent
+        with suppress(PaneGoneError):
+            for agent in host.agents():
+                if agent.target.pane_id == pane_id:
+                    self._console(agent.target).watch(lambda sight: sight.reading.has_input_box, LAUNCH_S)
+                    return host.agent(agent.target)
         raise FleetError(f"{command} ended as soon as it started; is it installed?")
 
     def _console(self, target: Target) -> Console:

@@ -6,20 +6,18 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
-from agents.claude_files import ClaudeFiles, Status
 from agents.events import Change, FleetError
+from agents.interpreter import Interpreter
 from agents.machines import RemoteMachine, ThisMachine
-from agents.model import Agent, Reading, State, Target
+from agents.model import Agent, Target
 from agents.naming import label_panes, name_panes
 from agents.pane import Pane, Sight
 from agents.reading import Rulebook
 from agents.reading.job import PLAIN
-from agents.reading.transcripts import refine
 from agents.runner import HostSpec, Runner, UnreachableError
 from agents.settling import NEW_DIALOG_S
-from agents.tmux import Frame, NoServerError, Tmux
+from agents.tmux import NoServerError, Tmux
 
 
 class PaneGoneError(FleetError):
@@ -32,10 +30,10 @@ class Host:
         self, spec: HostSpec, rulebook: Rulebook, publish: Callable[[Change], None], own_pane: tuple[int, str] | None
     ) -> None:
         """`own_pane` is the server's pid and the id of the pane to leave out."""
-        self.spec, self.rulebook = spec, rulebook
+        self.spec = spec
         self.runner = Runner(spec)
         self.tmux = Tmux(spec, self.runner)
-        self.claude = ClaudeFiles(RemoteMachine(self.runner) if spec.ssh else ThisMachine())
+        self.interpreter = Interpreter(RemoteMachine(self.runner) if spec.ssh else ThisMachine(), rulebook)
         self.problem = "not reached yet" if spec.ssh else ""
         self.changed = threading.Condition()
         """Guards the memory, and is notified whenever it changes."""
@@ -136,44 +134,27 @@ class Host:
         seen = []
         for frame in frames:
             if pane := self._panes.get(frame.target):
-                if skim and pane.only_spins(frame.screen):
+                if skim and pane.only_spins(frame):
                     pane.read_at = max(pane.read_at, started)
                 else:
-                    seen.append((pane, frame, *self._interpret(pane, frame, started)))
+                    seen.append((pane, self.interpreter.interpret(frame, started)))
         with self.changed:
             self._drop(set(targets) - {frame.target for frame in frames})
-            seen = [each for each in seen if self._panes.get(each[1].target) is each[0]]
+            seen = [(pane, one) for pane, one in seen if self._panes.get(one.frame.target) is pane]
             rename = False
-            for pane, frame, reading, status in seen:
+            for pane, one in seen:
                 # Another thread may have brought in a newer frame meanwhile.
-                if started >= pane.read_at or not pane.settler:
+                if started >= pane.read_at:
                     before = pane.settler and pane.cli
-                    pane.attended = frame.attended
-                    pane.see(frame.screen, reading, status, started)
+                    pane.see(one, started)
                     rename |= pane.cli != before
-            self._announce([pane for pane, *_ in seen], rename=rename)
-            return [self._sight(*each) for each in seen]
-
-    def _interpret(self, pane: Pane, frame: Frame, seen_at: float) -> tuple[Reading, Status | None]:
-        reading = pane.interpret(replace(frame.screen, history=""), self.rulebook)
-        if reading.cli != "claude" or reading.state is State.EXITED:
-            self.claude.forget(frame.target)
-            return reading, None
-        if reading.busy and self.claude.knows(frame.target):
-            return reading, None
-        status = self.claude.status(frame.target, seen_at)
-        return refine(reading, status.text) if status and not reading.busy else reading, status
-
-    def _sight(self, pane: Pane, frame: Frame, reading: Reading, status: Status | None) -> Sight:
-        assert pane.settler
-        agent = self._agents[frame.target]
-        settled = not pane.settler.due_at and agent.reading == reading
-        return Sight(frame, reading, status, agent, settled, time.monotonic() - pane.settler.dialog_since)
+            self._announce([pane for pane, _ in seen], rename=rename)
+            return [pane.sight(one) for pane, one in seen]
 
     def _drop(self, targets: Collection[Target]) -> None:
         for target in targets:
             self._panes.pop(target, None)
-            self.claude.forget(target)
+            self.interpreter.forget(target)
             if before := self._agents.pop(target, None):
                 self._publish(Change(before, None))
         if targets:

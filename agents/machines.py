@@ -18,6 +18,9 @@ class Machine(Protocol):
 
     def all_alive(self, pids: Sequence[int]) -> bool: ...
 
+    def group_and_arguments(self, pid: int) -> tuple[int, list[str]]:
+        """A process's group and command line; 0 and nothing if it has ended."""
+
     def variables(self, pid: int, names: Sequence[str]) -> dict[str, str]:
         """The named variables of a process's environment; this user's own where that cannot be read."""
 
@@ -32,6 +35,11 @@ class ThisMachine:
 
     def all_alive(self, pids: Sequence[int]) -> bool:
         return all(map(psutil.pid_exists, pids))
+
+    def group_and_arguments(self, pid: int) -> tuple[int, list[str]]:
+        with suppress(OSError, psutil.Error):
+            return os.getpgid(pid), psutil.Process(pid).cmdline()
+        return 0, []
 
     def variables(self, pid: int, names: Sequence[str]) -> dict[str, str]:
         try:
@@ -58,6 +66,10 @@ class RemoteMachine:
 
     def all_alive(self, pids: Sequence[int]) -> bool:
         return not self._run(["sh", "-c", 'for pid; do kill -0 "$pid" || exit; done', "sh", *map(str, pids)]).status
+
+    def group_and_arguments(self, pid: int) -> tuple[int, list[str]]:
+        words = self._run(["ps", "-ww", "-o", "pgid=", "-o", "args=", "-p", str(pid)]).stdout.split()
+        return (int(words[0]), words[1:]) if words and words[0].isdigit() else (0, [])
 
     def variables(self, pid: int, names: Sequence[str]) -> dict[str, str]:
         # Filtered on the host, so that the process's secrets stay there.

@@ -1,14 +1,12 @@
 """What is remembered of one pane, and when it next needs reading."""
 
-import logging
 import math
 import string
 import time
 from dataclasses import dataclass
 
-from agents.claude_files import Status
-from agents.model import Agent, Reading, Screen, State
-from agents.reading import Rulebook, read_screen
+from agents.interpreter import Interpretation
+from agents.model import Agent, Reading
 from agents.reading.job import PLAIN
 from agents.settling import Appearance, Settler
 from agents.tmux import Frame, Listing
@@ -26,22 +24,25 @@ STAMP_RESOLUTION_S = 1.0
 # All but letters, and the "m" that ends a colour code.
 _ANIMATED = bytes(set(range(256)) - set(string.ascii_letters.replace("m", "").encode()))
 
-log = logging.getLogger(__name__)
-
 
 @dataclass(frozen=True)
 class Sight:
     """One look at a pane."""
 
-    frame: Frame
-    reading: Reading
-    """Of this very frame, which may be half drawn."""
-    status: Status | None
+    seen: Interpretation
     agent: Agent
     """The steady account, which may lag behind the frame."""
     settled: bool
     """Whether the two agree."""
     dialog_age_s: float
+
+    @property
+    def frame(self) -> Frame:
+        return self.seen.frame
+
+    @property
+    def reading(self) -> Reading:
+        return self.seen.reading
 
 
 class Pane:
@@ -54,8 +55,7 @@ class Pane:
         self._listed_at = time.monotonic()
         self._active_at = float(listing.activity_at)
         self._changed_at = -math.inf
-        self._screen: Screen | None = None
-        self._interpreted: tuple[Screen, Reading] | None = None
+        self._last: Interpretation | None = None
 
     @property
     def cli(self) -> str:
@@ -64,7 +64,13 @@ class Pane:
     @property
     def stirred(self) -> bool:
         """Whether it may have changed since it was read."""
-        return self.read_at < self._listed_at + STAMP_RESOLUTION_S
+        # A status file can change with no sign on the screen.
+        overruled = self._last is not None and self._last.overruled
+        return overruled or self.read_at < self._listed_at + STAMP_RESOLUTION_S
+
+    @property
+    def _steady(self) -> bool:
+        return self.settler is not None and self.settler.due_at is None
 
     def relist(self, listing: Listing) -> None:
         if listing != self.listing:
@@ -81,35 +87,28 @@ class Pane:
             return min(due, self.read_at + DIALOG_GLANCE_S)
         return due
 
-    def only_spins(self, screen: Screen) -> bool:
+    def only_spins(self, frame: Frame) -> bool:
         """Whether a working pane's spinner and timer are all that moved, which is not worth a reading."""
-        if not (self.settler and self._screen and self.settler.reading.busy) or self.settler.due_at:
+        if not (self._last and self._last.reading.busy) or self._last.overruled or not self._steady:
             return False
-        same_words = _words(screen) == _words(self._screen) and screen.command == self._screen.command
-        return same_words and self._interpreted is not None and self._interpreted[1].busy
+        return frame.command == self._last.frame.command and _words(frame) == _words(self._last.frame)
 
-    def interpret(self, screen: Screen, rulebook: Rulebook) -> Reading:
-        known = self._interpreted
-        if known is None or known[0] != screen:
-            try:
-                known = screen, read_screen(screen, rulebook)
-            except Exception as error:
-                # One odd screen, or a user's rule, must not blind the whole fleet. The message could quote a secret.
-                log.error("Reading pane %s raised %s", self.listing.target.pane_id, type(error).__name__)
-                known = screen, Reading(self.cli, State.UNKNOWN, ("its screen could not be read",))
-            self._interpreted = known
-        return known[1]
-
-    def see(self, screen: Screen, reading: Reading, status: Status | None, at: float) -> None:
-        opened_at = status.waiting_since if status else ""
+    def see(self, seen: Interpretation, at: float) -> None:
+        reading, screen = seen.reading, seen.frame.screen
+        opened_at = seen.status.waiting_since if seen.status else ""
         appearance = Appearance.of(reading.dialog, screen, opened_at) if reading.dialog else None
         if self.settler is None:
             self.settler = Settler(reading, appearance, at)
         else:
             self.settler.see(reading, appearance, at)
-        if self._screen and screen.ansi != self._screen.ansi:
+        if self._last and screen.ansi != self._last.frame.screen.ansi:
             self._active_at, self._changed_at = time.time(), at
-        self._screen, self.read_at = screen, at
+        self._last, self.read_at, self.attended = seen, at, seen.frame.attended
+
+    def sight(self, seen: Interpretation) -> Sight:
+        assert self.settler
+        settled = self._steady and self.settler.reading == seen.reading
+        return Sight(seen, self.agent(), settled, time.monotonic() - self.settler.dialog_since)
 
     def agent(self) -> Agent:
         assert self.settler
@@ -119,5 +118,5 @@ class Pane:
         )
 
 
-def _words(screen: Screen) -> bytes:
-    return screen.ansi.encode().translate(None, _ANIMATED)
+def _words(frame: Frame) -> bytes:
+    return frame.screen.ansi.encode().translate(None, _ANIMATED)

@@ -27,7 +27,7 @@ class Appearance:
 
     @classmethod
     def of(cls, dialog: Dialog, screen: Screen, opened_at: str = "") -> "Appearance":
-        choices = tuple(option.label for option in dialog.options if option.id.isdigit())
+        choices = tuple(option.label for option in dialog.options if option.id.isdigit() and not dialog.partial)
         asks = (dialog.kind, letters(dialog.prompt), dialog.subject, dialog.added, dialog.removed, choices)
         # What stands above a question changes as it is being answered.
         if dialog.kind is DialogKind.QUESTION or not (prompt := _NOT_WORDS.sub("", dialog.prompt)):

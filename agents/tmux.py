@@ -57,7 +57,8 @@ class Listing(NamedTuple):
 class Frame:
     target: Target
     screen: Screen
-    history_rows: int
+    command: str
+    """As tmux names it. The screen's may be that of an agent which this command runs."""
     attended: bool
     obstacle: str
     """Why keys must not be sent to this pane; empty if they may."""
@@ -73,7 +74,9 @@ class Tmux(libtmux.Server):
 
     def cmd(self, cmd: str, *args: object, target: str | int | None = None) -> tmux_cmd:
         aim = () if target is None else ("-t", target)
-        return _Reply(self._run([cmd, *(_literal(str(argument)) for argument in (*aim, *args))]))
+        arguments = (_literal(str(argument)) for argument in (*aim, *args))
+        # A server that this starts hands its environment to every agent.
+        return _Reply(self._runner.run(["env", "-u", "G2HUD_TOKEN", *self._program, cmd, *arguments]))
 
     def list_panes(self) -> tuple[list[Listing], set[str]]:
         """The panes of the chosen sessions, and the ids of those that a person is typing in."""
@@ -130,7 +133,10 @@ class Tmux(libtmux.Server):
             exists = self.has_session(session)
         except LibTmuxException as error:
             raise FleetError(f"{session} cannot be a tmux session's name") from error
-        opening = ("new-window", "-t", f"={session}:") if exists else ("new-session", "-s", _unexpanded(session))
+        opening = ["new-window", "-t", f"={session}:"]
+        if not exists:
+            # At tmux's own 80x24, many dialogs would be cut short.
+            opening = ["new-session", "-s", _unexpanded(session), "-x", "120", "-y", "50"]
         naming = ("-n", _unexpanded(name), "-c", _unexpanded(folder))
         reply = self.cmd(*opening, "-d", "-P", "-F", "#{pane_id}", *naming, "--", command)
         if reply.returncode or not reply.stdout:
@@ -141,7 +147,7 @@ class Tmux(libtmux.Server):
         """Have tmux itself check the target and act in one step, so that nothing can come between the two."""
         if frame.obstacle:
             raise TargetChangedError(frame.obstacle)
-        target, command = frame.target, re.sub(r"[#,}]", r"#\g<0>", frame.screen.command)
+        target, command = frame.target, re.sub(r"[#,}]", r"#\g<0>", frame.command)
         expected = f"{target.server_start} {target.pid} 0 {command}"
         same = "#{==:#{start_time} #{pane_pid} #{pane_dead} #{pane_current_command}," + expected + "}"
         # Copy mode would swallow the key.
@@ -169,9 +175,7 @@ class Tmux(libtmux.Server):
         obstacle = "input to its pane is turned off" if off == "1" else ""
         if synced == "1" and panes != "1":
             obstacle = "synchronize-panes is on, so keys would reach other panes"
-        return Frame(
-            Target(self._spec.name, int(start), pane, int(pid)), screen, int(above), pane in attended, obstacle
-        )
+        return Frame(Target(self._spec.name, int(start), pane, int(pid)), screen, command, pane in attended, obstacle)
 
 
 class _Reply(tmux_cmd):

@@ -15,7 +15,8 @@ from agents.host import Host
 from agents.runner import UnreachableError
 
 # A quiet pane's dialog is then seen well within a second.
-SCAN_S = 0.5
+SCAN_S = 0.45
+LONGEST_SCAN_S = 5
 # However many panes spew output, each loop rests this many times as long as it worked.
 SCAN_REST = 4
 GLANCE_REST = 1.5
@@ -46,13 +47,15 @@ class Watcher:
                 thread.join(timeout_s)
 
     def _scan_forever(self) -> None:
-        rest_s = 0.0
+        rest_s = last_cost_s = 0.0
         while not self._closed.wait(rest_s):
             started = time.monotonic()
             try:
                 self._host.scan()
-                first = not self.scanned.is_set()
-                rest_s = SCAN_S if first else min(max(SCAN_S, SCAN_REST * (time.monotonic() - started)), 5)
+                # One slow scan is a busy machine, not a large fleet.
+                cost_s = time.monotonic() - started
+                rest_s = min(max(SCAN_S, SCAN_REST * min(cost_s, last_cost_s)), LONGEST_SCAN_S)
+                last_cost_s = cost_s
             except UnreachableError:
                 rest_s = min(max(2 * rest_s, SCAN_S), LONGEST_RETRY_S) if self._host.spec.ssh else SCAN_S
             except FleetError:

@@ -12,7 +12,8 @@ def write_files(tmux, pid, reply, /, status="idle", **fields):
     sessions.mkdir(parents=True, exist_ok=True)
     project.mkdir(parents=True, exist_ok=True)
     message = {"id": "m", "stop_reason": "end_turn", "content": [{"type": "text", "text": reply}]}
-    (project / "abc.jsonl").write_text(json.dumps({"type": "assistant", "message": message}) + "\n")
+    entry = {"type": "assistant", "message": message, "timestamp": "2026-01-01T00:00:00.000Z"}
+    (project / "abc.jsonl").write_text(json.dumps(entry) + "\n")
     fields |= {"pid": pid, "sessionId": "abc", "cwd": "/code/my_shop", "status": status}
     (sessions / f"{pid}.json").write_text(json.dumps(fields))
 
@@ -22,13 +23,23 @@ def test_the_transcript_gives_the_start_of_a_reply_that_the_screen_lost(fleet, y
     assert fleet.look(fleet.ready(yams.pane).target).reading.reply == "Far above. The **old** reply."
 
 
-@pytest.mark.parametrize("fault", ["another process", "another pane", "another turn", "corrupt"])
-def test_files_that_are_not_certainly_this_turns_are_passed_over(fleet, yams, tmux, fault):
-    pid = os.getpid() if fault == "another process" else yams.pid
-    reply = "Migrations ran without fault." if fault == "another turn" else "Far above. The old reply."
-    write_files(tmux, pid, reply, **({"tmux": "agents:@9.%99"} if fault == "another pane" else {}))
-    if fault == "corrupt":
-        (tmux.home / f".claude/sessions/{pid}.json").write_text("[1")
+@pytest.mark.parametrize(
+    ("reply", "fields"),
+    [
+        ("Far above. The old reply.", {"tmux": "agents:@9.%99"}),
+        ("Far above. The old reply.", {"promptedAt": 1_800_000_000_000}),
+        ("Far above. The old reply.", {"promptedAt": "soon"}),
+        ("Far above. The older reply.", {}),
+    ],
+    ids=["another pane's", "an earlier turn's by its time", "corrupt", "an earlier turn's by its words"],
+)
+def test_files_that_are_not_certainly_this_turns_are_passed_over(fleet, yams, tmux, reply, fields):
+    write_files(tmux, yams.pid, reply, **fields)
+    assert fleet.look(fleet.ready(yams.pane).target).reading.reply == "The old reply."
+
+
+def test_the_files_of_a_claude_outside_the_pane_are_passed_over(fleet, yams, tmux):
+    write_files(tmux, os.getpid(), "Far above. The old reply.")
     assert fleet.look(fleet.ready(yams.pane).target).reading.reply == "The old reply."
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from agents.events import Stage
+from agents.events import FleetError, Stage
 from agents.model import State
 from tests.support.fake_agent import FakeAgent
 from tests.support.fleet import WatchedFleet
@@ -155,10 +155,21 @@ def test_tmux_itself_stops_a_paste_for_an_agent_that_has_just_died(tmux, yams):
         frame = host.read(fleet.ready(yams.pane).target).frame
         os.kill(yams.pid, signal.SIGKILL)
         fleet.sees(yams.pane, lambda reading: reading.state is State.EXITED)
-        with pytest.raises(Exception, match="ended or changed"):
+        with pytest.raises(FleetError, match="ended or changed"):
             host.tmux.paste(frame, "touch ran")
     assert "touch" not in tmux.capture(yams.pane)
     assert tmux.run("list-buffers") == ""
+
+
+def test_an_agent_under_a_script_is_told_until_the_shell_takes_over(tmux, yams):
+    tmux.run("respawn-pane", "-k", "-t", yams.pane, f"{yams.command}; bash --norc; :")
+    with WatchedFleet(tmux) as fleet:
+        agent = fleet.ready(yams.pane)
+        assert fleet.tell(agent, "hello").reply() == "Got: hello"
+        os.kill(yams.pid, signal.SIGKILL)
+        wait_for(lambda: "Killed" in tmux.capture(yams.pane).replace("\n", ""))
+        assert fleet.tell(agent, "touch ran").outcome().stage is Stage.REFUSED
+    assert "touch" not in tmux.capture(yams.pane)
 
 
 def test_another_process_in_the_same_pane_is_another_target(fleet, yams):

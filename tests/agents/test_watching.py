@@ -6,7 +6,6 @@ import pytest
 
 from agents.events import FleetError
 from agents.model import State
-from agents.pane import Pane
 from tests.support.fake_agent import FakeAgent
 from tests.support.fleet import WatchedFleet
 from tests.support.waiting import wait_for
@@ -37,7 +36,7 @@ def test_a_panes_life_is_told_in_order(fleet, yams, tmux):
     assert [agent and agent.reading.state for agent in befores] == [None, *states[:-1]]
 
 
-def test_a_quiet_pane_is_not_captured_until_it_writes(fleet, yams, monkeypatch):
+def test_a_quiet_pane_is_not_captured_until_it_writes(fleet, yams):
     pane = fleet._hosts[""]._panes[fleet.ready(yams.pane).target]
     wait_for(lambda: not pane.stirred)
     read_at = pane.read_at
@@ -56,7 +55,7 @@ def test_a_subscriber_that_fails_stops_no_other(tmux, yams):
 
 
 def test_a_screen_that_cannot_be_read_is_unknown(tmux, yams, monkeypatch):
-    monkeypatch.setattr(f"{Pane.__module__}.read_screen", lambda *_: 1 / 0)
+    monkeypatch.setattr("agents.interpreter.read_screen", lambda *_: 1 / 0)
     with WatchedFleet(tmux) as fleet:
         assert fleet.sees(yams.pane).reading.state is State.UNKNOWN
 
@@ -165,8 +164,10 @@ def test_launching_opens_a_background_window_with_its_name_and_folder_as_given(f
         fleet.launch("cat", folder / "missing", "shop")
 
 
-def test_launching_starts_a_server_if_there_is_none(tmux, monkeypatch):
+def test_launching_starts_a_server_if_there_is_none_and_keeps_the_token_from_it(tmux, monkeypatch):
     monkeypatch.setenv("HOME", str(tmux.home))
+    monkeypatch.setenv("G2HUD_TOKEN", "the owner's")
     with WatchedFleet(tmux, sessions=["work"]) as fleet:
         assert fleet.launch("cat", tmux.home, "shop").name == "shop"
     assert tmux.run("list-sessions", "-F", "#{session_name}") == "work\n"
+    assert "G2HUD_TOKEN" not in tmux.run("show-environment", "-g")

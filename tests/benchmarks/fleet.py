@@ -124,6 +124,7 @@ def main():
         with RunningBridge(tmux) as bridge:
             wait_for(lambda: len(bridge.get("/api/agents").json()["agents"]) == panes, 60, "every pane to be listed")
             time.sleep(3)
+            wait_for(lambda: percent_of_a_core(bridge, tmux, 2) < 25, 60, "the bridge to finish starting")
             print(f"{panes} panes, {len(agents)} of them scripted stand-ins for Claude Code")
             measure(bridge, tmux, agents)
 

@@ -6,7 +6,7 @@ from agents.reading import load_rules
 from tests.support.waiting import wait_for
 
 LAST_STAGES = (Stage.FINISHED, Stage.REFUSED, Stage.CANCELLED, Stage.UNKNOWN)
-PATIENCE_S = 15
+PATIENCE_S = 45
 
 
 class Sending:

@@ -29,7 +29,7 @@ PROGRAMS = {
 READY = {
     "claude": ("❯\xa0",),
     "codex": ("›",),
-    "gemini": ("Type your message",),
+    "gemini": ("workspace (/directory)",),
     "opencode": ("Ask anything",),
 }
 
@@ -48,6 +48,8 @@ def start_cli(tmux, model, cli, name=None, *, trusted=True, vim=False, arguments
     folder.mkdir(exist_ok=True)
     set_up = {"claude": _claude, "codex": _codex, "gemini": _gemini, "opencode": _opencode}[family]
     variables, flags = set_up(tmux.home, folder, model.url, trusted=trusted, vim=vim)
+    # Whatever a CLI would fetch from elsewhere ends at the scripted server, which refuses it.
+    variables |= {"HTTPS_PROXY": model.url, "HTTP_PROXY": model.url, "NO_PROXY": "127.0.0.1,localhost"}
     variables = tmux.env | {"TERM": "tmux-256color", "TMPDIR": str(tmux.root)} | variables | (env or {})
     shell = ["env", "-i", *(f"{key}={value}" for key, value in variables.items()), "bash", "--norc"]
     pane = tmux.window(name, shlex.join(shell), folder=folder, **window)
