@@ -1,10 +1,12 @@
 """One search: gather candidates, rank them, and check the best against their files."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from bridge.evidence import ranking, vectors, verify
+from bridge.evidence.chunks import Chunk
 from bridge.evidence.embedder import Embedder, gist
 from bridge.evidence.excerpts import best_excerpt
 from bridge.evidence.index import Index
@@ -145,10 +147,10 @@ class Search:
         projects = tuple(dict.fromkeys(each.entry.file.project for each in tied))
         if len(projects) > 1:
             return projects
-        definers = tuple(
-            each.entry.file.cite for each in tied if each.is_the_symbol and len(each.entry.chunk.scope) <= 1
-        )
-        return definers if len(definers) > 1 else ()
+        definers = [each.entry for each in tied if each.is_the_symbol and len(each.entry.chunk.scope) <= 1]
+        if len(definers) < 2 or any(_extends_namesake(entry.chunk) for entry in definers):
+            return ()
+        return tuple(entry.file.cite for entry in definers)
 
     def _passage(self, ranked: Ranked) -> Passage:
         file = ranked.match.entry.file
@@ -168,6 +170,12 @@ class Search:
             project=file.project,
             page=chunk.page,
         )
+
+
+def _extends_namesake(chunk: Chunk) -> bool:
+    """`class Route(BaseRoute)` and its base are one thing in two layers, not two things."""
+    names = (re.escape(name) for name in chunk.scope)
+    return any(re.search(rf"class {name}\b.*{name}", chunk.text) for name in names)
 
 
 def _candidate(ranked: Ranked, lanes: dict[Lane, list[int]]) -> Candidate:

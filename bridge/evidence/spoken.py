@@ -47,20 +47,20 @@ _INNER_QUESTION = re.compile(
 REQUEST = re.compile(rf"\b(?:{_REQUEST})\b|^(?:explain|describe)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 _SOCIAL = re.compile(
-    r"\b(?:how (?:are|were|was|have) (?:you|things|your|everyone)\b(?! \w+ing \w)|how's (?:it going|everyone|your)"
-    r"|(?:hear|see) (?:me|us|my|the screen)|makes? sense|sounds? good|any (?:other |more )?(?:questions|thoughts)"
-    r"|(?:you|i|we) (?:on mute|muted|still there|ready)|is (?:that|this) (?:ok|okay|right|clear|alright|fine)\W*$"
-    r"|(?:shall|should|can) we (?:start|begin|get started|move on|wrap)"
-    r"|(?:your|the|good) weekend\W*$"
-    r"|(?:get|grab|want|for|had|have) (?:a |some )?(?:coffee|lunch)|take your time|no (?:rush|hurry|worries)"
-    r"|(?:one|a) (?:moment|second|sec|minute)\W*$|in (?:a bit|no hurry)|if (?:you|that's) (?:know|can|have|ok|don't))",
+    r"\bhow (?:are|were|was|have) (?:you|things|everyone)\b(?! \w+ing \w)|\bhow's (?:it going|everyone)"
+    r"|\b(?:how was|how's|a good|a nice) (?:your |the )?(?:weekend|day|week|holiday|trip|family|weather)\W*$"
+    r"|\b(?:hear|see) (?:me|us|my|the screen)\b|\bany (?:other |more )?(?:questions|thoughts)\b"
+    r"|\b(?:makes? sense|sounds? good|on mute|muted|you still there|is (?:that|this) (?:ok|okay|right|clear|fine))\W*$"
+    r"|\b(?:shall|should|can) we (?:start|begin|get started|move on|wrap up|take a break)(?: now| then)?\W*$"
+    r"|\b(?:get|grab|want|for|had|have) (?:a |some )?(?:coffee|lunch)\W*$|\btake your time|\bno (?:rush|hurry|worries)"
+    r"|^(?:just |give me )?(?:one|a) (?:moment|second|sec|minute)\b|^if (?:you|that's) (?:know|can|have|ok|don't)",
     re.IGNORECASE,
 )
 
 # These frame a question without saying what it is about.
 _EMPTY_WORDS = word_set("""
-    only ok okay yeah yes yep oh hey well like just kind sort kinda please sorry thanks thank right alright maybe guess think
-    know mean say said tell wonder wondering curious quick question thing things stuff way ways bit lot guys anyway
+    only ok okay yeah yes yep oh hey well like just kind sort kinda please sorry thanks thank right alright maybe guess
+    think know mean say said tell wonder wondering curious quick question thing things stuff way ways bit lot guys anyway
     basically actually exactly really currently now still ever even already many much go goes going gonna got let lets
     look looks looking happen happens happened work works sure cool great good nice see wait somewhere anywhere
     codebase repo live lives located defined implemented explain describe figure supposed remind remember

@@ -51,7 +51,7 @@ def score(library, package, unanswerable, meetings, show):
         count["false quotes"] += sum(not is_in_its_file(passage) for passage in asked.passages)
         count["asked which"] += bool(asked.ambiguous)
         for gate, finding in (("asked", asked), ("overheard", library.search(question.text, overheard=True))):
-            if finding.passages:
+            if finding.passages and not finding.ambiguous:
                 cited = str(finding.passages[0].path.relative_to(package.checkout))
                 count[gate, "covered"] += 1
                 count[gate, "first"] += cited in question.relevant

@@ -170,6 +170,20 @@ def test_small_talk_leaves_the_question_standing(talk):
     assert after is None and tracker.is_current(question)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "how many requests do we allow a minute",
+        "what happens if you have two carts",
+        "can we start the server without Redis",
+        "does it make sense to cache prices",
+        "how's your cache invalidated",
+    ],
+)
+def test_a_real_question_with_the_words_of_small_talk_is_heard(text):
+    assert heard(text)[1][0].text == text
+
+
 def test_a_tap_means_the_last_question_or_else_the_last_substantial_turn():
     tracker, (question, _) = heard("how long do we keep backups", "B: one moment")
     assert tracker.latest(10) == question
