@@ -96,7 +96,7 @@ def reports_failure(reply: str) -> bool:
 
 
 def _sentences(reply: str) -> list[_Sentence]:
-    sentences = []
+    sentences: list[_Sentence] = []
     heading = ""
     lines = prose(CODE_BLOCK.sub("", reply)).split("\n")
     for place, line in enumerate(lines):
