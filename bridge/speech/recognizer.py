@@ -15,7 +15,9 @@ from bridge.speech.window import Window
 _MAX_TOKENS = 448
 _MAX_PROMPT_TOKENS = 150
 # The encoder parks working state in some frames. Short of padding, it overwrites speech.
-_SECOND_LOOK_PADDING_S = 12.0
+_SECOND_LOOK_PADDING_S = 10.0
+# A name's first token is often the second choice, and only the rest of the name shows it to be right.
+_SECOND_LOOK_BEAMS = 5
 
 
 class Care(Enum):
@@ -50,14 +52,22 @@ class Recognizer:
         first = self.decode(samples, vocabulary, duration_s + _padding_s(duration_s, care), wanted)
         if care is Care.GLANCE:
             return Transcript("") if first.loops else first.believed()
-        if wanted() and (first.loops or (first.doubtful and care is Care.THOROUGH)):
-            return self.decode(samples, vocabulary, duration_s + _SECOND_LOOK_PADDING_S, wanted).believed()
+        doubted = first.doubtful or (first.hesitant and vocabulary.misses_names(first.text))
+        if wanted() and not first.noise and (first.loops or (doubted and care is Care.THOROUGH)):
+            window_s = duration_s + _SECOND_LOOK_PADDING_S
+            return self.decode(samples, vocabulary, window_s, wanted, beams=_SECOND_LOOK_BEAMS).believed()
         return first.believed() if wanted() else Transcript("")
 
     def decode(
-        self, samples: Samples, vocabulary: Vocabulary, window_s: float, wanted: Callable[[], bool] = lambda: True
+        self,
+        samples: Samples,
+        vocabulary: Vocabulary,
+        window_s: float,
+        wanted: Callable[[], bool] = lambda: True,
+        *,
+        beams: int = 1,
     ) -> Transcript:
-        """One greedy pass, as Whisper wrote it."""
+        """One pass, as Whisper wrote it."""
         encoded = self._window.encode(samples, window_s)
         if not wanted():
             return Transcript("")
@@ -68,7 +78,7 @@ class Recognizer:
         (result,) = self._model.generate(
             encoded,
             [prompt],
-            beam_size=1,
+            beam_size=beams,
             # CTranslate2 writes at most half of this, and at most what the prompt leaves of it.
             max_length=limit + max(limit, len(prompt)),
             return_scores=True,

@@ -6,8 +6,13 @@ from dataclasses import dataclass
 # Whisper's own thresholds for giving up on a segment.
 _GIBBERISH_CONFIDENCE = -1.0
 _NO_SPEECH_PROBABILITY = 0.6
+# A prompt makes Whisper readier to write for music. On speech this probability stays under 0.1.
+_SUSPECT_PROBABILITY = 0.25
+_SUSPECT_CONFIDENCE = -0.6
 # About one command in ten falls below this; a higher bar cost time and mended no more words.
 _DOUBTFUL_CONFIDENCE = -0.35
+# Clear speech, rightly heard, is mostly above this.
+_HESITANT_CONFIDENCE = -0.2
 _LONGEST_LOOP_WORDS = 60
 
 
@@ -29,10 +34,20 @@ class Transcript:
     def doubtful(self) -> bool:
         return self.confidence < _DOUBTFUL_CONFIDENCE
 
+    @property
+    def hesitant(self) -> bool:
+        return self.confidence < _HESITANT_CONFIDENCE
+
+    @property
+    def noise(self) -> bool:
+        """Whether the sound was no speech at all, though the voice detector let it through."""
+        if self.no_speech > _NO_SPEECH_PROBABILITY and self.doubtful:
+            return True
+        return self.no_speech > _SUSPECT_PROBABILITY and (self.confidence < _SUSPECT_CONFIDENCE or self.loops)
+
     def believed(self) -> "Transcript":
         """Without what was invented: all of it for noise, or the repeats that ran into the token limit."""
-        noise = self.no_speech > _NO_SPEECH_PROBABILITY and self.doubtful
-        if noise or self.confidence < _GIBBERISH_CONFIDENCE or not re.search(r"\w", self.text):
+        if self.noise or self.confidence < _GIBBERISH_CONFIDENCE or not re.search(r"\w", self.text):
             return Transcript("")
         words = self.text.split()
         if self.overran and (start := _loop_start(words)) is not None:

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from itertools import chain, repeat
 
 # Whisper reads a prompt as what was said before, so commands prime it better than a list does.
-_COMMANDS = ("Check on {}.", "Tell {} to go on.", "Pause {}.", "Ask {}.", "Send to {}.", "Stop {}.")
+_COMMANDS = (
+    "Check on {}.",
+    "Tell {} to go on.",
+    "How is {} doing?",
+    "Ask {}.",
+    "What's {} up to?",
+    "Pause {}.",
+    "Send to {}.",
+    "Stop {}.",
+)
 _ANSWERS = "Approve. Cancel."
 # A prompt costs about 1 ms a token on every decode. This holds some fifteen names.
 _MAX_LIST_CHARS = 160
@@ -21,6 +30,11 @@ class Vocabulary:
     """The live agents' names, for commands."""
     terms: tuple[str, ...] = ()
     """The indexed projects' own words, for meetings."""
+
+    def misses_names(self, text: str) -> bool:
+        """Whether there are agents, and the text spells none of them."""
+        letters = _letters(text)
+        return bool(self.names) and not any(name and name in letters for name in map(_letters, self.names))
 
 
 def build_prompt(vocabulary: Vocabulary, language: str) -> str:
@@ -44,6 +58,10 @@ def _head(entries: Iterable[str]) -> list[str]:
         if words and words not in kept:
             kept.append(words)
     return kept
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
 
 
 def _listed(entries: list[str]) -> str:

@@ -1,5 +1,6 @@
 """The one speech worker: loads the models in the background and decides whose audio is decoded next."""
 
+import importlib
 import logging
 import os
 import sys
@@ -144,6 +145,8 @@ class Speech:
         problem = ""
         try:
             folder = fetch_model(self._settings.model)
+            # Imported before the second thread starts: two threads entering the package by different modules deadlock.
+            importlib.import_module("faster_whisper")
             extras = threading.Thread(target=self._load_quick, name="speech-load-quick", daemon=True)
             extras.start()
             try:

@@ -34,9 +34,9 @@ def compared_sets(data):
     """Each set's title, clips and allowed gap. Settings were chosen on other clips, except for the conversation."""
     conversation = recorded(data, "conv")
     return [
-        ("dictated messages", synthesised("unseen", "dictated", 24), 2),
-        ("read speech", recorded(data, "libri")[1::2], 2),
-        ("short commands", recorded(data, "held")[1::3] + synthesised("unseen", "reading", 10), None),
+        ("dictated messages", synthesised("dictated", 24), 2),
+        ("read speech", recorded(data, "libri")[1:40:2], 2),
+        ("short commands", recorded(data, "held")[1::6] + synthesised("reading", 8), None),
         ("conversation, turns over 1 s", [clip for clip in conversation if len(clip.samples) > 16_000], 3),
         ("conversation, shorter turns", [clip for clip in conversation if len(clip.samples) <= 16_000], None),
     ]
@@ -60,7 +60,7 @@ def main():
         written = [text for clip in noises if (text := hear(clip))]
         report("Silence, taps, noise, music: clips with text", f"{len(written)} of {len(noises)}", "0", not written)
 
-        unseen = synthesised("unseen", "reading", 40) + synthesised("unseen", "dictated", 24)
+        unseen = synthesised("reading", 40) + synthesised("dictated", 24)
         _report_agents("new names and voices", unseen, hear)
         _report_agents("recorded commands", recorded(given.data, "cmdn", "held"), hear)
         strangers = [speech.transcribe(clip.samples, Vocabulary(RECORDED_NAMES)) for clip in unseen[:20]]

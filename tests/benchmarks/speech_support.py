@@ -13,12 +13,12 @@ from bridge.commands.roster import Roster
 from bridge.config import SpeechSettings
 from bridge.speech.models import fetch_model
 from bridge.speech.worker import Speech, default_threads
-from tests.benchmarks.voices import FLEETS
+from tests.benchmarks.voices import FLEET
 
 BEST_FLAGS = {"language": "en", "beam_size": 1, "temperature": 0, "without_timestamps": True}
 
 _SAID = {
-    **{name: said.lower() for fleet in FLEETS.values() for name, said in fleet.items()},
+    **{name: said.lower() for name, said in FLEET.items()},
     "our_wandb": "our wand b|our w and b",
     "api-v2": "a p i v two",
     "k8s-ops": "kates ops|k eight s ops",

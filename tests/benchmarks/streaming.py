@@ -13,7 +13,7 @@ import numpy as np
 
 from bridge.speech.audio import SAMPLE_RATE, to_pcm
 from tests.benchmarks.speech_support import BEST_FLAGS, Stock, options, report, report_speedup
-from tests.benchmarks.voices import FLEETS, MARGIN_S, synthesised, with_room_after
+from tests.benchmarks.voices import FLEET, MARGIN_S, synthesised, with_room_after
 from tests.support.bridge import RunningBridge
 from tests.support.fake_agent import FakeAgent
 from tests.support.tmux import PrivateTmux
@@ -45,12 +45,12 @@ def stream(bridge, clip):
 
 def main():
     given = options(__doc__, readings=10, messages=6)
-    readings = synthesised("unseen", "reading", given.readings * 2)[::2]
-    messages = synthesised("unseen", "dictated", given.messages)
+    readings = synthesised("reading", given.readings * 2)[::2]
+    messages = synthesised("dictated", given.messages)
     stock = Stock()
     stock.seconds(readings[0], **BEST_FLAGS)
     with PrivateTmux() as tmux:
-        for name in FLEETS["unseen"]:
+        for name in FLEET:
             FakeAgent(tmux, name, reply="The tests pass.")
         with RunningBridge(tmux, speech=True) as bridge:
             stream(bridge, readings[0])

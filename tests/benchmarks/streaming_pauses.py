@@ -39,8 +39,8 @@ def listen(speech, clip):
 
 def main():
     given = options(__doc__, readings=40, messages=24)
-    paused = synthesised("unseen", "reading", given.readings, pauses=True)
-    paused += synthesised("unseen", "dictated", given.messages, pauses=True)
+    paused = synthesised("reading", given.readings, pauses=True)
+    paused += synthesised("dictated", given.messages, pauses=True)
     sets = {"each with a pause": paused, "recorded": recorded(given.data, "cmdn")[:42]}
     with closing(ready_speech(given.threads, captions=False)) as speech:
         for title, clips in sets.items():

@@ -18,30 +18,18 @@ MARGIN_S = 0.2
 """The silence at each end of a synthesised clip."""
 
 RECORDED_NAMES = ("yams", "our_wandb", "website_builder", "voice_interface", "glasses", "api-v2", "k8s-ops")
-# Each agent's name, and how it is said. Settings were chosen on the first fleet and never on the second.
-FLEETS = {
-    "tuning": {
-        "billing": "billing",
-        "data_loader": "data loader",
-        "otter": "otter",
-        "auth-fix": "auth fix",
-        "gpu3": "G P U three",
-        "docs": "docs",
-        "redis_cache": "redis cache",
-        "kiwi": "kiwi",
-    },
-    "unseen": {
-        "checkout": "checkout",
-        "mango": "mango",
-        "ios_app": "eye oh ess app",
-        "db-migrate": "D B migrate",
-        "eval2": "eval two",
-        "scraper": "scraper",
-        "llama_finetune": "llama fine tune",
-        "falcon": "falcon",
-        "frontend": "front end",
-        "nimbus": "nimbus",
-    },
+# Each agent's name, and how it is said. No setting was chosen on these.
+FLEET = {
+    "payments": "payments",
+    "walrus": "walrus",
+    "android_app": "android app",
+    "sql-tuning": "S Q L tuning",
+    "batch7": "batch seven",
+    "crawler": "crawler",
+    "bert_pretrain": "bert pre train",
+    "juniper": "juniper",
+    "backend": "back end",
+    "comet": "comet",
 }
 # A bar marks where a speaker might stop to think.
 READINGS = (
@@ -117,18 +105,18 @@ def recorded(data, *sets):
     ]
 
 
-def synthesised(fleet, kind, count, *, pauses=False):
+def synthesised(kind, count, *, pauses=False):
     """`count` clips of kind `reading` or `dictated`. Half have noise 15 dB below the speech."""
-    names = tuple(FLEETS[fleet])
+    names = tuple(FLEET)
     speaker = _Speaker()
     clips = []
     for index in range(count):
-        clip_id = f"{fleet}-{kind}-{'paused-' * pauses}{index}"
+        clip_id = f"{kind}-{'paused-' * pauses}{index}"
         chance = random.Random(clip_id)
         agent = names[index // 2 % len(names)]
-        message = MESSAGES[(index + (fleet == "unseen")) % len(MESSAGES)] if kind == "dictated" else ""
+        message = MESSAGES[index % len(MESSAGES)] if kind == "dictated" else ""
         script = f"{chance.choice(OPENINGS)} {message}." if message else chance.choice(READINGS)
-        script = script.format(FLEETS[fleet][agent])
+        script = script.format(FLEET[agent])
         text = script.replace("| ", "")
         file = CACHE / f"{clip_id}-{zlib.crc32(script.encode()):x}.npy"
         if not file.exists():

@@ -57,6 +57,7 @@ def test_the_wait_grows_with_how_unfinished_the_words_are():
         (Transcript("Tear it down, tear it down.", -0.1), "Tear it down, tear it down."),
         (Transcript("Pause glasses.", -1.3), ""),
         (Transcript("Thanks for watching!", -0.6, no_speech=0.9), ""),
+        (Transcript("Check on yams.", -0.9, no_speech=0.4), ""),
         (Transcript("...", -0.1), ""),
     ],
 )
@@ -78,6 +79,11 @@ def test_the_prompt_names_the_most_relevant_agents_once_and_stays_short():
 
 def test_a_name_cannot_put_a_control_token_in_the_prompt():
     assert not re.search(r"[<|>]", build_prompt(Vocabulary(("<|endoftext|>",), ("<|de|>",)), "en"))
+
+
+def test_a_name_is_found_across_word_breaks():
+    assert not Vocabulary(("api-v2",)).misses_names("Stop API V2.")
+    assert Vocabulary(("kiwi", "--")).misses_names("Check on TV.")
 
 
 def test_other_languages_get_no_english_verbs():
