@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from datetime import UTC
+from datetime import UTC, datetime
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
@@ -23,20 +23,27 @@ from bridge.commands.dispatch import AnswerLatest, Dispatcher, Handlers
 from bridge.commands.meeting.briefing import Briefing
 from bridge.commands.meeting.capture import Capture
 from bridge.commands.meeting.conversation import Conversation
+from bridge.commands.meeting.coverage import Coverage
+from bridge.commands.meeting.offers import Offers
+from bridge.commands.meeting.rehearsal import Rehearsal
+from bridge.commands.meeting.review import Review
 from bridge.commands.model import Simple
 from bridge.commands.talking import Talking
 from bridge.commands.turns import Turns
 from bridge.commands.verbs.brain import Brain
 from bridge.commands.verbs.checking import Checking
 from bridge.commands.verbs.dialogs import Dialogs
+from bridge.commands.verbs.following_up import FollowingUp
 from bridge.commands.verbs.loose_words import LooseWords
 from bridge.commands.verbs.meetings import Meetings
 from bridge.commands.verbs.paging import Paging
+from bridge.commands.verbs.remembering import Remembering
 from bridge.commands.verbs.running import Running
 from bridge.commands.verbs.searching import Searching
 from bridge.commands.verbs.sending import Sending
 from bridge.commands.verbs.watching import Watching
 from bridge.config import Settings
+from bridge.evidence.facts import Facts
 from bridge.evidence.library import Library
 from bridge.home import Home
 from bridge.hud import wording
@@ -81,6 +88,10 @@ class Bridge:
     briefing: Briefing
     conversation: Conversation
     capture: Capture
+    rehearsal: Rehearsal
+    coverage: Coverage
+    review: Review
+    facts: Facts
 
 
 @contextmanager
@@ -90,8 +101,9 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         rulebook = load_rules(home.rules)
         fleet = Fleet(_hosts(settings), rulebook)
         speech = Speech(settings.speech)
-        roots, memory_url = settings.evidence.roots, settings.evidence.memory_url
+        roots, memory_url = [*settings.evidence.roots, home.facts], settings.evidence.memory_url
         library = Library(roots, home.index, should_yield=lambda: speech.busy, memory_url=memory_url)
+        facts = Facts(home.facts, library)
         scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
 
         database = Database(home.database)
@@ -106,7 +118,7 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         lenses = Lenses(display, store, sessions)
 
         turns = Turns(database, display)
-        proposer = Proposer(Proposals(sessions, journal), sessions, display, scheduler)
+        proposer = Proposer(Proposals(sessions, journal), sessions, turns, display, scheduler)
         choosing = Choosing(turns, display)
         directory = Directory(fleet, settings.agents, tuple(rulebook.names), sessions, display, store, proposer)
         attention = Attention(database, sessions, display)
@@ -118,10 +130,32 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         checking = Checking(fleet, directory, dialogs, attention, sessions, turns, display)
         running = Running(fleet, settings.agents, directory, proposer, sessions, turns, display)
         paging = Paging(display, sessions, database)
-        meetings = Meetings(sessions, display, lenses)
         briefing = Briefing(library, sessions, database, display)
         searching = Searching(library, briefing, proposer, sessions, journal, turns, display)
         conversation = Conversation(searching, briefing, sessions, turns, display)
+        rehearsal = Rehearsal(briefing, sessions, display, lenses)
+        meetings = Meetings(sessions, rehearsal, store, display, lenses)
+        coverage = Coverage(sessions, database, display)
+        review = Review(settings.sessions.keep_days, searching, coverage, sessions, journal, store, display)
+        remembering = Remembering(facts, conversation, proposer, sessions, journal, display)
+        following_up = FollowingUp(
+            settings.actions.editor,
+            fleet,
+            directory,
+            sending,
+            attention,
+            searching,
+            conversation,
+            proposer,
+            sessions,
+            display,
+        )
+        conversation.without_own_voice = rehearsal.without_own_voice
+        conversation.subscribe(rehearsal.hear)
+        conversation.subscribe(coverage.hear)
+        if settings.actions.offer:
+            conversation.subscribe(Offers(remembering, following_up, library, sessions).hear)
+        taps = {Purpose.REHEARSAL: rehearsal.tap, Purpose.INTERVIEWER_ASSIST: coverage.suggest_next}
         capture = Capture(speech, library, conversation, meetings, sessions, lenses)
         brain = None
         if name := settings.agents.brain:
@@ -150,7 +184,16 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
             **dict.fromkeys((Simple.CANCEL, Simple.LATER), loose_words.cancel),
             model.StartSession: lambda turn, command: meetings.start(turn, Policy.freeze(Purpose(command.purpose))),
             model.Search: lambda turn, command: searching.ask(turn, command.query),
-            AnswerLatest: lambda turn, _: conversation.answer_latest(turn),
+            AnswerLatest: lambda turn, _: taps.get(sessions.current.purpose, conversation.answer_latest)(turn),
+            model.Remember: lambda turn, command: remembering.remember(turn, command.fact),
+            model.Forget: remembering.forget,
+            Simple.FACTS: lambda turn, _: remembering.list_facts(turn),
+            model.Recall: remembering.recall,
+            model.FactCheck: lambda turn, command: following_up.fact_check(turn, command.claim),
+            Simple.OPEN_SOURCE: lambda turn, _: following_up.open_source(turn),
+            model.HandOver: following_up.hand_over,
+            Simple.NEXT_QUESTION: lambda turn, _: rehearsal.next_question(turn),
+            Simple.COVERAGE: lambda turn, _: coverage.show(turn),
             Simple.PAUSE_SESSION: lambda turn, _: meetings.pause(turn),
             Simple.RESUME_SESSION: lambda turn, _: meetings.resume(turn),
             Simple.STOP_SESSION: lambda turn, _: meetings.stop(turn),
@@ -167,6 +210,7 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         fleet.subscribe(watching.on_change)
         for sweep in (alerts.sweep, watching.sweep, capture.sweep):
             scheduler.add_job(sweep, "interval", seconds=SWEEP_S)
+        scheduler.add_job(review.sweep, "interval", hours=1, next_run_time=datetime.now(UTC))
         threading.Thread(target=display.run, name="display", daemon=True).start()
         threading.Thread(target=sanitize.warm_up, name="secret-scanner", daemon=True).start()
         for close in (
@@ -184,7 +228,8 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         scheduler.start()
         fleet.start()
         speech.start()
-        library.start()
+        if settings.evidence.roots or facts.all():
+            library.start()
 
         yield Bridge(
             settings=settings,
@@ -208,6 +253,10 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
             briefing=briefing,
             conversation=conversation,
             capture=capture,
+            rehearsal=rehearsal,
+            coverage=coverage,
+            review=review,
+            facts=facts,
         )
 
 

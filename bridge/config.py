@@ -64,6 +64,17 @@ class EvidenceSettings(Section):
     memory_url: str | None = Field(default_factory=lambda: os.environ.get("MEMORY_SERVICE_URL") or None)
 
 
+class ActionSettings(Section):
+    offer: bool = False
+    """Offer to remember a decision, or check a claim, when one is heard."""
+    editor: str = "${EDITOR:-vi} +{line} {path}"
+    """The shell command that "open that file" runs in a new tmux window."""
+
+
+class SessionSettings(Section):
+    keep_days: float = Field(30, gt=0)
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="G2HUD_", env_nested_delimiter="__", extra="forbid", frozen=True)
 
@@ -72,6 +83,8 @@ class Settings(BaseSettings):
     hosts: dict[str, HostSettings] = {}
     agents: AgentSettings = AgentSettings()
     speech: SpeechSettings = SpeechSettings()
+    actions: ActionSettings = ActionSettings()
+    sessions: SessionSettings = SessionSettings()
     evidence: EvidenceSettings = Field(default_factory=EvidenceSettings)
 
     @classmethod

@@ -37,6 +37,10 @@ class Home:
         return self.root / "index.db"
 
     @property
+    def facts(self) -> Path:
+        return self.root / "facts"
+
+    @property
     def rules(self) -> Path:
         """The user's own rule files, one for each added agent CLI."""
         return self.root / "clis"

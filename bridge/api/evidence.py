@@ -60,6 +60,8 @@ def evidence_routes(bridge: Bridge, door: Door) -> Blueprint:
     def load_pack() -> ResponseReturnValue:
         """Load a briefing pack or a prep pack."""
         caller = door.admit(Action.CONTROL, Action.BRIEF)
-        return bridge.briefing.load(caller, body(RootModel[dict[str, Any]]).root), 202
+        loaded = bridge.briefing.load(caller, body(RootModel[dict[str, Any]]).root)
+        bridge.rehearsal.begin()
+        return loaded, 202
 
     return routes

@@ -1,6 +1,6 @@
 """What requests may hold."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
@@ -98,6 +98,14 @@ class Reassign(BaseModel):
 class Search(BaseModel):
     query: Words
     project: Short | None = None
+
+
+class SessionsQuery(BaseModel):
+    all: bool = False
+
+
+class ExportQuery(BaseModel):
+    format: Literal["markdown", "jsonl", "manifest"] = "markdown"
 
 
 class ChatMessage(BaseModel):

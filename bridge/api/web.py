@@ -19,6 +19,7 @@ from bridge.api.errors import handle_errors
 from bridge.api.events import event_routes
 from bridge.api.evidence import evidence_routes
 from bridge.api.pairing import pairing_routes
+from bridge.api.review import review_routes
 from bridge.api.sessions import session_routes
 from bridge.api.voice import voice_routes
 from bridge.app import Bridge
@@ -70,7 +71,15 @@ def create_app(bridge: Bridge, door: Door, origin: str) -> Flask:
         """Whether speech and evidence are ready."""
         return {"speech": bridge.speech.status, "evidence": bridge.library.status}
 
-    for routes in (voice_routes, agent_routes, session_routes, evidence_routes, event_routes, chat_routes):
+    for routes in (
+        voice_routes,
+        agent_routes,
+        session_routes,
+        evidence_routes,
+        review_routes,
+        event_routes,
+        chat_routes,
+    ):
         app.register_blueprint(routes(bridge, door))
     app.register_blueprint(pairing_routes(bridge, door, origin))
     return app

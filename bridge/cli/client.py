@@ -75,7 +75,7 @@ def print_card(card: Json, *, as_json: bool = False) -> None:
     if as_json:
         typer.echo(json.dumps(card))
         return
-    typer.echo("\n".join(wrap(card["drawn"])))
+    typer.echo("\n".join(wrap(card["all_pages"][card["page"] - 1])))
     if card["pages"] > 1:
         typer.secho(f"[page {card['page']}/{card['pages']}]", dim=True)
     if card["choices"]:

@@ -10,7 +10,7 @@ from apscheduler.schedulers.base import BaseScheduler
 
 from bridge.commands.model import Amend, Command
 from bridge.commands.names import pick_options
-from bridge.commands.turns import Refusal
+from bridge.commands.turns import Refusal, Turns
 from bridge.hud import wording
 from bridge.hud.card import CANCEL, CONFIRM, LATER, Arrival, Card, Choice, Kind, Pending, Rank
 from bridge.hud.display import Display
@@ -21,6 +21,7 @@ from bridge.sessions.proposals import LIFETIME_S, Proposal, Proposals, Risk
 from sanitize import plain
 
 ADD = Choice("add", "add", guarded=False, listens=True)
+PASSED = "passed: nothing was done"
 REDO = Choice("redo", "redo", guarded=False, listens=True)
 
 
@@ -109,9 +110,12 @@ class Which(Decision):
 
 
 class Proposer:
-    def __init__(self, proposals: Proposals, sessions: Sessions, display: Display, scheduler: BaseScheduler) -> None:
+    def __init__(
+        self, proposals: Proposals, sessions: Sessions, turns: Turns, display: Display, scheduler: BaseScheduler
+    ) -> None:
         self._proposals = proposals
         self._display = display
+        self._turns = turns
         self._scheduler = scheduler
         self._standing: dict[str, Proposed] = {}
         sessions.subscribe(self._session_changed)
@@ -133,11 +137,21 @@ class Proposer:
             "needs": offer.action,
             "highlight": (LATER if unasked else CONFIRM).id,
             "arrival": Arrival.PROMPT if unasked else Arrival.DIRECT,
-            "insists": not unasked,
+            "lapses_to": PASSED if unasked else None,
+            "proposal": {"id": proposal.id, "tool": offer.tool, "risk": offer.risk},
         }
         card = wording.card(turn, Kind.PROPOSAL, offer.text, choices, final=False, topic=proposal.id, **fields)
         self._display.publish(card.but(pending=proposed))
         self._at_expiry(lambda: self.end(proposed, "expired"))
+
+    def slowly(self, doing: str, work: Callable[[Turn], None], **fields: Any) -> Callable[[Turn], None]:
+        """A `carry_out` for work that can block: it says `doing` at once, and works aside."""
+
+        def carry_out(turn: Turn) -> None:
+            self._display.publish(wording.notice(turn, doing, final=False, **fields))
+            self._turns.aside(turn, lambda: work(turn), hold_alerts=True)
+
+        return carry_out
 
     def which(
         self, turn: Turn, question: str, labels: list[str], then: Callable[[Turn, int], None], *, unasked: bool = False
@@ -146,7 +160,9 @@ class Proposer:
         choices = [*(Choice(str(number), plain(label)) for number, label in enumerate(labels, 1)), CANCEL]
         topic = new_id("which")
         self._at_expiry(lambda: self._display.withdraw(topic, wording.notice(turn, "expired", rank=Rank.FLEETING)))
-        card = wording.card(turn, Kind.NOTICE, plain(question), choices, topic=topic, insists=not unasked)
+        card = wording.card(
+            turn, Kind.NOTICE, plain(question), choices, topic=topic, lapses_to=PASSED if unasked else None
+        )
         return card.but(highlight=CANCEL.id if unasked else "1", pending=Which(self._display, labels, then))
 
     def confirm(self, proposed: Proposed, turn: Turn) -> None:

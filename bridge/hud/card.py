@@ -99,8 +99,10 @@ class Card(BaseModel):
     first_page: int = 1
     invites_reply: bool = False
     """While it is on screen, words that are no command are a reply to its agent."""
-    insists: bool = True
-    """Its choices hold the screen until one is taken."""
+    lapses_to: str | None = None
+    """Set where the choices need no answer: the card gives way like any other, and clears with these words."""
+    proposal: dict[str, str] | None = None
+    """A proposal's id, tool and risk."""
     pending: Pending | None = Field(None, exclude=True)
 
     def but(self, **changes: object) -> "Card":
@@ -139,7 +141,7 @@ class Posted:
 
     @property
     def undecided(self) -> bool:
-        return self.open and self.card.insists
+        return self.open and self.card.lapses_to is None
 
     @property
     def text(self) -> str:
@@ -147,22 +149,21 @@ class Posted:
 
     def public(self) -> dict[str, Any]:
         card = self.card
-        pages = [page.replace("\n", " ") for page in card.pages]
         return {
             "seq": self.seq,
             "turn": card.turn,
             "kind": card.kind,
-            "text": pages[self.page - 1],
+            "text": self.text.replace("\n", " "),
             "final": card.final,
             "agent": card.agent,
             "page": self.page,
-            "pages": len(pages),
+            "pages": len(card.pages),
             "choices": [{"id": choice.id, "label": choice.label} for choice in card.choices],
             "sources": [vars(source) for source in card.sources],
-            "all_pages": pages,
-            "drawn": self.text,
+            "all_pages": list(card.pages),
             "sender": card.sender,
             "trace": card.trace,
+            "proposal": card.proposal,
             "policy_digest": self.policy_digest,
             "at": self.at,
         }

@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from bridge.hud import timing
-from bridge.hud.card import Arrival, Card, Choice, Kind, Posted
+from bridge.hud.card import Arrival, Card, Choice, Kind, Posted, Rank
 from bridge.hud.store import CardStore
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.policy import new_id
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -56,7 +57,9 @@ class Display:
         with self.lock:
             if card.topic:
                 self._forget(card.topic)
-            self.drop_waiting(lambda old: old.turn == card.turn and not old.final and not (old.choices and old.insists))
+            self.drop_waiting(
+                lambda old: old.turn == card.turn and not old.final and not (old.choices and old.lapses_to is None)
+            )
             if card.arrival is not Arrival.DIRECT:
                 posted = self._store.add(card, self._sessions.current, shown=False, owed=True)
                 self._queue.append(posted)
@@ -186,9 +189,9 @@ class Display:
         with self.lock:
             return sum(map(self.readable, (*self._queue, *self._put_off)))
 
-    def erase(self, session_id: str) -> None:
+    def erase(self, erased: set[int]) -> None:
+        """Let go of cards that have been deleted from the store."""
         with self.lock:
-            erased = self._store.erase(session_id)
             self._queue = [posted for posted in self._queue if posted.seq not in erased]
             if self.on_lens and self.on_lens.seq in erased:
                 self.clear()
@@ -224,7 +227,10 @@ class Display:
                     self._discard(posted) if self.is_stale(posted.card) else self._admit(posted)
                     return
             if self.on_lens and timing.should_clear(self.on_lens, now):
-                self.clear()
+                if self.on_lens.open and (farewell := self.on_lens.card.lapses_to):
+                    self.publish(Card(kind=Kind.NOTICE, pages=(farewell,), turn=new_id("turn"), rank=Rank.FLEETING))
+                else:
+                    self.clear()
 
     def wait(self, look: Callable[[], T | None], timeout_s: float, gave_up: Callable[[], bool]) -> T | None:
         """Return what `look` finds, as soon as it finds something."""

@@ -41,6 +41,7 @@ class Lenses:
         self._revisions = 0
         self.meeting_device: str | None = None
         """The device that is to stream its microphone while the session listens."""
+        self._speech: Json | None = None
         display.is_talking = lambda: any(map(self.is_talking, self._lenses))
 
     def is_talking(self, device: str) -> bool:
@@ -61,6 +62,11 @@ class Lenses:
     def end_talk(self, device: str) -> None:
         self._set_talk(device, 0.0, mic_open=False)
         self._display.advance()
+
+    def say(self, text: str | None) -> None:
+        """Have the console speak, or fall silent."""
+        self._speech = {"id": secrets.token_hex(4), "text": text} if text else None
+        self._display.wake()
 
     def frame(self, device: str) -> Json:
         with self._display.lock:
@@ -141,6 +147,7 @@ class Lenses:
             "highlight": posted.highlight if posted and posted.open else None,
             "listening": talking and lens.mic_open,
             "meeting": session.phase is Phase.LISTENING and device == self.meeting_device,
+            "speak": self._speech,
             "menu": [{"id": item, "label": label} for item, label in self._menu()],
             "action": None,
         }

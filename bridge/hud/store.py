@@ -58,7 +58,17 @@ class CardStore:
         return self._select("WHERE session_id = ? AND shown ORDER BY seq", session_id)
 
     def erase(self, session_id: str) -> set[int]:
-        rows = self._database.rows("DELETE FROM cards WHERE session_id = ? RETURNING seq", session_id)
+        """Delete a session's cards, and any later card that shows one of them again."""
+        own = "SELECT seq FROM cards WHERE session_id = ?1"
+        return self._erase(
+            f"session_id = ?1 OR (seq > ({own}) AND json_extract(body, '$.repeats') IN ({own}))", session_id
+        )
+
+    def erase_before(self, moment: float) -> set[int]:
+        return self._erase("at < ?", moment)
+
+    def _erase(self, condition: str, value: object) -> set[int]:
+        rows = self._database.rows(f"DELETE FROM cards WHERE {condition} RETURNING seq", value)
         self._database.scrub()
         return {seq for (seq,) in rows}
 

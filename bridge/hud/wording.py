@@ -13,10 +13,10 @@ from sanitize import fit_line, plain
 NOT_CAUGHT = "didn't catch that"
 
 HELP = (
-    "check on NAME  /  who needs me\ntell NAME to ...  /  tell it to ...\nread NAME's reply  /  what was the error\n"
-    "approve  /  deny, because ...\nstop NAME  /  start claude in PROJECT\nmore  /  back  /  again  /  cancel",
-    "tell me when NAME is done\ncheck on NAME every ten minutes\nstop watching\nquiet  /  alerts on\n"
-    "start meeting  /  stop meeting\nor ask a question about your code",
+    "Check on NAME. Who needs me?\nTell NAME to ... Tell it to ...\nRead NAME's reply. What was the error?\n"
+    "Approve. Deny, because ...\nStop NAME. Start claude in PROJECT.\nMore. Back. Again. Cancel.",
+    "Tell me when NAME is done.\nCheck on NAME every ten minutes.\nStop watching. Quiet. Alerts on.\n"
+    "Start meeting. Stop meeting.\nRemember that ... Fact check that.\nOr ask a question about your code.",
     "Tap: talk, or take the marked choice.\nHold: talk.\nSwipe: pages, then choices or earlier cards.\n"
     "Double tap: dismiss, cancel or later.",
 )

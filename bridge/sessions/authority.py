@@ -60,6 +60,8 @@ class Action(StrEnum):
     USE_MODEL = "use a model"
     SEARCH_WEB = "search the web"
     USE_TOOLS = "carry out actions"
+    REMEMBER = "remember things"
+    REVIEW = "look back at transcripts"
     VOICE = "speak aloud"
 
 
@@ -89,6 +91,7 @@ CONSENTS = {
     Action.SPEAK: ("microphone", "transcription"),
     Action.LISTEN: ("microphone", "transcription"),
     Action.HEAR: ("transcription",),
+    Action.REMEMBER: ("retention",),
     Action.USE_MODEL: ("model_context",),
 }
 IN_ASSESSMENT = {

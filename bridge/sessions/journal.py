@@ -37,6 +37,7 @@ class Event(StrEnum):
     TRACE_STARTED = "trace.started"
     TRACE_FINAL = "trace.final"
     PACK_LOADED = "pack.loaded"
+    RUBRIC_LOADED = "rubric.loaded"
     OPENING = "opening.raised"
     MODEL_CALLED = "model.called"
     CARD_PUBLISHED = "card.published"
@@ -101,6 +102,13 @@ class Journal:
     def erase_text(self, session_id: str) -> None:
         self._database.write("DELETE FROM texts WHERE session_id = ?", session_id)
         self._database.scrub()
+
+    def erase_text_before(self, moment: float) -> bool:
+        old = "SELECT 1 FROM events WHERE events.sequence = texts.sequence AND timestamp < ?"
+        erased = self._database.rows(f"DELETE FROM texts WHERE EXISTS ({old}) RETURNING 1", moment)
+        self._database.write("DELETE FROM requests WHERE at < ?", moment - 24 * 3600)
+        self._database.scrub()
+        return bool(erased)
 
     def _entries(self, clause: str, *values: object) -> list[Entry]:
         return [

@@ -86,6 +86,11 @@ class Sessions:
     def all(self) -> list[Session]:
         return self._select("ORDER BY started_at DESC")
 
+    def forget(self, session_id: str) -> None:
+        self._database.write("DELETE FROM events WHERE session_id = ?", session_id)
+        self._database.write("DELETE FROM sessions WHERE id = ?", session_id)
+        self._database.scrub()
+
     def _running(self) -> Session:
         if self.current.standing:
             raise NoSession("no session is running: start one first")

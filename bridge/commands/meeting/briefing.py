@@ -12,7 +12,7 @@ from bridge.sessions.authority import BRIDGE, Action, Caller, Turn
 from bridge.sessions.database import Database
 from bridge.sessions.journal import Event, redact_document
 from bridge.sessions.lifecycle import Sessions
-from bridge.sessions.policy import Session
+from bridge.sessions.policy import Purpose, Session
 from bridge.sessions.shelf import Shelf
 from sanitize import clip, plain
 
@@ -55,7 +55,9 @@ class Briefing:
 
     def hear(self, turn_id: str, text: str, at_s: float) -> None:
         # A hook is something for the wearer to say, so it counts as an answer.
-        if self._openings and self._sessions.allows(Action.BRIEF) and self._sessions.allows(Action.PROMPT):
+        allowed = self._sessions.allows(Action.BRIEF) and self._sessions.allows(Action.PROMPT)
+        # A rehearsal shows the points after the answer, not before it.
+        if self._openings and allowed and not (self.prep and self._sessions.current.purpose is Purpose.REHEARSAL):
             for opening in self._openings.hear(turn_id, text, at_s):
                 self._show(opening)
 

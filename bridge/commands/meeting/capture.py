@@ -16,6 +16,7 @@ from bridge.sessions.authority import BRIDGE, Action, Caller, Turn
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import NoSession, Sessions
 from bridge.sessions.policy import Forbidden, Phase, Session, new_id
+from bridge.speech.meeting import MeetingStream, Utterance
 from bridge.speech.worker import Speech, Vocabulary
 
 LINK_LOST_S = 5.0
@@ -36,7 +37,7 @@ SPEAKERS = {Channel.ROOM: ROOM, Channel.MIC: WEARER, Channel.FAR: FAR_SIDE}
 @dataclass
 class Source:
     stream_id: str
-    stream: "MeetingStream"
+    stream: MeetingStream
     fed_at: float
     ended: bool = False
 
@@ -97,8 +98,6 @@ class Capture:
             raise Refusal(f"a session takes at most {MOST_STREAMS} audio streams")
         if earlier and not earlier.ended:
             earlier.stream.flush()
-        from bridge.speech.meeting import MeetingStream, Utterance
-
         prefix = new_id("said")
 
         def heard(utterance: Utterance) -> None:

@@ -12,7 +12,8 @@ from bridge.commands.meeting.briefing import Briefing
 from bridge.commands.meeting.speakers import WEARER, Said, Slots, Stability, on_microphone, twin_of
 from bridge.commands.turns import Refusal, Turns
 from bridge.commands.verbs.searching import Inquiry, Searching
-from bridge.evidence.questions import Question, QuestionTracker
+from bridge.evidence.questions import Question, QuestionTracker, is_question
+from bridge.evidence.spoken import topic_words
 from bridge.hud import wording
 from bridge.hud.display import Display
 from bridge.sessions.authority import BRIDGE, Action, Caller, Turn
@@ -37,6 +38,7 @@ class Conversation:
         self._lock = threading.RLock()
         self._worker = ThreadPoolExecutor(1, "conversation")
         self._listeners: list[Callable[[Said], None]] = []
+        self.without_own_voice: Callable[[str], str] = lambda text: text
         self._reset(sessions.current)
         sessions.subscribe(self._session_changed)
 
@@ -65,7 +67,10 @@ class Conversation:
                 del self._unfinished[slot]
             # A replayed transcript brings its own times, and may run ahead of the clock.
             self._skipped_s += max(0.0, (end_s or 0.0) - self._now_s())
-            said = Said(turn_id, kind, redact(text), self._corrected.get(turn_id, slot), self._now_s())
+            words = self.without_own_voice(redact(text)).strip()
+            said = Said(turn_id, kind, words, self._corrected.get(turn_id, slot), self._now_s())
+            if not words:
+                return said
             if kind is Stability.INTERIM:
                 self._record(said)
             else:
@@ -81,6 +86,11 @@ class Conversation:
         """Oldest first."""
         with self._lock:
             return list(self._recent.values())
+
+    def last_statement(self) -> str | None:
+        """What "that" means in "remember that": the last turn that stated something."""
+        said = (each.text for each in reversed(self.recent()))
+        return next((text for text in said if len(topic_words(text)) > 1 and not is_question(text)), None)
 
     def answer_latest(self, turn: Turn) -> None:
         self._sessions.authorize(turn.caller, Action.SEARCH)
@@ -125,7 +135,7 @@ class Conversation:
         question = self._tracker.hear(self._first_heard_as.get(said.id, said.id), said.slot, said.text, said.at_s)
         if not (question and self._sessions.allows(Action.ANSWER)):
             return None
-        ids = {"question": question.id, "revision": question.revision, "heard_in": list(question.turn_ids)}
+        ids = {"question_id": question.id, "revision": question.revision, "heard_in": list(question.turn_ids)}
         return question, self._searching.begin(Turn(BRIDGE), question.text, overheard=True, **ids)
 
     def _follow(self, said: Said, asked: tuple[Question, Inquiry] | None, *, echo: bool) -> None:

@@ -162,12 +162,7 @@ class Dialogs:
     def _offer(
         self, turn: Turn, agent: Agent, tool: str, text: str, act: Callable[[Turn], None], *, confirmed: bool
     ) -> None:
-        def carry_out(turn: Turn) -> None:
-            # Until its effect is seen, the dialog's closing must not read as "handled at the keyboard".
-            self._display.withdraw(topic_of(agent) or "")
-            self._display.publish(wording.notice(turn, "answering...", final=False, **wording.about(agent)))
-            self._turns.aside(turn, lambda: act(turn), hold_alerts=True)
-
+        carry_out = self._proposer.slowly("answering...", act, **wording.about(agent))
         by_word = _dialog_of(agent).kind is DialogKind.QUESTION
         offer = Offer(tool, text, carry_out, by_word=by_word, fields=wording.about(agent))
         self._proposer.propose(turn, offer, confirmed=confirmed)

@@ -1,22 +1,28 @@
 """Starting, pausing, resuming and stopping a session, and the card that says so."""
 
+from bridge.commands.meeting.rehearsal import Rehearsal
 from bridge.hud import wording
 from bridge.hud.display import Display
 from bridge.hud.lenses import Lenses
+from bridge.hud.store import CardStore
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Phase, Policy, Purpose, Session
 
 WHILE_LISTENING = {
     Purpose.MEETING: "Tap to answer what was just asked.",
-    Purpose.REHEARSAL: "Practice only.",
+    Purpose.REHEARSAL: "Practice only. Its questions come from a prep pack.",
     Purpose.FORMAL_ASSESSMENT: "No answers, evidence or agents until it stops.",
     Purpose.INTERVIEWER_ASSIST: "Follow-ups only, never answers.",
 }
 
 
 class Meetings:
-    def __init__(self, sessions: Sessions, display: Display, lenses: Lenses) -> None:
+    def __init__(
+        self, sessions: Sessions, rehearsal: Rehearsal, store: CardStore, display: Display, lenses: Lenses
+    ) -> None:
+        self._rehearsal = rehearsal
+        self._store = store
         self._sessions = sessions
         self._display = display
         self._lenses = lenses
@@ -50,10 +56,11 @@ class Meetings:
             Phase.STOPPED: "stopped.",
         }[session.phase]
         self._display.publish(wording.notice(turn, f"{session.purpose.words} {state}"))
+        self._rehearsal.begin()
         return session
 
     def _session_changed(self, before: Session, after: Session) -> None:
         if not before.retains or (before.id == after.id and not after.retains):
-            self._display.erase(before.id)
+            self._display.erase(self._store.erase(before.id))
         self._display.drop_waiting(lambda card: card.needs in (Action.ANSWER, Action.PROMPT, Action.SUGGEST))
         self._display.advance()

@@ -51,10 +51,7 @@ class Running:
             agent = self._fleet.launch(program, folder, project)
             self._display.publish(wording.notice(turn, f"started {cli} as {agent.label}", **wording.about(agent)))
 
-        def carry_out(turn: Turn) -> None:
-            self._display.publish(wording.notice(turn, f"starting {cli}...", final=False, needs=Action.AGENTS))
-            self._turns.aside(turn, lambda: launch(turn))
-
+        carry_out = self._proposer.slowly(f"starting {cli}...", launch, needs=Action.AGENTS)
         offer = Offer("start", literal(f"Start {program} in {folder}"), carry_out)
         self._proposer.propose(turn, offer, confirmed=command.cli.exact and command.project.exact and not turn.spoken)
 
@@ -73,10 +70,7 @@ class Running:
             sequel += " Unsent text is in its input box." if after.reading.draft else ""
             self._display.publish(wording.notice(turn, f"{name}: interrupted.{sequel}", **about))
 
-        def carry_out(turn: Turn) -> None:
-            self._display.publish(wording.notice(turn, f"interrupting {name}...", final=False, **about))
-            self._turns.aside(turn, lambda: stop(turn), hold_alerts=True)
-
+        carry_out = self._proposer.slowly(f"interrupting {name}...", stop, **about)
         text = (
             f"Stop {name} with Ctrl-C? The job may end for good."
             if agent.reading.cli == "plain"

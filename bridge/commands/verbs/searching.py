@@ -64,6 +64,10 @@ class Searching:
     def has_files(self) -> bool:
         return self._library.status is not Status.OFF
 
+    @property
+    def last_trace(self) -> str | None:
+        return next(reversed(self._traces), None)
+
     def ask(self, turn: Turn, question: str, project: str | None = None, heard_in: Sequence[str] = ()) -> None:
         """The wearer asked, so there is always a card."""
         inquiry = self.begin(turn, question, heard_in=list(heard_in))

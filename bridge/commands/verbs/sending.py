@@ -24,6 +24,7 @@ from sanitize import clip, literal
 
 KEEP = Choice(LATER.id, "keep", guarded=False)
 DROP = Choice(CANCEL.id, "cancel it")
+STILL_HELD = 'still held: say "cancel" to drop it'
 ECHO_CHARS = 120
 
 Observer = Callable[[Progress], bool]
@@ -47,7 +48,7 @@ class Held(Decision):
 
     def chosen(self, turn: Turn, choice: str) -> None:
         if choice == KEEP.id:
-            self._display.publish(wording.notice(turn, 'still held: say "cancel" to drop it', rank=Rank.FLEETING))
+            self._display.publish(wording.notice(turn, STILL_HELD, rank=Rank.FLEETING))
         elif not self._sending.cancel_held(turn, self._turn_id):
             raise Refusal("too late: that message has gone out")
 
@@ -81,7 +82,13 @@ class Sending:
         )
 
     def propose(
-        self, turn: Turn, agent: Agent, message: str, confirmed: bool = False, observer: Observer | None = None
+        self,
+        turn: Turn,
+        agent: Agent,
+        message: str,
+        confirmed: bool = False,
+        observer: Observer | None = None,
+        trace: str | None = None,
     ) -> None:
         name = wording.name_of(agent)
         if not message.strip():
@@ -103,7 +110,7 @@ class Sending:
             f"Send to {name}: {literal(message)}",
             lambda turn: self.deliver(turn, agent, message, observer),
             amend=amend,
-            fields=wording.about(agent),
+            fields={**wording.about(agent), "trace": trace},
         )
         self._proposer.propose(turn, offer, confirmed=confirmed)
 
@@ -178,7 +185,9 @@ class Sending:
                 why = "waits at a dialog" if agent.reading.dialog else "is working"
                 text = f"{name} {why}. Held until its turn ends: {echo}"
                 card = wording.card(turn, Kind.NOTICE, text, [KEEP, DROP], final=False, topic=turn.id, **about)
-                display.follow_up(card.but(highlight=KEEP.id, insists=False, pending=Held(self, display, turn.id)))
+                display.follow_up(
+                    card.but(highlight=KEEP.id, lapses_to=STILL_HELD, pending=Held(self, display, turn.id))
+                )
             case Stage.SENT if not agent.reading.dialog:
                 card = wording.card(turn, Kind.NOTICE, f"sent to {name}: {echo}", final=False, **about)
                 if was_held:

@@ -1,0 +1,81 @@
+"""Routes for past sessions, the rubric and remembered facts."""
+
+from flask import Blueprint, Response
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import NotFound
+
+from bridge.api import schemas
+from bridge.api.door import Door, body, query
+from bridge.app import Bridge
+from bridge.commands.meeting import export
+from bridge.evidence.rubric import Rubric
+from bridge.sessions.authority import Action
+
+
+def review_routes(bridge: Bridge, door: Door) -> Blueprint:
+    routes = Blueprint("review", __name__, url_prefix="/api")
+
+    @routes.get("/sessions")
+    def sessions() -> ResponseReturnValue:
+        """The sessions on record, newest first. With `all`, the standing ones too."""
+        door.admit(Action.VIEW, Action.REVIEW)
+        everything = query(schemas.SessionsQuery).all
+        return {"sessions": [each.public() for each in bridge.sessions.all() if everything or not each.standing]}
+
+    @routes.get("/sessions/<session_id>")
+    def review(session_id: str) -> ResponseReturnValue:
+        """A session's transcript, questions, cards, openings, decisions, actions and coverage."""
+        door.admit(Action.VIEW, Action.REVIEW)
+        return bridge.review.of(session_id)
+
+    @routes.get("/sessions/<session_id>/export")
+    def export_session(session_id: str) -> ResponseReturnValue:
+        """A session as Markdown, JSON lines or its manifest."""
+        door.admit(Action.VIEW, Action.REVIEW)
+        wanted, reviewed = query(schemas.ExportQuery).format, bridge.review.of(session_id)
+        if wanted == "markdown":
+            return Response(export.as_markdown(reviewed), mimetype="text/markdown")
+        entries = bridge.journal.of_session(session_id)
+        if wanted == "jsonl":
+            return Response(export.as_jsonl(session_id, entries), mimetype="application/jsonl")
+        return export.as_manifest(reviewed, entries, {"provider": "local", "adapter": "faster-whisper"})
+
+    @routes.delete("/sessions/<session_id>")
+    def delete(session_id: str) -> ResponseReturnValue:
+        """Delete a session, with its text, cards and events."""
+        door.admit(Action.CONTROL, Action.REVIEW)
+        bridge.review.delete(session_id)
+        return "", 204
+
+    @routes.get("/session/turns")
+    def turns() -> ResponseReturnValue:
+        """The running session's recent turns."""
+        door.admit(Action.VIEW)
+        listed = (
+            {"id": said.id, "kind": said.kind, "at_s": said.at_s, "speaker_slot": said.slot, "text": said.text}
+            for said in bridge.conversation.recent()
+        )
+        return {"turns": list(listed)}
+
+    @routes.post("/rubric/load")
+    def load_rubric() -> ResponseReturnValue:
+        """Load a rubric, in place of the one before."""
+        caller, rubric = door.admit(Action.CONTROL, Action.BRIEF), body(Rubric)
+        bridge.coverage.load(caller, rubric, bridge.conversation.recent())
+        return {"rubric_id": rubric.rubric_id, "criteria": len(rubric.criteria)}, 202
+
+    @routes.get("/facts")
+    def facts() -> ResponseReturnValue:
+        """The remembered facts, newest first."""
+        door.admit(Action.VIEW, Action.SEARCH)
+        return {"facts": [vars(fact) for fact in bridge.facts.all()]}
+
+    @routes.delete("/facts/<fact_id>")
+    def forget(fact_id: str) -> ResponseReturnValue:
+        """Forget a fact."""
+        door.admit(Action.CONTROL, Action.USE_TOOLS)
+        if not bridge.facts.forget(fact_id):
+            raise NotFound("no such fact: `g2hud facts` lists them")
+        return "", 204
+
+    return routes

@@ -1,0 +1,118 @@
+"""Practice: the bridge asks a prep pack's questions, listens, and shows which points each answer touched."""
+
+import threading
+import time
+
+from rapidfuzz import fuzz
+
+from bridge.commands.meeting.briefing import Briefing
+from bridge.commands.meeting.speakers import ROOM, WEARER, Said
+from bridge.commands.turns import Refusal
+from bridge.evidence.packs import Openings, Oracle, PrepPack
+from bridge.hud import wording
+from bridge.hud.card import Kind
+from bridge.hud.display import Display
+from bridge.hud.lenses import Lenses
+from bridge.sessions.authority import BRIDGE, Action, Turn
+from bridge.sessions.journal import Event
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.policy import Phase, Purpose, Session
+from sanitize import plain
+
+SPOKEN_WORD_S = 0.5
+OWN_VOICE_LAG_S = 10.0
+"""How long after the console falls silent its words may still come back from the speech model."""
+OWN_VOICE_LIKENESS = 78
+
+
+class Rehearsal:
+    def __init__(self, briefing: Briefing, sessions: Sessions, display: Display, lenses: Lenses) -> None:
+        self._briefing = briefing
+        self._sessions = sessions
+        self._display = display
+        self._lenses = lenses
+        self._lock = threading.RLock()
+        self._asked = 0
+        self._question: Oracle | None = None
+        self._answer: dict[str, str] = {}
+        self._speaking_until = float("-inf")
+        sessions.subscribe(self._session_changed)
+
+    def begin(self) -> None:
+        """Ask the first question, once a rehearsal listens and has its pack."""
+        session = self._sessions.current
+        ready = session.purpose is Purpose.REHEARSAL and session.phase is Phase.LISTENING and self._briefing.prep
+        if ready and not self._asked:
+            self.next_question(Turn(BRIDGE))
+
+    def tap(self, turn: Turn) -> None:
+        if self._interrupt():
+            self._display.remark(wording.notice(turn, "go ahead"))
+        else:
+            self.next_question(turn)
+
+    def next_question(self, turn: Turn) -> None:
+        prep = self._briefing.prep
+        if self._sessions.current.purpose is not Purpose.REHEARSAL or prep is None:
+            raise Refusal('practice needs a prep pack and a rehearsal: load one, then say "start rehearsal"')
+        with self._lock:
+            self._question, self._answer = next(iter(prep.question_oracles[self._asked :]), None), {}
+            self._asked += 1
+            if self._question is None:
+                self._lenses.say(None)
+                self._show(turn, Kind.NOTICE, 'That was the last question. Say "stop meeting" to end.', prep)
+                return
+            text = self._question.canonical_question
+            self._sessions.record(Event.AGENT_TEXT, text=text, turn=turn.id, expected=self._question.question_id)
+            self._show(turn, Kind.OPENING, text, prep)
+            if self._sessions.allows(Action.VOICE):
+                self._speaking_until = time.monotonic() + 1 + SPOKEN_WORD_S * len(text.split())
+                self._lenses.say(plain(text))
+
+    def without_own_voice(self, text: str) -> str:
+        """Take the question, as the microphone heard the console say it, out of a turn."""
+        question = self._question
+        if question is None or time.monotonic() > self._speaking_until + OWN_VOICE_LAG_S:
+            return text
+        match = fuzz.partial_ratio_alignment(question.canonical_question.lower(), text.lower())
+        if match and match.score >= OWN_VOICE_LIKENESS:
+            before, after = text[: match.dest_start], text[match.dest_end :]
+            # The match can end inside a word, and what is left of that word is not the wearer's either.
+            text = f"{before.rpartition(' ')[0]} {after.partition(' ')[2]}".strip()
+        if text:
+            self._interrupt()
+        return text
+
+    def hear(self, said: Said) -> None:
+        with self._lock:
+            question, prep = self._question, self._briefing.prep
+            if question is None or prep is None or said.slot not in (WEARER, ROOM):
+                return
+            self._answer[said.id] = said.text
+            touched = _points_in(prep, " ".join(self._answer.values()))
+            missed = [title for title in _points_in(prep, question.canonical_question) if title not in touched]
+            lines = [f"Touched: {'; '.join(touched)}." if touched else "No briefing point touched yet."]
+            lines += [f"Not yet: {'; '.join(missed)}."] if missed else []
+            self._show(Turn(BRIDGE), Kind.STATUS, "\n".join([*lines, "Tap for the next question."]), prep)
+
+    def _interrupt(self) -> bool:
+        speaking = time.monotonic() < self._speaking_until
+        if speaking:
+            self._speaking_until = time.monotonic()
+            self._lenses.say(None)
+            self._sessions.record(Event.INTERRUPTION)
+        return speaking
+
+    def _show(self, turn: Turn, kind: Kind, text: str, prep: PrepPack) -> None:
+        sender = f"practice {min(self._asked, len(prep.question_oracles))}/{len(prep.question_oracles)}"
+        self._display.publish(wording.card(turn, kind, plain(text), sender=sender, needs=Action.BRIEF))
+
+    def _session_changed(self, before: Session, after: Session) -> None:
+        with self._lock:
+            self._lenses.say(None)
+            if before.id != after.id:
+                self._asked, self._question, self._speaking_until = 0, None, float("-inf")
+
+
+def _points_in(prep: PrepPack, text: str) -> list[str]:
+    return [opening.point.title for opening in Openings(prep.briefing_pack).hear("", text, 0)]

@@ -1,0 +1,144 @@
+"""A session looked back on: what was said, asked, shown and done; and the deletion of all that."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from bridge.commands.meeting.coverage import Coverage, coverage_of
+from bridge.commands.meeting.transcript import transcript_of
+from bridge.commands.turns import Refusal
+from bridge.commands.verbs.searching import Searching, UnknownTrace
+from bridge.evidence.claims import is_decision
+from bridge.evidence.packs import PrepPack, load_pack
+from bridge.evidence.rubric import Rubric
+from bridge.hud.display import Display
+from bridge.hud.store import CardStore
+from bridge.sessions.journal import Entry, Event, Journal
+from bridge.sessions.lifecycle import Sessions
+
+Json = dict[str, Any]
+
+DAY_S = 24 * 3600
+REDACTION = "Secrets were masked before any text was stored. Speakers are anonymous slots. No audio was stored."
+
+
+class Review:
+    def __init__(
+        self,
+        keep_days: float,
+        searching: Searching,
+        coverage: Coverage,
+        sessions: Sessions,
+        journal: Journal,
+        store: CardStore,
+        display: Display,
+    ) -> None:
+        self._keep_days = keep_days
+        self._searching = searching
+        self._coverage = coverage
+        self._sessions = sessions
+        self._journal = journal
+        self._store = store
+        self._display = display
+
+    def of(self, session_id: str) -> Json:
+        session = self._sessions.find(session_id)
+        entries = self._journal.of_session(session_id, set(Event) - {Event.TRANSCRIPT_DELTA, Event.CARD_PUBLISHED})
+        turns = transcript_of(self._journal, session_id)
+        questions = self._questions(session_id, entries)
+        rubric = _document(entries, Event.RUBRIC_LOADED)
+        rubric = Rubric.model_validate(rubric) if rubric else self._coverage.rubric
+        return {
+            "session": session.public(),
+            "retention": {"retained": session.retains, "days": self._keep_days},
+            "redaction": REDACTION,
+            "turns": [{"id": s.id, "at_s": s.at_s, "speaker_slot": s.slot, "text": s.text} for s in turns],
+            "questions": questions,
+            "openings": [_pick(entry, "point", "text", "heard_in") for entry in _of(entries, Event.OPENING)],
+            "decisions": [{"text": said.text, "heard_in": [said.id]} for said in turns if is_decision(said.text)],
+            "actions": _actions(entries),
+            "expected": _expected(_document(entries, Event.PACK_LOADED), questions),
+            "rubric": coverage_of(rubric, session, turns) if rubric else [],
+        }
+
+    def delete(self, session_id: str) -> None:
+        if self._sessions.find(session_id).id == self._sessions.current.id:
+            raise Refusal("that session is still running: stop it first")
+        self._display.erase(self._store.erase(session_id))
+        self._searching.forget_traces()
+        self._journal.erase_text(session_id)
+        self._sessions.forget(session_id)
+
+    def sweep(self) -> None:
+        """Delete the text that has outlived its retention. Events hold only ids, and stay."""
+        before = time.time() - self._keep_days * DAY_S
+        self._display.erase(self._store.erase_before(before))
+        if self._journal.erase_text_before(before):
+            self._searching.forget_traces()
+
+    def _questions(self, session_id: str, entries: list[Entry]) -> list[Json]:
+        shown = (posted.card for posted in self._store.of_session(session_id) if not posted.card.choices)
+        cards = {card.trace: list(card.pages) for card in shown if not card.repeats}
+        outcomes = {entry["trace"]: entry["outcome"] for entry in _of(entries, Event.TRACE_FINAL)}
+        # Of a question that was revised, the last wording is the one that was meant.
+        latest = {entry.get("question_id", entry["trace"]): entry for entry in _of(entries, Event.TRACE_STARTED)}
+        questions = []
+        for entry in latest.values():
+            trace, sources = entry["trace"], []
+            if entry.get("claim") and trace not in outcomes:
+                continue
+            with suppress(UnknownTrace):
+                sources = self._searching.provenance(trace)["passages"]
+            questions.append(
+                {
+                    **_pick(entry, "trace", "text", "overheard", "timestamp"),
+                    "heard_in": entry.get("heard_in", []),
+                    "outcome": outcomes.get(trace, "superseded"),
+                    "card": cards.get(trace),
+                    "sources": [_pick(s, "path", "cite", "line_start", "line_end", "quote", "status") for s in sources],
+                }
+            )
+        return questions
+
+
+def _actions(entries: list[Entry]) -> list[Json]:
+    decisions = {entry["proposal"]: entry for entry in _of(entries, Event.DECISION_MADE)}
+    receipts = {entry["turn"]: entry for entry in _of(entries, Event.TOOL_FINISHED)}
+    return [
+        {
+            **_pick(entry, "proposal", "tool", "risk", "text", "trace", "timestamp"),
+            "decision": decisions.get(entry["proposal"], {}).get("decision"),
+            "outcome": decisions.get(entry["proposal"], {}).get("outcome", "pending"),
+            "receipt": receipts.get(entry["turn"], {}).get("text"),
+        }
+        for entry in _of(entries, Event.TOOL_PROPOSED)
+    ]
+
+
+def _expected(document: Json | None, questions: list[Json]) -> list[Json]:
+    """Which of a prep pack's questions came up, and the searches that served them."""
+    pack = load_pack(document) if document else None
+    if not isinstance(pack, PrepPack):
+        return []
+    asked = [(pack.oracle_for(question["text"] or ""), question) for question in questions]
+    return [
+        {
+            "question_id": oracle.question_id,
+            "text": oracle.canonical_question,
+            "asked": [_pick(question, "trace", "outcome", "heard_in") for match, question in asked if match == oracle],
+        }
+        for oracle in pack.question_oracles
+    ]
+
+
+def _of(entries: Iterable[Entry], event: Event) -> list[Entry]:
+    return [entry for entry in entries if entry["type"] == event]
+
+
+def _document(entries: list[Entry], event: Event) -> Any:
+    return next((entry.get("document") for entry in reversed(_of(entries, event))), None)
+
+
+def _pick(entry: Json, *keys: str) -> Json:
+    return {key: entry.get(key) for key in keys}

@@ -1,0 +1,140 @@
+"""Acting on what was just heard or shown: check a claim, open the source, or hand the question to an agent."""
+
+import shlex
+
+from agents.events import Progress, Stage
+from agents.fleet import Fleet
+from agents.model import Agent, State
+from bridge.commands.attention import Attention
+from bridge.commands.decisions import Offer, Proposer
+from bridge.commands.directory import Directory
+from bridge.commands.meeting.conversation import Conversation
+from bridge.commands.model import HandOver
+from bridge.commands.turns import Refusal
+from bridge.commands.verbs.searching import Searching
+from bridge.commands.verbs.sending import Sending
+from bridge.evidence.claims import figures
+from bridge.evidence.verify import still_holds
+from bridge.hud import wording
+from bridge.hud.card import Arrival, Kind, Posted
+from bridge.hud.display import Display
+from bridge.hud.summary import brief
+from bridge.sessions.authority import Action, Turn
+from bridge.sessions.journal import Event
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.proposals import Risk
+from sanitize import clip, literal, plain
+
+
+class FollowingUp:
+    def __init__(
+        self,
+        editor: str,
+        fleet: Fleet,
+        directory: Directory,
+        sending: Sending,
+        attention: Attention,
+        searching: Searching,
+        conversation: Conversation,
+        proposer: Proposer,
+        sessions: Sessions,
+        display: Display,
+    ) -> None:
+        self._editor = editor
+        self._fleet = fleet
+        self._directory = directory
+        self._sending = sending
+        self._attention = attention
+        self._searching = searching
+        self._conversation = conversation
+        self._proposer = proposer
+        self._sessions = sessions
+        self._display = display
+
+    def fact_check(self, turn: Turn, claim: str, *, unasked: bool = False) -> None:
+        claim = claim.strip() or self._conversation.last_statement() or ""
+        if not claim:
+            raise Refusal('check what? Say "fact check" and the claim')
+        inquiry = self._searching.begin(turn, claim, claim=True)
+
+        def check(turn: Turn) -> None:
+            finding = self._searching.find(inquiry)
+            card = self._searching.conclude(inquiry, finding)
+            if card.kind is Kind.EVIDENCE:
+                verdict = _compare(claim, finding.passages[0].quote)
+                card = card.but(
+                    pages=wording.card(turn, card.kind, [f"{verdict}\n{card.pages[0]}"]).pages + card.pages[1:]
+                )
+            self._sessions.record(
+                Event.TOOL_FINISHED, text=card.pages[0], turn=turn.id, tool="fact_check", outcome="done"
+            )
+            self._display.publish(card)
+
+        text, fields = f"Check against your files: {literal(claim)}", {"trace": inquiry.trace_id}
+        carry_out = self._proposer.slowly("checking...", check)
+        offer = Offer("fact_check", text, carry_out, Action.SEARCH, Risk.READS, fields=fields)
+        self._proposer.propose(turn, offer, unasked=unasked)
+
+    def open_source(self, turn: Turn) -> None:
+        self._sessions.authorize(turn.caller, Action.SEARCH)
+        posted = self._last_traced()
+        passages = self._searching.trace(posted.card.trace).passages if posted and posted.card.trace else []
+        if not (posted and posted.card.sources and passages):
+            raise Refusal("there is no quoted file to open")
+        passage = passages[min(posted.page, len(passages)) - 1]
+        command = self._editor.replace("{line}", str(passage.line_start)).replace(
+            "{path}", shlex.quote(str(passage.path))
+        )
+
+        def launch(turn: Turn) -> None:
+            if not passage.path.is_file():
+                raise Refusal(f"{passage.cite} is gone")
+            pane = self._fleet.launch(command, passage.path.parent, passage.path.name)
+            reading = self._fleet.look(pane.target).reading
+            changed = "" if still_holds(passage) else " The file has changed since it was quoted."
+            verdict = (
+                "The editor failed" if reading.state is State.ERROR else f"Opened {passage.cite}:{passage.line_start}"
+            )
+            text = f"{verdict} in tmux window {pane.label}, which reads as: {brief(reading)}.{changed}"
+            self._sessions.record(Event.TOOL_FINISHED, text=text, turn=turn.id, tool="open_file", outcome=reading.state)
+            self._display.publish(wording.notice(turn, text, needs=Action.USE_TOOLS))
+
+        text = f"Open in a new tmux window: {literal(command)}"
+        carry_out = self._proposer.slowly("opening...", launch)
+        self._proposer.propose(
+            turn, Offer("open_file", text, carry_out, Action.USE_TOOLS, fields={"trace": posted.card.trace})
+        )
+
+    def hand_over(self, turn: Turn, command: HandOver) -> None:
+        """The message is made of overheard words and file names, so it always waits for a tap."""
+        self._sessions.authorize(turn.caller, Action.SEARCH)
+        if (trace_id := self._searching.last_trace) is None:
+            raise Refusal("there is no question to hand over")
+        trace = self._searching.trace(trace_id)
+        places = ", ".join(f"{each.path}:{each.line_start}-{each.line_end}" for each in trace.passages)
+        evidence = f"Evidence so far: {places}." if places else "A search of my files found nothing."
+        message = f'Answer this question in a few sentences, changing nothing: "{trace.question}" {evidence}'
+
+        def propose(turn: Turn, agent: Agent, _: bool) -> None:
+            def show_reply(progress: Progress) -> bool:
+                # It was asked for in the meeting, so the meeting does not hold it back.
+                if progress.stage is Stage.FINISHED:
+                    self._attention.report_ending(turn, progress.agent, Arrival.PROMPT)
+                return progress.stage is Stage.FINISHED
+
+            self._sending.propose(turn, agent, message, observer=show_reply, trace=trace_id)
+
+        self._directory.for_acting(turn, command.who, propose)
+
+    def _last_traced(self) -> Posted | None:
+        return next(
+            (each for each in (self._display.on_lens, *self._display.recent()) if each and each.card.trace), None
+        )
+
+
+def _compare(claim: str, quote: str) -> str:
+    """A search finds the topic, not the truth: say only what comparing the figures shows."""
+    claimed = figures(claim)
+    if missing := sorted(claimed - figures(quote)):
+        return clip(plain(f"{', '.join(f'{figure:g}' for figure in missing)} is not in the closest source:"), 80)
+    return "The same figures are in this source:" if claimed else "Closest source:"

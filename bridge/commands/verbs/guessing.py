@@ -1,0 +1,90 @@
+"""Words that nothing understood: the optional model may guess at them, and its guess is only ever a proposal."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from agents.fleet import Fleet
+from agents.model import Agent
+from bridge.commands.decisions import Offer, Proposer
+from bridge.commands.model import Check, Named
+from bridge.commands.verbs.checking import Checking
+from bridge.commands.verbs.phrasing import Phrasing
+from bridge.commands.verbs.sending import Sending
+from bridge.config import ModelUse
+from bridge.evidence.language_model import command_prompt
+from bridge.hud import wording
+from bridge.hud.display import Display
+from bridge.sessions.authority import Action, Turn
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.proposals import Risk
+from sanitize import literal
+
+LONGEST_WORDS_CHARS = 600
+"""More than this is a paste or overheard talk, and no command."""
+
+
+class Guess(BaseModel):
+    verb: Literal["check", "fleet", "send"]
+    agent: str = ""
+    message: str = ""
+
+
+class Guessing:
+    def __init__(
+        self,
+        phrasing: Phrasing,
+        fleet: Fleet,
+        checking: Checking,
+        sending: Sending,
+        proposer: Proposer,
+        sessions: Sessions,
+        display: Display,
+    ) -> None:
+        self._phrasing = phrasing
+        self._fleet = fleet
+        self._checking = checking
+        self._sending = sending
+        self._proposer = proposer
+        self._sessions = sessions
+        self._display = display
+
+    def not_caught(self, turn: Turn, words: str) -> None:
+        card, on_lens = wording.notice(turn, wording.NOT_CAUGHT), self._display.on_lens
+        agents = {agent.label: agent for agent in self._fleet.agents()}
+        allowed = self._phrasing.offers(ModelUse.COMMANDS, turn) and self._sessions.allows(Action.AGENTS, turn.caller)
+        if not (allowed and agents) or len(words) > LONGEST_WORDS_CHARS or (on_lens and on_lens.undecided):
+            self._display.remark(card)
+            return
+
+        def judge(text: str) -> Callable[[], object] | None:
+            offer = self._offer(text, words, agents)
+            return partial(self._proposer.propose, turn, offer) if offer else None
+
+        self._phrasing.consult(turn, card, ModelUse.COMMANDS, command_prompt(words, list(agents)), judge)
+
+    def _offer(self, text: str, words: str, agents: Mapping[str, Agent]) -> Offer | None:
+        try:
+            guess = Guess.model_validate_json(text)
+        except ValidationError:
+            return None
+        if guess.verb == "fleet":
+            return _guessed("fleet", "Show who needs you?", self._checking.fleet, Risk.READS)
+        if (agent := agents.get(guess.agent)) is None:
+            return None
+        name = wording.name_of(agent)
+        if guess.verb == "check":
+            check = partial(self._checking.check, command=Check(Named(agent.label, (agent.label,))))
+            return _guessed("check", f"Check on {name}?", check, Risk.READS)
+        # The model picks out the message, but every word of it is the wearer's.
+        message = guess.message.strip()
+        if not message or message not in words or self._fleet.refusal(agent.target, message):
+            return None
+        send = partial(self._sending.deliver, agent=agent, message=message)
+        return _guessed("send", f"Send to {name}: {literal(message)}", send, Risk.ACTS)
+
+
+def _guessed(tool: str, text: str, carry_out: Callable[[Turn], None], risk: Risk) -> Offer:
+    return Offer(tool, f"Model's guess. {text}", carry_out, risk=risk, by_word=False)

@@ -1,0 +1,132 @@
+"""Tools of configured MCP servers: a phrase becomes a proposal, and a confirmed one ends in a receipt."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from bridge.commands.decisions import Offer, Proposer
+from bridge.commands.model import Amend
+from bridge.commands.turns import Refusal, Turns
+from bridge.config import McpServerSettings, ToolSettings
+from bridge.evidence.tool_servers import Outcome, Receipt, filled, run_tool
+from bridge.hud import wording
+from bridge.hud.card import Arrival, Card, Kind, Rank
+from bridge.hud.display import Display
+from bridge.sessions.authority import Action, Turn
+from bridge.sessions.journal import Event, Journal
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.proposals import Risk
+from sanitize import clip, literal, plain
+
+RESULT_CHARS = 900
+"""Three pages. The journal holds the rest."""
+
+
+class UnknownTool(Refusal):
+    pass
+
+
+def words_after(phrase: str, text: str) -> str | None:
+    """What follows `phrase` at the start of `text`, verbatim; None if `text` does not begin so."""
+    spelled = r"\W+".join(map(re.escape, re.findall(r"\w+", phrase)))
+    found = re.match(rf"\W*(?:(?:um|uh|ok|okay|hey|please)\W+){{0,3}}{spelled}(?:[.,:;!?]*(?:\s+|$))", text, re.I)
+    return text[found.end() :].strip() if found else None
+
+
+class Tools:
+    def __init__(
+        self,
+        servers: Mapping[str, McpServerSettings],
+        tools: Mapping[str, ToolSettings],
+        proposer: Proposer,
+        sessions: Sessions,
+        journal: Journal,
+        turns: Turns,
+        display: Display,
+    ) -> None:
+        self._servers = servers
+        self._tools = tools
+        self._proposer = proposer
+        self._sessions = sessions
+        self._journal = journal
+        self._turns = turns
+        self._display = display
+
+    def listed(self) -> list[dict[str, object]]:
+        return [
+            {"name": name, "server": tool.server, "tool": tool.tool, "phrases": tool.phrases, "risk": self._risk(tool)}
+            for name, tool in self._tools.items()
+        ]
+
+    def hear(self, turn: Turn, words: str) -> bool:
+        """Propose the tool whose phrase the words begin with. Of two that fit, the longer phrase wins."""
+        heard = [
+            (len(rest), name, rest)
+            for name, tool in self._tools.items()
+            for phrase in tool.phrases
+            if (rest := words_after(phrase, words)) is not None and (tool.takes_text or not rest)
+        ]
+        if heard:
+            self.propose(turn, *min(heard)[1:])
+        return bool(heard)
+
+    def propose(self, turn: Turn, name: str, text: str) -> None:
+        if (tool := self._tools.get(name)) is None:
+            raise UnknownTool(f"no tool named {clip(plain(name), 60)}: `g2hud tool` lists them")
+        if tool.takes_text != bool(text.strip()):
+            raise Refusal(f"{name} needs words after it" if tool.takes_text else f"{name} takes no words")
+
+        def amend(turn: Turn, change: Amend) -> None:
+            self.propose(turn, name, change.words if change.replace else f"{text} {change.words}".rstrip())
+
+        def carry_out(turn: Turn) -> None:
+            self._display.publish(wording.notice(turn, f"calling {_title(tool)}...", final=False))
+            self._turns.aside(turn, lambda: self._call(turn, tool, text))
+
+        risk, arguments = self._risk(tool), json.dumps(filled(tool.arguments, {"text": text}), ensure_ascii=False)
+        shown = f"Call {literal(_title(tool))}? Risk: {risk.replace('_', ' ')}.\n{literal(arguments)}"
+        offer = Offer(_title(tool), shown, carry_out, Action.USE_TOOLS, risk, amend if tool.takes_text else None)
+        self._proposer.propose(turn, offer)
+
+    def _risk(self, tool: ToolSettings) -> Risk:
+        usual = Risk.LEAVES_MACHINE if self._servers[tool.server].url else Risk.ACTS
+        return Risk(tool.risk or usual)
+
+    def _call(self, turn: Turn, tool: ToolSettings, text: str) -> None:
+        session, ids = self._sessions.current, {"turn": turn.id, "tool": _title(tool)}
+        self._sessions.authorize(turn.caller, Action.USE_TOOLS)
+        self._journal.append(session, Event.TOOL_STARTED, text=text, document=None, **ids)
+        receipt = run_tool(self._servers[tool.server], tool, text)
+        session, outcome = self._sessions.find(session.id), receipt.outcome
+        self._journal.append(
+            session, Event.TOOL_FINISHED, text=receipt.result, document=asdict(receipt), outcome=outcome, **ids
+        )
+        card = _receipt_card(turn, tool, receipt)
+        self._display.publish(card.but(needs=Action.USE_TOOLS, arrival=Arrival.PROMPT, rank=Rank.FINISHED))
+
+
+def _title(tool: ToolSettings) -> str:
+    return f"{tool.server}.{tool.tool}"
+
+
+def _receipt_card(turn: Turn, tool: ToolSettings, receipt: Receipt) -> Card:
+    title, result = _title(tool), _brief(receipt.result)
+    match receipt.outcome:
+        case Outcome.NOT_RUN:
+            return wording.error(turn, f"{title} was not called: its server did not start ({result})")
+        case Outcome.UNKNOWN:
+            return wording.error(turn, f"outcome unknown for {title}: {result}. It is not tried again.")
+        case Outcome.FAILED:
+            return wording.error(turn, f"{title} failed: {result}")
+        case Outcome.DONE if receipt.read_back is not None:
+            text = f"{title} done. Read back: {_brief(receipt.read_back)}\nIt returned: {result}"
+        case Outcome.DONE if tool.read_back:
+            text = f"{title} says done, but {tool.read_back.tool} could not read it back. It returned: {result}"
+        case Outcome.DONE:
+            text = f"{title} done: {result}"
+    return wording.card(turn, Kind.STATUS, plain(text), sender="receipt")
+
+
+def _brief(text: str) -> str:
+    return clip(" ".join(plain(text).split()), RESULT_CHARS)

@@ -1,0 +1,102 @@
+"""Searching the web: the query is proposed first, and the results are marked as external."""
+
+from dataclasses import asdict
+
+from bridge.commands.decisions import Offer, Proposer
+from bridge.commands.model import Amend, WebSearch
+from bridge.commands.turns import Refusal, Turns
+from bridge.commands.verbs.searching import Searching
+from bridge.config import WebSettings
+from bridge.evidence import web
+from bridge.evidence.services import ServiceError
+from bridge.hud import wording
+from bridge.hud.card import Arrival, Card, Kind, Rank
+from bridge.hud.display import Display
+from bridge.hud.layout import pages_of
+from bridge.sessions.authority import Action, Turn
+from bridge.sessions.journal import Event, Journal
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.proposals import Risk
+from sanitize import clip, fit_line, literal, plain
+
+SNIPPET_CHARS = 150
+"""What a page has left after a line of title and a line of address."""
+
+
+class WebSearching:
+    def __init__(
+        self,
+        settings: WebSettings,
+        searching: Searching,
+        proposer: Proposer,
+        sessions: Sessions,
+        journal: Journal,
+        turns: Turns,
+        display: Display,
+    ) -> None:
+        self._settings = settings
+        self._searching = searching
+        self._proposer = proposer
+        self._sessions = sessions
+        self._journal = journal
+        self._turns = turns
+        self._display = display
+
+    def propose(self, turn: Turn, command: WebSearch) -> None:
+        """Typed or spoken, nothing leaves until the wearer has seen the exact query."""
+        self._sessions.authorize(turn.caller, Action.SEARCH_WEB)
+        if (host := web.destination(self._settings)) is None:
+            raise Refusal("web search is off: set brave_key or searxng_url under [web]")
+        given = command.query.strip()
+        query = web.typed_query(given) if given else web.derived_query(self._searching.just_asked())
+        if not query:
+            raise Refusal('nothing to search for: say "search the web for ..."')
+
+        def amend(turn: Turn, change: Amend) -> None:
+            self.propose(turn, WebSearch(change.words if change.replace else f"{query} {change.words}"))
+
+        def carry_out(turn: Turn) -> None:
+            self._display.publish(wording.notice(turn, "searching the web...", final=False))
+            self._turns.aside(turn, lambda: self._search(turn, query))
+
+        text = f"Search the web? Only this goes to {literal(host)}:\n{literal(query)}"
+        self._proposer.propose(
+            turn, Offer("web_search", text, carry_out, Action.SEARCH_WEB, Risk.LEAVES_MACHINE, amend)
+        )
+
+    def _search(self, turn: Turn, query: str) -> None:
+        session = self._sessions.current
+        self._sessions.authorize(turn.caller, Action.SEARCH_WEB)
+        self._sessions.record(Event.TOOL_STARTED, text=query, turn=turn.id, tool="web_search")
+        hits: list[web.Hit] = []
+        try:
+            hits = web.search(self._settings, query)
+            card, outcome = _results(turn, query, hits), "done"
+        except ServiceError as error:
+            card, outcome = wording.error(turn, f"web search failed: {error}"), "failed"
+        self._journal.append(
+            self._sessions.find(session.id),
+            Event.TOOL_FINISHED,
+            text=card.pages[0],
+            document=[asdict(hit) for hit in hits],
+            turn=turn.id,
+            tool="web_search",
+            outcome=outcome,
+        )
+        self._sessions.authorize(turn.caller, Action.SEARCH_WEB)
+        self._display.publish(card.but(needs=Action.SEARCH_WEB, arrival=Arrival.PROMPT, rank=Rank.FINISHED))
+
+
+def _results(turn: Turn, query: str, hits: list[web.Hit]) -> Card:
+    """Never of the kind `evidence`, which stands for a quote that was checked."""
+    if not hits:
+        return wording.card(turn, Kind.INSUFFICIENT, f"No web results for: {literal(query)}")
+    return wording.card(turn, Kind.STATUS, [_page(hit) for hit in hits], sender="web, external")
+
+
+def _page(hit: web.Hit) -> str:
+    title, address = (
+        fit_line(plain(f"External: {hit.title}")),
+        fit_line(literal(hit.url.partition("://")[2] or hit.url)),
+    )
+    return pages_of("\n".join(filter(None, (title, clip(plain(hit.snippet), SNIPPET_CHARS), address))))[0]
