@@ -30,18 +30,23 @@ from bridge.commands.meeting.review import Review
 from bridge.commands.model import Simple
 from bridge.commands.talking import Talking
 from bridge.commands.turns import Turns
+from bridge.commands.verbs.asking import Asking
 from bridge.commands.verbs.brain import Brain
 from bridge.commands.verbs.checking import Checking
 from bridge.commands.verbs.dialogs import Dialogs
 from bridge.commands.verbs.following_up import FollowingUp
+from bridge.commands.verbs.guessing import Guessing
 from bridge.commands.verbs.loose_words import LooseWords
 from bridge.commands.verbs.meetings import Meetings
 from bridge.commands.verbs.paging import Paging
+from bridge.commands.verbs.phrasing import Phrasing
 from bridge.commands.verbs.remembering import Remembering
 from bridge.commands.verbs.running import Running
 from bridge.commands.verbs.searching import Searching
 from bridge.commands.verbs.sending import Sending
+from bridge.commands.verbs.tools import Tools
 from bridge.commands.verbs.watching import Watching
+from bridge.commands.verbs.web_search import WebSearching
 from bridge.config import Settings
 from bridge.evidence.facts import Facts
 from bridge.evidence.library import Library
@@ -88,6 +93,8 @@ class Bridge:
     briefing: Briefing
     conversation: Conversation
     capture: Capture
+    asking: Asking
+    tools: Tools
     rehearsal: Rehearsal
     coverage: Coverage
     review: Review
@@ -121,7 +128,8 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         proposer = Proposer(Proposals(sessions, journal), sessions, turns, display, scheduler)
         choosing = Choosing(turns, display)
         directory = Directory(fleet, settings.agents, tuple(rulebook.names), sessions, display, store, proposer)
-        attention = Attention(database, sessions, display)
+        phrasing = Phrasing(settings.model, sessions, journal, turns, display)
+        attention = Attention(database, phrasing, sessions, display)
         stall_after_s = settings.agents.stall_after_s
         watching = Watching(fleet, directory, attention, scheduler, database, turns, display, stall_after_s)
         sending = Sending(fleet, directory, proposer, attention, watching, sessions, database, display)
@@ -131,7 +139,7 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         running = Running(fleet, settings.agents, directory, proposer, sessions, turns, display)
         paging = Paging(display, sessions, database)
         briefing = Briefing(library, sessions, database, display)
-        searching = Searching(library, briefing, proposer, sessions, journal, turns, display)
+        searching = Searching(library, briefing, phrasing, proposer, sessions, journal, turns, display)
         conversation = Conversation(searching, briefing, sessions, turns, display)
         rehearsal = Rehearsal(briefing, sessions, display, lenses)
         meetings = Meetings(sessions, rehearsal, store, display, lenses)
@@ -157,10 +165,13 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
             conversation.subscribe(Offers(remembering, following_up, library, sessions).hear)
         taps = {Purpose.REHEARSAL: rehearsal.tap, Purpose.INTERVIEWER_ASSIST: coverage.suggest_next}
         capture = Capture(speech, library, conversation, meetings, sessions, lenses)
+        web = WebSearching(settings.web, searching, proposer, sessions, journal, display)
+        tools = Tools(settings.mcp, settings.tools, proposer, sessions, journal, turns, display)
+        guessing = Guessing(phrasing, fleet, checking, sending, proposer, sessions, display)
         brain = None
         if name := settings.agents.brain:
             brain = Brain(name, home.answers / "brain.txt", directory, sending, attention, scheduler, display)
-        loose_words = LooseWords(directory, sending, searching, brain, turns, display)
+        loose_words = LooseWords(directory, sending, searching, tools, guessing, brain, turns, display)
 
         handlers: Handlers = {
             model.Check: checking.check,
@@ -184,6 +195,7 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
             **dict.fromkeys((Simple.CANCEL, Simple.LATER), loose_words.cancel),
             model.StartSession: lambda turn, command: meetings.start(turn, Policy.freeze(Purpose(command.purpose))),
             model.Search: lambda turn, command: searching.ask(turn, command.query),
+            model.WebSearch: web.propose,
             AnswerLatest: lambda turn, _: taps.get(sessions.current.purpose, conversation.answer_latest)(turn),
             model.Remember: lambda turn, command: remembering.remember(turn, command.fact),
             model.Forget: remembering.forget,
@@ -253,6 +265,8 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
             briefing=briefing,
             conversation=conversation,
             capture=capture,
+            asking=Asking(sessions, display),
+            tools=tools,
             rehearsal=rehearsal,
             coverage=coverage,
             review=review,

@@ -1,16 +1,41 @@
 """The user's settings: one optional TOML file, overridden by environment variables."""
 
 import os
+import re
 import tomllib
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    HttpUrl,
+    JsonValue,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from bridge.home import Home
 
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+Url = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)))]
+BaseUrl = Annotated[Url, Field(pattern=r"^[^?#]*$"), AfterValidator(lambda url: url.rstrip("/"))]
+
+
+def _fits_a_header(key: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[!-~]*", key.get_secret_value()):
+        raise ValueError("a key is printable ASCII, with no spaces")
+    return key
+
+
+Key = Annotated[SecretStr, AfterValidator(_fits_a_header)]
 
 
 class ConfigError(Exception):
@@ -57,6 +82,9 @@ class SpeechSettings(Section):
     device: Literal["cpu", "cuda"] = "cpu"
     threads: int | None = Field(None, ge=1)
     captions: bool = True
+    url: BaseUrl | None = None
+    """An OpenAI-compatible server, up to `/v1`, that transcribes in place of the local model."""
+    key: Key | None = None
 
 
 class EvidenceSettings(Section):
@@ -75,6 +103,68 @@ class SessionSettings(Section):
     keep_days: float = Field(30, gt=0)
 
 
+class ModelUse(StrEnum):
+    ANSWERS = "answers"
+    REPLIES = "replies"
+    COMMANDS = "commands"
+
+
+class ModelSettings(Section):
+    url: BaseUrl | None = None
+    """An OpenAI-compatible server, up to `/v1`. With none, no model is used."""
+    name: str = "default"
+    key: Key | None = None
+    uses: frozenset[ModelUse] = frozenset(ModelUse)
+    timeout_s: float = Field(8, gt=0, le=60)
+
+
+class WebSettings(Section):
+    brave_key: Key | None = None
+    brave_url: BaseUrl = "https://api.search.brave.com/res/v1"
+    searxng_url: BaseUrl | None = None
+
+    @model_validator(mode="after")
+    def _one_service(self) -> Self:
+        if self.brave_key and self.searxng_url:
+            raise ValueError("set brave_key or searxng_url, not both")
+        return self
+
+
+class McpServerSettings(Section):
+    command: list[str] = []
+    env: dict[str, str] = {}
+    url: Url | None = None
+    timeout_s: float = Field(30, gt=0, le=300)
+
+    @model_validator(mode="after")
+    def _one_transport(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("set either command or url")
+        return self
+
+
+class ToolCall(Section):
+    tool: str
+    arguments: dict[str, JsonValue] = {}
+
+
+class ToolSettings(ToolCall):
+    server: str
+    phrases: list[Annotated[str, Field(pattern=r"\w")]] = []
+    risk: Literal["reads", "acts", "leaves_machine"] | None = None
+    read_back: ToolCall | None = None
+
+    @property
+    def takes_text(self) -> bool:
+        return "{text}" in str(self.arguments)
+
+    @model_validator(mode="after")
+    def _no_result_yet(self) -> Self:
+        if "{result" in str(self.arguments):
+            raise ValueError("{result} is only for the arguments of read_back")
+        return self
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="G2HUD_", env_nested_delimiter="__", extra="forbid", frozen=True)
 
@@ -86,6 +176,18 @@ class Settings(BaseSettings):
     actions: ActionSettings = ActionSettings()
     sessions: SessionSettings = SessionSettings()
     evidence: EvidenceSettings = Field(default_factory=EvidenceSettings)
+    model: ModelSettings = ModelSettings()
+    web: WebSettings = WebSettings()
+    mcp: dict[str, McpServerSettings] = {}
+    tools: dict[str, ToolSettings] = {}
+
+    @field_validator("tools")
+    @classmethod
+    def _servers_exist(cls, tools: dict[str, ToolSettings], info: ValidationInfo) -> dict[str, ToolSettings]:
+        for name, tool in tools.items():
+            if "mcp" in info.data and tool.server not in info.data["mcp"]:
+                raise ValueError(f"{name} needs a section [mcp.{tool.server}]")
+        return tools
 
     @classmethod
     def settings_customise_sources(

@@ -6,8 +6,9 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue
 
 from agents.model import Agent
-from bridge.api import schemas
+from bridge.api import replies, schemas
 from bridge.api.door import Door, body
+from bridge.api.openapi import shaped
 from bridge.app import Bridge
 from bridge.commands.model import Send
 from bridge.hud.summary import brief, describe
@@ -20,6 +21,7 @@ def agent_routes(bridge: Bridge, door: Door) -> Blueprint:
     routes = Blueprint("agents", __name__, url_prefix="/api/agents")
 
     @routes.get("")
+    @shaped(replies.Agents)
     def agents() -> ResponseReturnValue:
         """Every pane, those who wait first."""
         door.admit(Action.VIEW, Action.AGENTS)
@@ -28,6 +30,7 @@ def agent_routes(bridge: Bridge, door: Door) -> Blueprint:
         return {"agents": listed, "unreachable": bridge.fleet.problems()}
 
     @routes.get("/<path:name>/explain")
+    @shaped(replies.Explained)
     def explain(name: str) -> ResponseReturnValue:
         """Why an agent's state was chosen."""
         turn = Turn(door.admit(Action.VIEW, Action.AGENTS))
@@ -37,6 +40,7 @@ def agent_routes(bridge: Bridge, door: Door) -> Blueprint:
         return {**_public(agent), "why": [redact(reason) for reason in agent.reading.why], "card": card}
 
     @routes.post("/<path:name>/send")
+    @shaped(replies.Begun, status=202, body=schemas.Message)
     def send(name: str) -> ResponseReturnValue:
         """Send a message to the agent of exactly this name."""
         caller, message = door.admit(Action.CONTROL, Action.AGENTS), body(schemas.Message)

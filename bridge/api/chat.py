@@ -6,8 +6,9 @@ import time
 from flask import Blueprint, Response
 from flask.typing import ResponseReturnValue
 
-from bridge.api import schemas
+from bridge.api import replies, schemas
 from bridge.api.door import Door, body
+from bridge.api.openapi import EVENT_STREAM, shaped
 from bridge.app import Bridge
 from bridge.sessions.authority import Action
 from bridge.sessions.policy import new_id
@@ -18,12 +19,14 @@ def chat_routes(bridge: Bridge, door: Door) -> Blueprint:
 
     @routes.get("/models")
     @routes.get("/chat/completions")
+    @shaped(replies.ChatModels)
     def models() -> ResponseReturnValue:
         """Lets a client test its settings."""
         door.admit(Action.COMMAND)
         return {"object": "list", "data": [{"id": "g2hud", "object": "model", "created": 0, "owned_by": "g2hud"}]}
 
     @routes.post("/chat/completions")
+    @shaped(replies.ChatCompletion, EVENT_STREAM, body=schemas.ChatRequest)
     def complete() -> ResponseReturnValue:
         """Run the last user message as speech, and return the card's text."""
         caller, asked = door.admit(Action.COMMAND), body(schemas.ChatRequest)

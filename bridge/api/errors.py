@@ -12,6 +12,7 @@ from agents.events import FleetError
 from bridge.commands.directory import UnknownAgent
 from bridge.commands.turns import Refusal
 from bridge.commands.verbs.searching import UnknownTrace
+from bridge.commands.verbs.tools import UnknownTool
 from bridge.evidence.packs import PackError
 from bridge.hud.display import CardGone, NoSuchChoice
 from bridge.sessions.devices import BadCredential, TooManyGuesses
@@ -30,6 +31,7 @@ STATUSES: dict[type[Exception], int] = {
     Forbidden: 403,
     UnknownAgent: 404,
     UnknownSession: 404,
+    UnknownTool: 404,
     UnknownTrace: 404,
     CardGone: 409,
     FleetError: 409,

@@ -2,13 +2,18 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 
 from flask import Blueprint, Response, request, stream_with_context
 
 from bridge.api import schemas
-from bridge.api.door import Door
+from bridge.api.ag_ui import AgUi
+from bridge.api.door import Door, query
+from bridge.api.openapi import EVENT_STREAM, shaped
 from bridge.app import Bridge
 from bridge.sessions.authority import Action
+from bridge.sessions.disclosure import disclosed
+from bridge.sessions.journal import Entry
 
 HEARTBEAT_S = 5
 
@@ -18,11 +23,13 @@ def event_routes(bridge: Bridge, door: Door) -> Blueprint:
     journal = bridge.journal
 
     @routes.get("/events")
+    @shaped(EVENT_STREAM, query=schemas.EventQuery, headers=schemas.EventHeaders)
     def events() -> Response:
-        """New events, or all those after `Last-Event-ID`."""
-        caller = door.admit(Action.VIEW)
-        after = request.headers.get("Last-Event-ID") or request.args.get("after")
-        resumed = schemas.AfterQuery.model_validate({"after": after}).after
+        """New events, or all those after `Last-Event-ID`. Text that the session in force forbids is withheld."""
+        caller, wanted = door.admit(Action.VIEW), query(schemas.EventQuery)
+        last_seen = {"Last-Event-ID": request.headers.get("Last-Event-ID") or wanted.after}
+        resumed = schemas.EventHeaders.model_validate(last_seen).after
+        encode = partial(_as_ag_ui, AgUi()) if wanted.format == "ag-ui" else _as_journal
 
         def stream(sequence: int) -> Iterator[str]:
             with door.waiting(caller) as gave_up:
@@ -31,12 +38,22 @@ def event_routes(bridge: Bridge, door: Door) -> Blueprint:
                     entries = journal.since(sequence)
                     for entry in entries:
                         sequence = entry["sequence"]
-                        yield f"id: {sequence}\nevent: {entry['type']}\ndata: {json.dumps(entry)}\n\n"
+                        yield encode(disclosed(entry, caller, bridge.sessions.current))
                     if not entries:
                         journal.wait(sequence, HEARTBEAT_S, gave_up)
                         yield "" if journal.last_sequence > sequence else ": ok\n\n"
 
         start = journal.last_sequence if resumed is None else min(resumed, journal.last_sequence)
-        return Response(stream_with_context(stream(start)), mimetype="text/event-stream")
+        return Response(stream_with_context(stream(start)), mimetype=EVENT_STREAM)
 
     return routes
+
+
+def _as_journal(entry: Entry) -> str:
+    return f"id: {entry['sequence']}\nevent: {entry['type']}\ndata: {json.dumps(entry)}\n\n"
+
+
+def _as_ag_ui(translator: AgUi, entry: Entry) -> str:
+    """Only an entry's last event bears its id, so that a client cut off before that gets all of them again."""
+    *earlier, last = (f"data: {json.dumps(event)}\n" for event in translator.events(entry))
+    return "\n".join([*earlier, f"{last}id: {entry['sequence']}\n\n"])

@@ -50,6 +50,20 @@ class AfterQuery(BaseModel):
     after: Seq | None = None
 
 
+class EventQuery(AfterQuery):
+    format: Literal["journal", "ag-ui"] = "journal"
+
+
+class EventHeaders(BaseModel):
+    after: Seq | None = Field(None, alias="Last-Event-ID")
+
+
+class Upload(BaseModel):
+    audio: bytes
+    ask: bool = False
+    request_id: Short | None = None
+
+
 class ChunkHeaders(BaseModel):
     stream: str = Field(alias="X-Stream", min_length=1, max_length=128)
     seq: Seq = Field(0, alias="X-Seq")
@@ -106,6 +120,22 @@ class SessionsQuery(BaseModel):
 
 class ExportQuery(BaseModel):
     format: Literal["markdown", "jsonl", "manifest"] = "markdown"
+
+
+class Question(BaseModel):
+    text: Annotated[str, StringConstraints(max_length=1000, pattern=r"\S")]
+    options: list[Annotated[str, StringConstraints(max_length=40, pattern=r"\S")]] = Field(min_length=2, max_length=6)
+    """Each fits one line of the lens."""
+    wait: float = Field(120, gt=0, le=600)
+
+
+class WebQuery(BaseModel):
+    query: Text = ""
+    request_id: Short | None = None
+
+
+class ToolWords(BaseModel):
+    text: Text = ""
 
 
 class ChatMessage(BaseModel):

@@ -4,8 +4,9 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
-from bridge.api import schemas
+from bridge.api import replies, schemas
 from bridge.api.door import Door, body
+from bridge.api.openapi import shaped
 from bridge.app import Bridge
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.policy import Consent, Policy, Purpose
@@ -18,12 +19,14 @@ def session_routes(bridge: Bridge, door: Door) -> Blueprint:
         return Turn(door.admit(Action.CONTROL))
 
     @routes.get("")
+    @shaped(replies.Session)
     def current() -> ResponseReturnValue:
         """The session in force."""
         door.admit(Action.VIEW)
         return bridge.sessions.current.public()
 
     @routes.post("/start")
+    @shaped(replies.Session, body=schemas.StartSession)
     def start() -> ResponseReturnValue:
         """End the session in force, and begin one whose policy is frozen."""
         starting, asked = turn(), body(schemas.StartSession)
@@ -33,21 +36,25 @@ def session_routes(bridge: Bridge, door: Door) -> Blueprint:
         return bridge.meetings.start(starting, policy, consented=asked.consent_confirmed).public()
 
     @routes.post("/pause")
+    @shaped(replies.Session)
     def pause() -> ResponseReturnValue:
         """Stop listening, and keep the session."""
         return bridge.meetings.pause(turn()).public()
 
     @routes.post("/resume")
+    @shaped(replies.Session)
     def resume() -> ResponseReturnValue:
         """Listen again in the same session."""
         return bridge.meetings.resume(turn()).public()
 
     @routes.post("/stop")
+    @shaped(replies.Session)
     def stop() -> ResponseReturnValue:
         """End the session."""
         return bridge.meetings.stop(turn()).public()
 
     @routes.post("/consent")
+    @shaped(replies.Session, body=Consent)
     def consent() -> ResponseReturnValue:
         """Give or take back the consents named."""
         changing, changes = turn(), body(Consent).model_dump(exclude_unset=True)

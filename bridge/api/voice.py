@@ -4,8 +4,9 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
-from bridge.api import schemas
+from bridge.api import replies, schemas
 from bridge.api.door import Door, body, bounded, query, raw_body
+from bridge.api.openapi import PCM, shaped
 from bridge.app import Bridge
 from bridge.hud.gestures import Report
 from bridge.sessions.authority import Action
@@ -15,6 +16,7 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
     routes = Blueprint("voice", __name__, url_prefix="/api")
 
     @routes.post("/transcribe")
+    @shaped(replies.Heard, form=schemas.Upload)
     def transcribe() -> ResponseReturnValue:
         """Transcribe the multipart field `audio`. With `ask=true` the words also run as a spoken command."""
         caller = door.admit(Action.SPEAK)
@@ -27,6 +29,7 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         return {"text": text, "turn": bridge.dispatcher.ask(caller, text, spoken=True, request_id=request_id)}
 
     @routes.post("/voice/ask")
+    @shaped(replies.Begun, status=202, body=schemas.Ask)
     def ask() -> ResponseReturnValue:
         """Run words as a command."""
         caller, asked = door.admit(Action.CONTROL), body(schemas.Ask)
@@ -35,6 +38,7 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         }, 202
 
     @routes.post("/voice/audio")
+    @shaped(replies.Listening, body=PCM, headers=schemas.ChunkHeaders)
     def audio() -> ResponseReturnValue:
         """Take one chunk of a spoken command."""
         caller, chunk = door.admit(Action.CONTROL), schemas.ChunkHeaders.model_validate(dict(request.headers))
@@ -44,6 +48,7 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         return {"listening": listening, "turn": turn}
 
     @routes.get("/voice/answer")
+    @shaped(replies.Card, query=schemas.AnswerQuery, may_be_empty=True)
     def answer() -> ResponseReturnValue:
         """The current card, or a turn's newest."""
         caller, wanted = door.admit(Action.VIEW), query(schemas.AnswerQuery)
@@ -52,6 +57,7 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         return card or ("", 204)
 
     @routes.get("/voice/frame")
+    @shaped(replies.Frame, query=schemas.FrameQuery, may_be_empty=True)
     def frame() -> ResponseReturnValue:
         """What this device should draw, once that differs from the frame `after`."""
         caller, wanted = door.admit(Action.VIEW), query(schemas.FrameQuery)
@@ -60,22 +66,26 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         return drawn or ("", 204)
 
     @routes.post("/voice/gesture")
+    @shaped(replies.Frame, body=Report)
     def gesture() -> ResponseReturnValue:
         """Report a gesture, and get the frame to draw."""
         return bridge.controls.gesture(door.admit(Action.CONTROL), body(Report))
 
     @routes.post("/voice/choose")
+    @shaped(replies.Begun, status=202, body=schemas.Choose)
     def choose() -> ResponseReturnValue:
         """Take a choice on a card."""
         caller, chosen = door.admit(Action.CONTROL), body(schemas.Choose)
         return {"turn": bridge.choosing.choose(caller, chosen.seq, chosen.choice)}, 202
 
     @routes.get("/cards")
+    @shaped(replies.Cards, query=schemas.AfterQuery)
     def cards() -> ResponseReturnValue:
         """The cards that were shown, oldest first."""
         return {"cards": bridge.lenses.history(door.admit(Action.VIEW).id, query(schemas.AfterQuery).after)}
 
     @routes.post("/show")
+    @shaped(replies.Begun, status=202, body=schemas.Message)
     def show() -> ResponseReturnValue:
         """Put up a card from a script."""
         return {"turn": bridge.paging.show(door.admit(Action.SHOW), body(schemas.Message).text)}, 202

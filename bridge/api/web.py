@@ -12,12 +12,15 @@ from flask.typing import ResponseReturnValue
 from flask_cors import CORS
 from werkzeug.exceptions import Forbidden
 
+from bridge.api import replies
 from bridge.api.agents import agent_routes
 from bridge.api.chat import chat_routes
 from bridge.api.door import Door
 from bridge.api.errors import handle_errors
 from bridge.api.events import event_routes
 from bridge.api.evidence import evidence_routes
+from bridge.api.integrations import integration_routes
+from bridge.api.openapi import shaped
 from bridge.api.pairing import pairing_routes
 from bridge.api.review import review_routes
 from bridge.api.sessions import session_routes
@@ -67,6 +70,7 @@ def create_app(bridge: Bridge, door: Door, origin: str) -> Flask:
         return app.send_static_file("index.html")
 
     @app.get("/api/health")
+    @shaped(replies.Health, public=True)
     def health() -> ResponseReturnValue:
         """Whether speech and evidence are ready."""
         return {"speech": bridge.speech.status, "evidence": bridge.library.status}
@@ -78,6 +82,7 @@ def create_app(bridge: Bridge, door: Door, origin: str) -> Flask:
         evidence_routes,
         review_routes,
         event_routes,
+        integration_routes,
         chat_routes,
     ):
         app.register_blueprint(routes(bridge, door))

@@ -6,8 +6,9 @@ import threading
 import time
 
 from agents.model import Agent, State, Target
+from bridge.commands.verbs.phrasing import Phrasing
 from bridge.hud import agent_cards, wording
-from bridge.hud.card import Arrival, Rank
+from bridge.hud.card import Arrival, Kind, Rank
 from bridge.hud.display import Display
 from bridge.hud.summary import describe
 from bridge.sessions.authority import BRIDGE, Turn
@@ -40,7 +41,8 @@ def topic_of(agent: Agent) -> str | None:
 
 
 class Attention:
-    def __init__(self, database: Database, sessions: Sessions, display: Display) -> None:
+    def __init__(self, database: Database, phrasing: Phrasing, sessions: Sessions, display: Display) -> None:
+        self._phrasing = phrasing
         self._sessions = sessions
         self._display = display
         self._lock = threading.RLock()
@@ -97,4 +99,9 @@ class Attention:
             repeated = sent is not turn and (sent is not None or just_told)
             self._endings[agent.target] = card.pages[0], time.monotonic()
         self._sessions.record(Event.AGENT_TEXT, text=agent.reading.reply or agent.reading.error, turn=turn.id)
-        (self._display.record if agent.attended or repeated else self._display.publish)(card)
+        if agent.attended or repeated:
+            self._display.record(card)
+        elif card.kind is Kind.REPLY and not (agent.reading.question or agent.reading.background):
+            self._phrasing.show_reply(turn, card, agent.reading.reply)
+        else:
+            self._display.publish(card)

@@ -155,7 +155,7 @@ class Conversation:
                 return
             card = self._searching.conclude(inquiry, finding)
             if finding.passages:
-                self._display.publish(card.but(topic=card.topic or _topic(question.id)))
+                self._searching.show(inquiry, finding, card.but(topic=card.topic or _topic(question.id)))
             else:
                 self._display.withdraw(_topic(question.id))
 

@@ -5,8 +5,10 @@ from bridge.commands.directory import Directory
 from bridge.commands.model import FreeWords, Simple
 from bridge.commands.turns import Turns
 from bridge.commands.verbs.brain import Brain
+from bridge.commands.verbs.guessing import Guessing
 from bridge.commands.verbs.searching import Searching
 from bridge.commands.verbs.sending import Sending
+from bridge.commands.verbs.tools import Tools
 from bridge.evidence.questions import is_question
 from bridge.hud import wording
 from bridge.hud.card import Rank
@@ -20,6 +22,8 @@ class LooseWords:
         directory: Directory,
         sending: Sending,
         searching: Searching,
+        tools: Tools,
+        guessing: Guessing,
         brain: Brain | None,
         turns: Turns,
         display: Display,
@@ -28,11 +32,17 @@ class LooseWords:
         self._turns = turns
         self._directory = directory
         self._sending = sending
+        self._tools = tools
+        self._guessing = guessing
         self._brain = brain
         self._display = display
 
     def route(self, turn: Turn, command: FreeWords) -> None:
         words, agent = command.text, self._addressee()
+        if self._tools.hear(turn, words):
+            return
+        if is_question(words):
+            self._searching.note_question(words)
         if not (self._searching.has_files and is_question(words)):
             self._pass_on(turn, words, agent)
         elif not (agent or self._brain):
@@ -65,4 +75,4 @@ class LooseWords:
         elif agent:
             self._sending.propose(turn, agent, words)
         else:
-            self._display.remark(wording.notice(turn, wording.NOT_CAUGHT))
+            self._guessing.not_caught(turn, words)

@@ -1,14 +1,24 @@
 """Verbs about the HUD itself: more, back, again, help, quiet, and cards from scripts."""
 
+from collections.abc import Sequence
+
 from bridge.commands.turns import Refusal
 from bridge.hud import wording
-from bridge.hud.card import Arrival, Kind, Posted, Rank
+from bridge.hud.card import Arrival, Card, Choice, Kind, Posted, Rank
 from bridge.hud.display import Display
 from bridge.sessions.authority import OWNER, Action, Caller, Turn
 from bridge.sessions.database import Database
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.shelf import Shelf
 from sanitize import plain
+
+
+def outside_card(turn: Turn, text: str, choices: Sequence[Choice] = ()) -> Card:
+    """A script's or an agent's card. An agent's names it in the text too, since not every client draws a header."""
+    text, sender = plain(text).strip() or "(nothing drawable)", "script"
+    if turn.caller is not OWNER:
+        text, sender = f"From {turn.caller.name}: {text}", f"from {turn.caller.name}"
+    return wording.card(turn, Kind.ALERT, text, choices, sender=sender, arrival=Arrival.ALERT, needs=Action.SHOW)
 
 
 class Paging:
@@ -48,9 +58,7 @@ class Paging:
         """Put up a script's card. It names its sender and has no choices, so it cannot pose as a dialog."""
         self._sessions.authorize(caller, Action.SHOW)
         turn = Turn(caller)
-        sender = "script" if caller is OWNER else f"from {caller.name}"
-        card = wording.card(turn, Kind.ALERT, plain(text).strip() or "(nothing drawable)", sender=sender)
-        self._display.publish(card.but(arrival=Arrival.ALERT, needs=Action.SHOW))
+        self._display.publish(outside_card(turn, text))
         return turn.id
 
     def _in_view(self) -> Posted:

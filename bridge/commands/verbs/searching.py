@@ -1,5 +1,6 @@
 """A question about the wearer's own files: search, keep the trace, and show a verified quote."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 from bridge.commands.decisions import Proposer
 from bridge.commands.meeting.briefing import Briefing
 from bridge.commands.turns import Refusal, Turns
+from bridge.commands.verbs.phrasing import Phrasing
 from bridge.evidence.library import Finding, Library, Status, Trace
 from bridge.evidence.verify import still_holds
 from bridge.evidence.wording import evidence_pages
@@ -22,6 +24,8 @@ from sanitize import clip, plain
 
 TRACES_IN_MEMORY = 64
 """The newest are also held here, for sessions that retain nothing."""
+JUST_ASKED_S = 180
+"""How long "that" still means the last question."""
 
 
 class UnknownTrace(Refusal):
@@ -44,6 +48,7 @@ class Searching:
         self,
         library: Library,
         briefing: Briefing,
+        phrasing: Phrasing,
         proposer: Proposer,
         sessions: Sessions,
         journal: Journal,
@@ -52,7 +57,9 @@ class Searching:
     ) -> None:
         self._library = library
         self._briefing = briefing
+        self._phrasing = phrasing
         self._proposer = proposer
+        self._last_question = ("", 0.0)
         self._sessions = sessions
         self._journal = journal
         self._turns = turns
@@ -84,14 +91,24 @@ class Searching:
         finding = self.find(inquiry, strict=True)
         card = self.conclude(inquiry, finding)
         if finding.passages:
-            self._display.publish(card)
+            self.show(inquiry, finding, card)
         return bool(finding.passages)
 
     def begin(self, turn: Turn, question: str, *, overheard: bool = False, **ids: object) -> Inquiry:
         self._sessions.authorize(turn.caller, Action.ANSWER if overheard else Action.SEARCH)
         inquiry = Inquiry(new_id("trace"), turn, self._sessions.current, question, overheard)
         self._record(inquiry, Event.TRACE_STARTED, text=question, overheard=overheard, **ids)
+        if Scope.COMMAND in turn.caller.scopes:
+            self.note_question(question)
         return inquiry
+
+    def note_question(self, question: str) -> None:
+        self._last_question = question, time.monotonic()
+
+    def just_asked(self) -> str:
+        """This session's latest question, the wearer's or an overheard one. Empty if it is old."""
+        question, at = self._last_question
+        return question if time.monotonic() - at < JUST_ASKED_S else ""
 
     def find(self, inquiry: Inquiry, project: str | None = None, *, strict: bool = False) -> Finding:
         prior = self._briefing.prior_for(inquiry.question)
@@ -127,6 +144,9 @@ class Searching:
         sources = tuple(Source(str(each.path), each.line_start, each.line_end) for each in finding.passages)
         return wording.card(inquiry.turn, Kind.EVIDENCE, evidence_pages(finding.passages), sources=sources, **fields)
 
+    def show(self, inquiry: Inquiry, finding: Finding, card: Card) -> Posted:
+        return self._phrasing.show_answer(inquiry.turn, card, inquiry.question, finding.passages)
+
     def drop(self, inquiry: Inquiry) -> None:
         self._record(inquiry, Event.TRACE_FINAL, outcome="superseded")
 
@@ -148,12 +168,14 @@ class Searching:
 
     def forget_traces(self) -> None:
         self._traces.clear()
+        self.note_question("")
 
     def _answer(self, inquiry: Inquiry, project: str | None) -> Posted:
-        card = self.conclude(inquiry, self.find(inquiry, project))
+        finding = self.find(inquiry, project)
+        card = self.conclude(inquiry, finding)
         caller = inquiry.turn.caller
         self._sessions.authorize(caller, Action.SEARCH)
-        return self._display.publish(card) if Scope.COMMAND in caller.scopes else self._display.record(card)
+        return self.show(inquiry, finding, card) if Scope.COMMAND in caller.scopes else self._display.record(card)
 
     def _is_stale(self, card: Card) -> bool:
         try:

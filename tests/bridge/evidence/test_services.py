@@ -39,6 +39,7 @@ def test_nothing_is_configured_by_default():
     ("section", "fault"),
     [
         ({"model": {"url": "localhost:8080"}}, "model.url"),
+        ({"web": {"searxng_url": "http://[::1"}}, "web.searxng_url"),
         ({"model": {"key": "two\nlines"}}, "printable ASCII"),
         ({"web": {"brave_key": "k", "searxng_url": URL}}, "not both"),
         ({"mcp": {"tracker": {}}}, "either command or url"),

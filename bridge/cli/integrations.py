@@ -1,0 +1,88 @@
+"""Commands that link the bridge to other tools: mcp, question, web, tool, events and openapi."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from bridge.cli.client import AsJson, Client, fail
+from bridge.cli.talk import exit_by, print_turn
+
+app = typer.Typer()
+
+
+@app.command()
+def mcp(
+    name: Annotated[str | None, typer.Option(help="The sender that its cards name. Default: this folder's.")] = None,
+) -> None:
+    """Serve MCP on standard input and output, so that an agent can show a card, ask you and search."""
+    from bridge.cli.mcp_server import create_server
+
+    create_server(name or Path.cwd().name or "agent").run()
+
+
+@app.command()
+def question(
+    text: str,
+    options: list[str],
+    wait: Annotated[float, typer.Option(help="Seconds until the question is withdrawn.")] = 120,
+) -> None:
+    """Ask the wearer, and print the option chosen. Exits 1 if there is no answer."""
+    verdict = Client().post("/api/question", text=text, options=options, wait=wait)
+    if verdict["choice"] is None:
+        fail(f"no answer: {verdict['outcome']}")
+    typer.echo(verdict["choice"])
+
+
+@app.command()
+def web(
+    words: Annotated[list[str] | None, typer.Argument(help="With none, the question just asked.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Propose a web search. `g2hud choose confirm` sends the query shown."""
+    client = Client()
+    exit_by([print_turn(client, client.post("/api/web", query=" ".join(words or ()))["turn"], True, as_json)])
+
+
+@app.command()
+def tool(
+    name: Annotated[str | None, typer.Argument(help="With none, list the tools.")] = None,
+    words: Annotated[list[str] | None, typer.Argument()] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Propose a call of a configured MCP tool. `g2hud choose confirm` makes it."""
+    client = Client()
+    if name:
+        turn = client.post(f"/api/tools/{quote(name, safe='')}", text=" ".join(words or ()))["turn"]
+        exit_by([print_turn(client, turn, True, as_json)])
+    tools = client.get("/api/tools")["tools"]
+    for each in tools:
+        line = f"{each['name']}  {each['server']}.{each['tool']}  {each['risk']}  {' / '.join(each['phrases'])}"
+        typer.echo(json.dumps(each) if as_json else line)
+    if not (tools or as_json):
+        typer.echo("No tools. Add one under [tools] in the config.")
+
+
+@app.command()
+def events(
+    after: Annotated[int | None, typer.Option(help="Begin after this sequence number. Default: now.")] = None,
+    ag_ui: Annotated[bool, typer.Option("--ag-ui", help="As AG-UI events.")] = False,
+) -> None:
+    """Follow the journal, one JSON object a line."""
+    parameters = {"after": after, "format": "ag-ui" if ag_ui else None}
+    try:
+        for line in Client().request("GET", "/api/events", params=parameters, stream=True).iter_lines():
+            if line.startswith(b"data: "):
+                typer.echo(line.removeprefix(b"data: "))
+    except BrokenPipeError:
+        raise
+    except OSError:
+        fail("the bridge went away")
+
+
+@app.command()
+def openapi() -> None:
+    """Print the OpenAPI document of the running bridge."""
+    typer.echo(json.dumps(Client().get("/api/openapi.json"), indent=2))

@@ -1,0 +1,93 @@
+"""`g2hud mcp`: three tools for any agent, behind a credential that cannot send, confirm or read cards."""
+
+import asyncio
+import fcntl
+import hashlib
+import json
+import os
+from typing import Annotated, Any
+
+import httpx2
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from bridge.cli.client import Client, Json
+from bridge.home import Home, write_atomically
+
+LONGEST_CALL_S = 630
+"""The longest wait for an answer, and a little."""
+
+
+class AgentLink:
+    """Finds the bridge anew for each call, since an agent outlives it. Cancelling a call hangs up."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._token = os.environ.get("G2HUD_AGENT_TOKEN")
+
+    async def post(self, path: str, **fields: Any) -> Json:
+        self._token = self._token or await self._credential()
+        return await _request(self._token, "POST", path, fields)
+
+    async def _credential(self) -> str:
+        """One device for each name, however often it starts. The owner's token serves only to make it."""
+        home = Home.locate()
+        folder = home.root / "agent-tokens"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        path = folder / f"{hashlib.sha256(os.fsencode(self._name)).hexdigest()[:16]}.json"
+        with path.with_suffix(".lock").open("w") as lock:
+            await asyncio.to_thread(fcntl.flock, lock, fcntl.LOCK_EX)
+            kept = json.loads(path.read_text()) if path.exists() else {}
+            paired = (await _request(home.owner_token(), "GET", "/api/devices"))["devices"]
+            if kept.get("device_id") not in [device["id"] for device in paired]:
+                kept = await _request(home.owner_token(), "POST", "/api/devices", {"name": self._name, "kind": "agent"})
+                write_atomically(path, json.dumps({"version": 1, **kept}))
+        return str(kept["credential"])
+
+
+def create_server(name: str) -> MCPServer:
+    link = AgentLink(name)
+    instructions = "The user wears smart glasses and may be away from the keyboard. Reach them sparingly."
+    server = MCPServer("g2hud", instructions=instructions, log_level="WARNING")
+    harmless = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+
+    @server.tool(annotations=harmless)
+    async def show_card(text: Annotated[str, Field(description="Plain text, best under 250 characters.")]) -> str:
+        """Show a short card on the user's glasses. Lead with the news. It waits while they are busy."""
+        await link.post("/api/show", text=text)
+        return "The card is queued for the glasses."
+
+    @server.tool(annotations=harmless)
+    async def ask_wearer(
+        question: str,
+        options: Annotated[list[str], Field(min_length=2, max_length=6, description="Up to 40 characters each.")],
+        wait_seconds: Annotated[float, Field(gt=0, le=600)] = 120,
+    ) -> dict[str, Any]:
+        """Ask the user a question on their glasses, and wait for the option that they choose.
+
+        `outcome` is answered, declined or expired. An answer never stands in for a permission prompt.
+        """
+        return await link.post("/api/question", text=question, options=options, wait=wait_seconds)
+
+    @server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
+    async def search_evidence(query: str, project: str | None = None) -> dict[str, Any]:
+        """Search the user's repositories and notes. Each quote was just checked against its file."""
+        card = await link.post("/api/search", query=query, project=project)
+        return {"found": card["kind"] == "evidence", "text": card["all_pages"], "sources": card["sources"]}
+
+    return server
+
+
+async def _request(token: str, method: str, path: str, fields: Json | None = None) -> Json:
+    url, headers = Client(token).url, {"Authorization": f"Bearer {token}"}
+    try:
+        async with httpx2.AsyncClient(trust_env=False, timeout=LONGEST_CALL_S, headers=headers) as http:
+            response = await http.request(method, url + path, json=fields)
+        reply: Json = response.json()
+    except (httpx2.HTTPError, ValueError):
+        raise ToolError(f"no bridge answers at {url}: the user can start one with `g2hud serve`") from None
+    if response.is_error:
+        raise ToolError(reply.get("error", response.reason_phrase))
+    return reply
