@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from agents.console import Console, shows, text
+from agents.console import Console, shows, text_on
 from agents.events import DialogGone, FleetError
 from agents.input_rules import fault_in_text
 from agents.model import Agent, Dialog, DialogKind, Option
@@ -157,8 +157,8 @@ def _see_effect(console: Console, dialog_id: str, changed: Callable[[Sight, Dial
 
 def _see_it_close(console: Console, dialog_id: str, before: Sight) -> None:
     """After a deciding key, the same dialog among other words is the next one of its kind."""
-    words = letters(text(before))
-    _see_effect(console, dialog_id, lambda later, _: _without_digits(letters(text(later))) != _without_digits(words))
+    words = letters(text_on(before))
+    _see_effect(console, dialog_id, lambda later, _: _without_digits(letters(text_on(later))) != _without_digits(words))
     console.host.retire_dialog(console.target, dialog_id)
 
 
@@ -167,7 +167,7 @@ def _without_digits(words: str) -> str:
 
 
 def _count(ending: str, sight: Sight) -> int:
-    return (letters(text(sight)) if ending.isalnum() else text(sight)).count(ending)
+    return (letters(text_on(sight)) if ending.isalnum() else text_on(sight)).count(ending)
 
 
 def _same_question(later: Sight, earlier: Sight) -> bool:

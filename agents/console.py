@@ -94,13 +94,13 @@ class Console:
         return sight
 
 
-def text(sight: Sight) -> str:
+def text_on(sight: Sight) -> str:
     return text_of(parse_rows(sight.frame.screen.ansi))
 
 
 def shows(sight: Sight, pattern: re.Pattern[str]) -> bool:
     """Whether the foot of the screen, where the box and its hints are, matches."""
-    rows = [row for row in text(sight).splitlines() if row.strip()]
+    rows = [row for row in text_on(sight).splitlines() if row.strip()]
     draft = sight.reading.draft
     foot = "\n".join(rows[-(FOOT_ROWS + draft.count("\n") + len(draft) // sight.frame.screen.width) :])
     return bool(re.search(pattern.pattern, foot, re.MULTILINE))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from agents.console import Console
+from agents.console import Console, text_on
 from agents.events import FleetError, Progress, Stage
 from agents.input_rules import refusal
 from agents.model import Agent, Reading, State
@@ -16,9 +16,10 @@ from agents.reading.job import PLAIN
 from agents.runner import UnreachableError
 from agents.settling import DOUBT_S, letters
 from agents.tmux import TargetChangedError
+from agents.turns import ended_since, has_outcome, in_progress, is_over, shows_request, taken_back, takes_a_message
 
-# A CLI that has emptied its box shows a spinner well within this time, unless the turn is already over.
-QUICK_TURN_S = 2.0
+# A turn that seems to end with nothing said gets this long to go on.
+LULL_S = 2.0
 RETRY_S = 0.5
 
 log = logging.getLogger(__name__)
@@ -69,7 +70,7 @@ class Delivery:
 
     def _run(self) -> None:
         try:
-            self._follow(*self._submit_when_ready())
+            self._follow(self._submit_when_ready())
             stage, reason = Stage.FINISHED, ""
         except _EndedError as ended:
             stage, reason = ended.stage, ended.reason
@@ -94,18 +95,18 @@ class Delivery:
             return False
         return True
 
-    def _submit_when_ready(self) -> tuple[Reading, bool]:
-        """Returns the reading from before the message, and whether the turn was seen in progress."""
+    def _submit_when_ready(self) -> Reading:
+        """Returns the reading from before the message."""
         self._refuse_if_doomed(self._see(self._console.steady()))
         while True:
             with suppress(_NotYetError), self._console.writing:
                 if self._is_next():
                     sight = self._sight_while_held()
-                    if sight.settled and _ready(sight.reading):
-                        return sight.reading, self._submit(sight)
+                    if sight.settled and takes_a_message(sight.reading):
+                        return self._submit(sight)
             if self._stage is None:
                 self._tell(Stage.HELD, _why_held(self._agent.reading))
-            self._wait(lambda reading: self._is_next() and (_ready(reading) or self._has_left(reading)))
+            self._wait(lambda reading: self._is_next() and (takes_a_message(reading) or self._has_left(reading)))
 
     def _is_next(self) -> bool:
         """Looks past messages that were cancelled while one ahead of them is still on its way."""
@@ -123,8 +124,8 @@ class Delivery:
             raise _EndedError(Stage.REFUSED, "it has exited")
         return sight
 
-    def _submit(self, sight: Sight) -> bool:
-        console, message, draft = self._console, self._rules.protect(self._text), sight.reading.draft
+    def _submit(self, sight: Sight) -> Reading:
+        console, message = self._console, self._rules.protect(self._text)
         self._refuse_if_doomed(sight)
         with self._host.changed:
             if self._cancelled:
@@ -134,9 +135,9 @@ class Delivery:
             raise _EndedError(Stage.REFUSED, "the message could not be recorded first")
         try:
             sight = console.steady()
-            if sight.reading.draft and _ready(sight.reading):
+            if sight.reading.draft and takes_a_message(sight.reading):
                 sight = console.stash_draft(sight)
-            if not _ready(sight.reading) or sight.reading.cli != self._cli:
+            if not takes_a_message(sight.reading) or sight.reading.cli != self._cli:
                 raise FleetError("its screen changed just before typing")
         except FleetError as error:
             self._give_draft_back()
@@ -146,11 +147,12 @@ class Delivery:
         except TargetChangedError as error:
             raise _EndedError(Stage.REFUSED, str(error)) from None
         self._enter(message)
-        return self._see_turn_begin(sight.reading, message, draft)
+        self._see_turn_begin(sight, message)
+        return sight.reading
 
     def _enter(self, message: str) -> None:
         def landed(sight: Sight) -> bool:
-            return _ready(sight.reading) and self._rules.landed(message, sight.reading.draft)
+            return takes_a_message(sight.reading) and self._rules.landed(message, sight.reading.draft)
 
         if self._console.watch(lambda sight: landed(sight) or self._has_left(sight.agent.reading)):
             time.sleep(self._rules.before_enter_s)
@@ -162,49 +164,48 @@ class Delivery:
         self._console.press(sight, "Enter")
         self._console.owes_draft = False  # The CLI brings its stash back by itself.
 
-    def _see_turn_begin(self, before: Reading, message: str, draft: str) -> bool:
-        def taken(sight: Sight) -> bool:
+    def _see_turn_begin(self, before: Sight, message: str) -> None:
+        def times_shown(sight: Sight) -> int:
+            return letters(text_on(sight)).count(letters(message))
+
+        def repeated(sight: Sight) -> bool:
+            """The same message as last time, and already answered."""
             now = sight.reading
-            emptied = now.has_input_box and (now.draft == draft or not self._rules.landed(message, now.draft))
-            return _in_progress(now) or emptied or self._has_left(sight.agent.reading)
+            return has_outcome(now) and shows_request(now, message) and not self._rules.landed(message, now.draft)
 
         def begun(sight: Sight) -> bool:
-            now = sight.reading
-            # A message taller than the screen has no mark to tell it from a reply.
-            echo = not now.request and now.reply and letters(now.reply) in letters(message)
-            return _in_progress(now) or (sight.settled and _is_new(now, before) and not echo)
+            if in_progress(sight.reading) or self._has_left(sight.agent.reading):
+                return True
+            again = repeated(sight) and times_shown(sight) > times_shown(before)
+            return sight.settled and (again or ended_since(sight.reading, before.reading, message))
 
-        if not (sight := self._console.watch(taken)):
-            raise _EndedError(Stage.UNKNOWN, "Enter was pressed once, and the text is still in its input box")
-        if not begun(sight):
-            sight = self._console.watch(begun, QUICK_TURN_S) or self._console.read()
-        if not (begun(sight) or _is_request(message, sight.reading)):
-            sight = self._console.watch(begun) or sight
-        if self._has_left(self._see(sight).agent.reading):
+        sight = self._see(self._console.watch(begun) or self._console.read())
+        if self._has_left(sight.agent.reading):
             raise _EndedError(Stage.UNKNOWN, "it exited as the message went in")
-        if not (begun(sight) or _is_request(message, sight.reading)):
-            raise _EndedError(Stage.UNKNOWN, "the text left its input box, but no turn was seen to begin")
-        return _in_progress(sight.reading)
-
-    def _follow(self, before: Reading, seen_in_progress: bool) -> None:
+        if not (begun(sight) or repeated(sight)):
+            stuck = self._rules.landed(message, sight.reading.draft)
+            seen = "the text is still in its input box" if stuck else "no turn was seen to begin"
+            raise _EndedError(Stage.UNKNOWN, f"Enter was pressed once, and {seen}")
         self._tell(Stage.SENT)
-        if not seen_in_progress:
-            # What looked like a finished turn may be a first frame, drawn ahead of the spinner.
+        if not in_progress(sight.reading):
+            # What looks like a finished turn may be a first frame, drawn ahead of the spinner.
             time.sleep(DOUBT_S)
+
+    def _follow(self, before: Reading) -> None:
         while True:
-            self._wait(lambda reading: _is_over(reading) or self._has_left(reading))
+            self._wait(lambda reading: is_over(reading) or self._has_left(reading))
             try:
+                if not has_outcome(self._agent.reading):
+                    self._console.watch(lambda sight: in_progress(sight.reading) or has_outcome(sight.reading), LULL_S)
                 self._agent = self._console.look(just_finished=True)
             except UnreachableError:
                 self._closed.wait(RETRY_S)
                 continue
-            reading = self._agent.reading
-            if self._has_left(reading):
+            if self._has_left(reading := self._agent.reading):
                 raise _EndedError(Stage.UNKNOWN, "it exited before the turn ended")
-            if _is_over(reading):
+            if is_over(reading):
                 break
-        on_screen = self._host.agent(self._console.target).reading
-        if seen_in_progress and not _is_new(on_screen, before) and _taken_back(self._text, on_screen):
+        if taken_back(self._host.agent(self._console.target).reading, before, self._text):
             blank = replace(reading, reply="", question="", error="", interrupted=True)
             self._agent = replace(self._agent, reading=blank)
 
@@ -244,38 +245,7 @@ class _NotYetError(Exception):
     """The host cannot be reached, so the message stays held."""
 
 
-def _in_progress(reading: Reading) -> bool:
-    return reading.busy or reading.dialog is not None
-
-
-def _is_over(reading: Reading) -> bool:
-    return reading.state in (State.IDLE, State.ERROR) and not reading.busy
-
-
-def _ready(reading: Reading) -> bool:
-    return _is_over(reading) and reading.has_input_box and not reading.queued
-
-
 def _why_held(reading: Reading) -> str:
     if reading.dialog:
         return "it waits at a dialog"
     return "it is working" if reading.busy else "another message goes first"
-
-
-def _is_new(reading: Reading, before: Reading) -> bool:
-    """Whether the screen shows the outcome of a later turn than it did."""
-
-    def outcome(one: Reading) -> tuple[object, ...]:
-        return letters(one.reply[-200:])[-100:], one.error, one.interrupted
-
-    ended = bool(reading.reply or reading.error or reading.interrupted) and _is_over(reading)
-    return ended and (outcome(reading) != outcome(before) or reading.request not in ("", before.request))
-
-
-def _is_request(message: str, reading: Reading) -> bool:
-    return bool(reading.request) and letters(reading.request) in letters(message)
-
-
-def _taken_back(message: str, reading: Reading) -> bool:
-    """An interrupt before the first token wipes the turn from the screen, and leaves the one before it."""
-    return bool(reading.draft and letters(reading.draft) == letters(message)) or not _is_request(message, reading)

@@ -66,7 +66,7 @@ class Watcher:
             self.scanned.set()
 
     def _glance_forever(self) -> None:
-        host = self._host
+        host, hurried = self._host, False
         while not self._closed.is_set():
             with host.changed:
                 times = {} if host.problem else host.glance_times()
@@ -77,5 +77,7 @@ class Watcher:
                     continue
             with suppress(FleetError):
                 host.glance([target for target, at in times.items() if at <= started + GLANCE_SLACK_S])
-            if not host.is_settling():
+            # A new dialog's second look may skip one rest, but not two in a row.
+            hurried = not hurried and host.is_settling()
+            if not hurried:
                 self._closed.wait(GLANCE_REST * (time.monotonic() - started))

@@ -105,7 +105,8 @@ class Trial:
         return "approved"
 
     def interruption(self):
-        sending = self.begin(f"go on {len(self.model.messages)}", Reply("And on\n\n" * 900, word_s=0.05))
+        endless = Reply("".join(f"And on to {number**5}.\n\n" for number in range(400)), word_s=0.05)
+        sending = self.begin(f"go on {len(self.model.messages)}", endless)
         wait_for(lambda: "And on" in self.tmux.capture(self.pane).rpartition("go on")[2])
         assert not self.fleet.interrupt(self.agent.target).reading.busy
         sending.reaches(Stage.FINISHED)
@@ -140,9 +141,12 @@ class Trial:
         return self.delivers("sent in insert mode")
 
     def vim_normal_mode(self):
-        if "INSERT" in self.tmux.capture(self.pane):
+        def inserting():
+            return re.search("INSERT(?! mode)", self.tmux.capture(self.pane))
+
+        if inserting():
             self.tmux.run("send-keys", "-t", self.pane, "Escape")
-        wait_for(lambda: "INSERT" not in self.tmux.capture(self.pane))
+        wait_for(lambda: not inserting())
         return self.delivers("run the linter again")
 
 

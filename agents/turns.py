@@ -1,0 +1,44 @@
+"""Telling from readings where a turn stands, and whether it is the one that a message began."""
+
+from agents.model import Reading, State
+from agents.settling import letters
+
+
+def in_progress(reading: Reading) -> bool:
+    return reading.busy or reading.dialog is not None
+
+
+def is_over(reading: Reading) -> bool:
+    return reading.state in (State.IDLE, State.ERROR) and not reading.busy
+
+
+def takes_a_message(reading: Reading) -> bool:
+    return is_over(reading) and reading.has_input_box and not reading.queued
+
+
+def has_outcome(reading: Reading) -> bool:
+    return is_over(reading) and bool(reading.reply or reading.error or reading.interrupted)
+
+
+def shows_request(reading: Reading, message: str) -> bool:
+    return bool(reading.request) and letters(reading.request) in letters(message)
+
+
+def ended_since(reading: Reading, before: Reading, message: str) -> bool:
+    """Whether the outcome on screen is surely that of a later turn than `before` showed."""
+    if not has_outcome(reading):
+        return False
+    if reading.request:
+        return reading.request != before.request
+    # With the request out of sight, the "reply" could be the old one beside a passing hint, or the message's own end.
+    new, old = letters(reading.reply), letters(before.reply)
+    fresh = new not in letters(message) and new not in old and not (old and old in new)
+    return fresh or (reading.error, reading.interrupted) not in ((before.error, before.interrupted), ("", False))
+
+
+def taken_back(reading: Reading, before: Reading, message: str) -> bool:
+    """An interrupt before the first token wipes the turn from the screen, and leaves the one before it."""
+    if reading.draft and letters(reading.draft) == letters(message):
+        return True
+    same_turn = reading.request == before.request and letters(reading.reply) == letters(before.reply)
+    return same_turn and bool(reading.request) and not shows_request(reading, message)
