@@ -1,6 +1,11 @@
+import shutil
+from contextlib import ExitStack
+
 import pytest
 from hypothesis import settings
 
+from tests.support.bridge import ROOT, RunningBridge
+from tests.support.fake_agent import FakeAgent
 from tests.support.tmux import PrivateTmux
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -11,3 +16,34 @@ settings.load_profile("seeded")
 def tmux():
     with PrivateTmux() as server:
         yield server
+
+
+@pytest.fixture
+def start_bridge(tmux):
+    """Starts real bridges, and fails the test if one logged a crash."""
+    with ExitStack() as running:
+        bridges = []
+
+        def start(**options):
+            bridges.append(running.enter_context(RunningBridge(tmux, **options)))
+            return bridges[-1]
+
+        yield start
+    for bridge in bridges:
+        assert "Traceback" not in bridge.log.read_text(), bridge.log.read_text()
+
+
+@pytest.fixture
+def bridge(start_bridge):
+    return start_bridge()
+
+
+@pytest.fixture
+def yams(tmux):
+    return FakeAgent(tmux, "yams", reply="All 14 tests pass.")
+
+
+@pytest.fixture
+def shop(tmux):
+    """A copy of the sample project, which a test may change."""
+    return shutil.copytree(ROOT / "fixtures/shop", tmux.root.resolve() / "shop")

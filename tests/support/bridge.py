@@ -1,5 +1,6 @@
 """A real bridge in its own process, with a fresh home, on a private tmux server."""
 
+import json
 import os
 import socket
 import subprocess
@@ -25,10 +26,11 @@ def free_port():
 class RunningBridge:
     """Use as a context manager. `config` is TOML, added to a `[tmux]` section that names the private socket."""
 
-    def __init__(self, tmux, *, speech=False, config="", env=None):
+    def __init__(self, tmux, *, speech=False, roots=(), config="", env=None):
         self.home = tmux.root / f"g2hud-{time.monotonic_ns()}"
         self.home.mkdir()
-        (self.home / "config.toml").write_text(f'[tmux]\nsocket = "{tmux.socket}"\n{config}')
+        evidence = f"[evidence]\nroots = {json.dumps(list(map(str, roots)))}" if roots else ""
+        (self.home / "config.toml").write_text(f'[tmux]\nsocket = "{tmux.socket}"\n{config}\n{evidence}')
         self.speech = speech
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -39,6 +41,8 @@ class RunningBridge:
             "G2HUD_HOME": str(self.home),
             "G2HUD_TOKEN": TOKEN,
             "G2HUD_MODELS": str(model_cache()),
+            # The secret scanner compiles its rules for seconds, and keeps them here.
+            "XDG_CACHE_HOME": str(model_cache().parents[1]),
             "G2HUD_SPEECH__ENABLED": str(speech),
             **(env or {}),
         }
@@ -54,14 +58,20 @@ class RunningBridge:
         self.stop()
 
     def start(self):
-        with self.log.open("a") as log:
-            command = [sys.executable, "serve.py", "--port", str(self.port)]
-            self.process = subprocess.Popen(command, cwd=ROOT, env=self.env, stdout=log, stderr=log)
+        self.launch()
         try:
-            wait_for(lambda: self._health().get("speech") in ("ready", "off"), 170, self.log.read_text)
+            self.wait_until_ready()
         except BaseException:
             self.stop(kill=True)
             raise
+
+    def launch(self):
+        with self.log.open("a") as log:
+            command = [sys.executable, "serve.py", "--port", str(self.port)]
+            self.process = subprocess.Popen(command, cwd=ROOT, env=self.env, stdout=log, stderr=log)
+
+    def wait_until_ready(self, timeout_s=170):
+        wait_for(lambda: set(self._health().values()) <= {"ready", "off"}, timeout_s, self.log.read_text)
 
     def stop(self, *, kill=False):
         self.process.kill() if kill else self.process.terminate()
@@ -76,7 +86,7 @@ class RunningBridge:
         try:
             return self.get("/api/health").json()
         except requests.ConnectionError:
-            return {}
+            return {"bridge": "starting"}
 
     def get(self, path, **parameters):
         return self.http.get(self.url + path, params=parameters, timeout=130)
@@ -90,6 +100,37 @@ class RunningBridge:
 
     def pairing_code(self):
         return self.post("/api/devices/code").json()["code"]
+
+    def bearer(self, kind):
+        """Headers that carry a new credential of this kind: app, chat or agent."""
+        token = self.post("/api/devices", {"name": f"test {kind}", "kind": kind}).json()["credential"]
+        if kind == "app":
+            token = self.post("/api/pair/token", {"credential": token}).json()["token"]
+        return {"Authorization": f"Bearer {token}"}
+
+    def session(self, step, **fields):
+        response = self.post(f"/api/session/{step}", fields)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def hear(self, text, speaker="interviewer", **fields):
+        """Pass a turn of meeting speech, and return the cards that it raised."""
+        after = self.frame()["seq"] or max((card["seq"] for card in self.cards()), default=0)
+        response = self.post("/api/transcript?settle=1", {"speaker": speaker, "text": text, **fields})
+        assert response.status_code == 202, response.text
+        return self.cards(after)
+
+    def frame(self):
+        return self.get("/api/voice/frame").json()
+
+    def gesture(self, gesture, **fields):
+        """Make a gesture on the frame as it is now, and return the next."""
+        drawn = self.frame()
+        report = {"seq": drawn["seq"], "page": drawn["page"], "gesture": gesture, **fields}
+        return self.post("/api/voice/gesture", report).json()
+
+    def stored_bytes(self):
+        return b"".join(path.read_bytes() for path in self.home.rglob("*") if path.is_file())
 
     def begin(self, text, **fields):
         """Ask, and return the turn."""

@@ -43,11 +43,7 @@ class Brain:
         """Configuring a brain is standing approval for this, but only for the one agent of exactly that name."""
         who = self._directory.named_exactly(self.name)
         self._directory.for_acting(
-            turn,
-            who,
-            lambda turn, agent, _: self._sending.propose(
-                turn, agent, words, who.exact, lambda progress: self._observe(turn, progress)
-            ),
+            turn, who, lambda turn, agent, _: self._sending.propose(turn, agent, words, who.exact, self._observe)
         )
 
     def _observe(self, turn: Turn, progress: Progress) -> bool:

@@ -116,7 +116,7 @@ class FollowingUp:
         message = f'Answer this question in a few sentences, changing nothing: "{trace.question}" {evidence}'
 
         def propose(turn: Turn, agent: Agent, _: bool) -> None:
-            def show_reply(progress: Progress) -> bool:
+            def show_reply(turn: Turn, progress: Progress) -> bool:
                 # It was asked for in the meeting, so the meeting does not hold it back.
                 if progress.stage is Stage.FINISHED:
                     self._attention.report_ending(turn, progress.agent, Arrival.PROMPT)

@@ -27,7 +27,7 @@ DROP = Choice(CANCEL.id, "cancel it")
 STILL_HELD = 'still held: say "cancel" to drop it'
 ECHO_CHARS = 120
 
-Observer = Callable[[Progress], bool]
+Observer = Callable[[Turn, Progress], bool]
 """Sees each step of a message, and returns True to keep that step off the glasses."""
 
 
@@ -103,7 +103,8 @@ class Sending:
                 raise Refusal(f"not sent to {name}: {reason}")
 
         def amend(turn: Turn, change: Amend) -> None:
-            self.propose(turn, agent, change.words if change.replace else f"{message} {change.words}".rstrip())
+            words = change.words if change.replace else f"{message} {change.words}".rstrip()
+            self.propose(turn, agent, words, observer=observer, trace=trace)
 
         offer = Offer(
             "send",
@@ -131,7 +132,7 @@ class Sending:
             elif self._closed:
                 return
             self._track(turn, progress)
-            if not (observer and observer(progress)):
+            if not (observer and observer(turn, progress)):
                 self._announce(turn, progress, echo, was_held=was_held)
             was_held = was_held or progress.stage is Stage.HELD
             if self._in_flight.get(turn.id) is None and self._attention.sent.get(agent.target) is turn:

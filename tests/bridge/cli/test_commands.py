@@ -1,0 +1,74 @@
+import json
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import requests
+
+from tests.support.bridge import ROOT, TOKEN
+from tests.support.pulse import PrivatePulse
+from tests.support.waiting import wait_for
+
+G2HUD = [sys.executable, "-m", "bridge.cli"]
+
+
+def test_lines_on_standard_input_are_a_conversation(yams, bridge):
+    run = bridge.cli("ask", "--spoken", stdin="\ufeffcheck on yams\r\n\r\ntell it to lint\r\nconfirm\r\n")
+    assert run.stdout.startswith("yams: finished. All 14 tests pass.\nSend to yams: lint\n")
+    assert (run.returncode, run.stdout.splitlines()[-1]) == (0, "yams: Got: lint")
+    assert bridge.cli("ask", "check on bob").returncode == 1
+    assert json.loads(bridge.cli("explain", "yams", "--json").stdout)["why"]
+
+
+def test_choose_takes_only_the_card_that_was_printed(yams, bridge):
+    bridge.cli("ask", "tell jams to lint")
+    bridge.ask("tell jams to deploy")
+    assert "no longer stands" in bridge.cli("choose", "confirm").stderr
+    bridge.cli("ask", "tell jams to lint")
+    bridge.cli("choose", "confirm")
+    assert yams.messages == ["lint"]
+    assert bridge.cli("token").stdout == f"{TOKEN}\n"
+    bridge.stop()
+    assert "no bridge answers" in bridge.cli("ask", "status").stderr
+
+
+def test_setup_saves_the_answers_and_keeps_the_users_comments(tmux, bridge):
+    config = bridge.home / "config.toml"
+    config.write_text("# mine\n" + config.read_text())
+    answers = ["desk", "https://desk.example.ts.net", "/no/such", str(tmux.home), "", "brain", "n", "y"]
+    run = bridge.cli("setup", stdin="\n".join(answers) + "\n")
+    saved = tomllib.loads(config.read_text())
+    assert config.read_text().startswith("# mine\n")
+    assert (saved["server"], saved["agents"]) == ({"origin": "https://desk.example.ts.net"}, {"brain": "brain"})
+    assert saved["evidence"] == {"roots": [str(tmux.home)]}
+    assert bridge.post("/api/pair", {"code": re.search(r"Code: (\S+)", run.stdout)[1]}).ok
+
+
+def test_the_desk_microphone_speaks_a_command(yams, start_bridge):
+    bridge = start_bridge(speech=True)
+    with PrivatePulse() as pulse:
+        options = {"cwd": ROOT, "env": bridge.env | pulse.env, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen([*G2HUD, "listen"], **options) as listener:
+            wait_for(lambda: bridge.frame()["listening"], 60)
+            pulse.play(ROOT / "fixtures/speech/check-on-yams.wav")
+            assert "All 14 tests pass" in listener.communicate(timeout=60)[0]
+
+
+def test_the_demo_runs_real_jobs_and_cleans_up(bridge):
+    env = bridge.env | {"PYTHONUNBUFFERED": "1"}
+    with subprocess.Popen(
+        [*G2HUD, "demo", "--no-browser"], cwd=ROOT, env=env, stdout=subprocess.PIPE, text=True
+    ) as demo:
+        try:
+            origin, code = re.search(r"(http\S+)/#pair=(\S+)", demo.stdout.readline()).groups()
+            socket = demo.stdout.readline().split()[-2]
+            credential = requests.post(f"{origin}/api/pair", json={"code": code}).json()
+            headers = {
+                "Authorization": f"Bearer {requests.post(f'{origin}/api/pair/token', json=credential).json()['token']}"
+            }
+            wait_for(lambda: "loss" in requests.get(f"{origin}/api/agents/yams/explain", headers=headers).text, 60)
+        finally:
+            demo.terminate()
+    assert not Path(socket).exists()

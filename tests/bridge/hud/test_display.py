@@ -1,0 +1,116 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bridge.hud import layout, wording
+from bridge.hud.card import CANCEL, CONFIRM, LATER, Arrival, Choice, Posted, Rank
+from bridge.hud.display import CardGone
+from bridge.hud.store import CardStore
+from bridge.sessions.authority import OWNER, Action, Turn
+from bridge.sessions.database import Database
+from bridge.sessions.policy import Policy, Purpose
+from sanitize import LINE_PX, plain, width_px
+
+ALERT = {"kind": "alert", "arrival": Arrival.ALERT}
+DIALOG = {"kind": "dialog", "arrival": Arrival.ALERT, "rank": Rank.DIALOG, "choices": [CONFIRM, LATER]}
+
+
+def test_the_answer_files_hold_the_current_card_on_one_line(hud):
+    posted = hud.publish("one\ntwo")
+    assert (hud.answers / "answer.txt").read_text() == "one two\n"
+    assert json.loads((hud.answers / "answer.json").read_text())["seq"] == posted.seq
+
+
+def test_seq_grows_even_if_the_database_is_lost(hud, sessions, tmp_path):
+    last = [hud.publish("card") for _ in range(3)][-1]
+    fresh = Database(tmp_path / "fresh.db")
+    assert CardStore(fresh, hud.answers).add(last.card, sessions.current, shown=True, owed=False).seq > last.seq
+    fresh.close()
+
+
+def test_a_plain_card_clears_itself_and_one_with_choices_does_not(hud):
+    hud.publish("plain")
+    assert hud.after(60).draw()["header"] == hud.body == ""
+    hud.publish("sure?", choices=[CONFIRM, CANCEL])
+    assert "sure?" in hud.after(600).body
+
+
+def test_choices_that_need_no_answer_say_so_as_they_go(hud):
+    hud.publish("remember this?", choices=[CONFIRM, LATER], lapses_to="passed")
+    assert hud.after(60).body == "passed"
+
+
+def test_alerts_wait_for_the_wearers_own_card_and_then_come_by_rank(hud):
+    hud.publish("asked for")
+    hud.publish("finished", rank=Rank.FINISHED, **ALERT)
+    hud.publish("crashed", rank=Rank.FAILURE, **ALERT)
+    assert (hud.body, hud.draw()["header"]) == ("asked for", "g2hud | 2 waiting")
+    assert [hud.after(4).body for _ in range(2)] == ["crashed", "finished"]
+    seqs = [posted.seq for posted in hud.store.shown()]
+    assert seqs == sorted(set(seqs))
+    assert [posted.text for posted in hud.store.shown()] == ["asked for", "crashed", "finished"]
+
+
+def test_nothing_comes_over_a_card_being_decided_or_a_command_being_spoken(hud):
+    proposal = hud.publish("send?", choices=[CONFIRM, CANCEL])
+    hud.publish("blocked", **DIALOG)
+    assert "send?" in hud.after(60).body
+    hud.display.take(proposal.seq, "cancel")
+    hud.lenses.begin_talk("glasses")
+    assert hud.after(60).draw()["header"] == "mic on | 1 waiting"
+    hud.lenses.end_talk("glasses")
+    assert "blocked" in hud.body
+
+
+def test_quiet_and_meetings_hold_alerts(hud, sessions):
+    hud.display.quiet = True
+    hud.publish("crashed", **ALERT)
+    assert hud.after(60).body == ""
+    sessions.start(Policy.freeze(Purpose.MEETING))
+    hud.display.quiet = False
+    assert hud.after(60).draw()["header"] == "meeting listening | 1 waiting"
+    sessions.stop()
+    assert hud.after(0).body == "crashed"
+
+
+def test_an_alert_that_never_reached_the_glasses_outlives_time_other_cards_and_a_restart(hud, open_hud):
+    hud.draw()
+    hud.publish("crashed", **ALERT)
+    hud.lenses.frame("glasses")
+    hud.after(3600).publish("asked for at the desk")
+    restarted = open_hud()
+    assert restarted.after(60).body == "crashed"
+    assert open_hud().after(60).body == ""
+
+
+def test_a_withdrawn_dialog_is_announced_and_can_no_longer_be_taken(hud):
+    posted = hud.publish("run it?", topic="d1", **DIALOG)
+    hud.publish("queued", topic="d2", **DIALOG)
+    hud.display.withdraw("d2")
+    hud.display.withdraw("d1", wording.notice(Turn(OWNER), "handled"))
+    assert [hud.body, hud.after(60).body] == ["handled", ""]
+    with pytest.raises(CardGone):
+        hud.display.take(posted.seq, "confirm")
+
+
+def test_an_assessment_hides_earlier_cards_from_every_way_of_reading_them(hud, sessions):
+    posted = hud.publish("the answer", needs=Action.SEARCH)
+    sessions.start(Policy.freeze(Purpose.FORMAL_ASSESSMENT))
+    assert hud.after(0).body == ""
+    assert hud.lenses.history("glasses", None) == hud.display.recent() == []
+    assert hud.lenses.answer("glasses", 0, posted.card.turn, 0, lambda: False) is None
+    hud.publish("a late answer", needs=Action.SEARCH)
+    assert "late" not in (hud.answers / "answer.txt").read_text()
+
+
+@given(st.text(max_size=900), st.lists(st.text(max_size=80), max_size=9), st.text(max_size=90), st.integers(0, 8))
+def test_no_card_overflows_the_lens(text, labels, name, marked):
+    choices = [Choice(str(index), " ".join(plain(label).split())) for index, label in enumerate(labels)]
+    card = wording.card(Turn(OWNER), "dialog", plain(text), choices, agent=" ".join(plain(name).split()))
+    for page in range(1, len(card.pages) + 1):
+        posted = Posted(1, card, 0, "", page, str(marked), open=True)
+        lines = [layout.header(posted, ["mic on", "12 waiting"]), *layout.body(posted).split("\n")]
+        assert len(lines) <= 10
+        assert max(map(width_px, lines)) <= LINE_PX

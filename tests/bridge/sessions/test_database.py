@@ -1,0 +1,41 @@
+import sqlite3
+import stat
+
+import pytest
+
+from bridge.sessions.database import Database, DatabaseError
+from bridge.sessions.journal import Event
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.policy import Phase, Policy, Purpose
+
+
+def test_a_damaged_file_is_kept_aside_and_never_overwritten(tmp_path):
+    (tmp_path / "db").write_bytes(b"not a database" * 100)
+    database = Database(tmp_path / "db")
+    assert database.set_aside.read_bytes() == b"not a database" * 100
+    assert database.rows("SELECT count(*) FROM events") == [(0,)]
+    database.close()
+
+
+def test_a_newer_format_is_refused_untouched(tmp_path):
+    sqlite3.connect(tmp_path / "db").execute("PRAGMA user_version=99").connection.close()
+    with pytest.raises(DatabaseError, match="newer g2hud"):
+        Database(tmp_path / "db")
+
+
+def test_the_record_is_private(database, tmp_path):
+    assert {stat.S_IMODE(path.stat().st_mode) for path in tmp_path.glob("g2hud.db*")} == {0o600}
+
+
+def test_text_is_masked_on_the_way_in_and_leaves_no_trace_when_erased(sessions, journal, tmp_path):
+    sessions.record(Event.TRANSCRIPT_FINAL, text="marmalade password=hunter2secret", turn="t")
+    assert journal.since(0)[-1]["text"] == "marmalade password=[secret]"
+    journal.erase_text(sessions.current.id)
+    assert journal.since(0)[-1]["turn"] == "t"
+    assert not any(b"marmalade" in path.read_bytes() for path in tmp_path.glob("g2hud.db*"))
+
+
+def test_a_restart_keeps_the_policy_and_pauses(sessions, database, journal):
+    started = sessions.start(Policy.freeze(Purpose.FORMAL_ASSESSMENT))
+    recovered = Sessions(database, journal).current
+    assert (recovered.id, recovered.policy.digest, recovered.phase) == (started.id, started.policy.digest, Phase.PAUSED)

@@ -1,0 +1,50 @@
+import pytest
+
+from bridge.config import ConfigError, load_settings
+from bridge.home import Home
+
+CLEAN = '[tmux]\nsessions = ["agents"]\n\n[agents.aliases]\nour_wandb = ["weights and biases"]\n'
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content):
+        (tmp_path / "config.toml").write_bytes(content.encode())
+        return load_settings(Home(tmp_path))
+
+    return load
+
+
+def test_a_file_saved_on_windows_reads_the_same(load):
+    saved = load("\ufeff\r\n" + CLEAN.replace("\n", "\r\n"))
+    assert saved == load(CLEAN)
+    assert saved.agents.aliases == {"our_wandb": ["weights and biases"]}
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        ("[tmux]\nsokcet = 'x'", "tmux.sokcet: unknown key"),
+        ("[speach]\nmodel = 'tiny'", "speach: unknown key"),
+        ("_env_file = 'x'", "_env_file: unknown key"),
+        ("[server]\nport = 'many'", "server.port"),
+        ("[hosts.gpu]\nssh = '-oProxyCommand=x'", "hosts.gpu.ssh"),
+        ("[tmux\n", "line 1"),
+    ],
+)
+def test_a_fault_is_named(load, content, named):
+    with pytest.raises(ConfigError, match=named):
+        load(content)
+
+
+def test_the_environment_overrides_one_key_and_keeps_the_rest(load, monkeypatch):
+    monkeypatch.setenv("G2HUD_SPEECH__MODEL", "base")
+    speech = load("[speech]\nmodel = 'tiny'\nlanguage = 'de'").speech
+    assert (speech.model, speech.language) == ("base", "de")
+
+
+@pytest.mark.parametrize(("variable", "named"), [("G2HUD_SPEACH__MODEL", "speach"), ("G2HUD_SPEECH__MODLE", "modle")])
+def test_a_misspelled_variable_is_named(load, monkeypatch, variable, named):
+    monkeypatch.setenv(variable, "base")
+    with pytest.raises(ConfigError, match=named):
+        load("")
