@@ -59,11 +59,11 @@ _SOCIAL = re.compile(
 
 # These frame a question without saying what it is about.
 _EMPTY_WORDS = word_set("""
-    only ok okay yeah yes yep oh hey well like just kind sort kinda please sorry thanks thank right alright maybe guess
-    think know mean say said tell wonder wondering curious quick question thing things stuff way ways bit lot guys anyway
-    basically actually exactly really currently now still ever even already many much go goes going gonna got let lets
-    look looks looking happen happens happened work works sure cool great good nice see wait somewhere anywhere
-    codebase repo live lives located defined implemented explain describe figure supposed remind remember
+    only ok okay yeah yes yep oh hey well like just kind sort kinda please sorry thanks thank right alright maybe
+    guess think know mean say said tell wonder wondering curious quick question thing things stuff way ways bit lot
+    guys anyway basically actually exactly really currently now still ever even already many much go goes going gonna
+    got let lets look looks looking happen happens happened work works sure cool great good nice see wait somewhere
+    anywhere codebase repo live lives located defined implemented explain describe figure supposed remind remember
 """)
 # These often only frame it, but are sometimes the point.
 LIGHT_WORDS = word_set("""
