@@ -27,80 +27,81 @@ def answer(console: Console, dialog_id: str, option_id: str) -> Agent:
             return found
         raise FleetError(f"its dialog offers no {option_id}")
 
-    with console.writing:
-        option(_at_dialog(console, dialog_id)[1])
-        sight, dialog = _free_the_keyboard(console, dialog_id)
-        for _ in range(MOST_KEYS):
-            chosen = option(dialog)
-            console.press(sight, chosen.keys[0])
-            if len(chosen.keys) == 1:
-                if dialog.multi_select and option_id.isdigit():
-                    _see_effect(console, dialog_id, lambda _, now: option(now).checked != chosen.checked)  # noqa: B023
-                else:
-                    _see_it_close(console, dialog_id, sight)
-                break
-            if dialog.kind is DialogKind.YES_NO:
-                time.sleep(SINGLE_KEY_S)
-            sight = _see_effect(console, dialog_id, lambda _, now: option(now).keys != chosen.keys)  # noqa: B023
-            if sight.agent.dialog_id != dialog_id or not sight.reading.dialog:
-                break
-            dialog = sight.reading.dialog
-        else:
-            raise FleetError("its dialog did not follow the keys")
-        return console.restore_draft().agent
+    def see_option_change(before: Option) -> Sight:
+        return _see_effect(console, dialog_id, lambda _, now: option(now) != before)
+
+    # Refuse an unknown option before any draft is touched.
+    option(_at_dialog(console, dialog_id)[1])
+    sight, dialog = _free_the_keyboard(console, dialog_id)
+    for _ in range(MOST_KEYS):
+        chosen = option(dialog)
+        console.press(sight, chosen.keys[0])
+        if len(chosen.keys) == 1:
+            if dialog.multi_select and option_id.isdigit():
+                see_option_change(chosen)
+            else:
+                _see_it_close(console, dialog_id, sight)
+            break
+        if dialog.kind is DialogKind.YES_NO:
+            time.sleep(SINGLE_KEY_S)
+        sight = see_option_change(chosen)
+        if sight.agent.dialog_id != dialog_id or not sight.reading.dialog:
+            break
+        dialog = sight.reading.dialog
+    else:
+        raise FleetError("its dialog did not follow the keys")
+    return console.restore_draft().agent
 
 
 def answer_in_words(console: Console, dialog_id: str, words: str) -> Agent:
     if fault := fault_in_text(words):
         raise FleetError(fault)
-    with console.writing:
-        if not _at_dialog(console, dialog_id)[1].takes_words:
-            raise FleetError("its question takes no answer in words")
-        sight = _reach_text_field(console, dialog_id)
-        # The field is one line.
-        words, rules = " ".join(words.split()), console.rules(sight.reading)
-        ending = letters(words)[-20:] or words
-        times_shown = _count(ending, sight)
-        console.paste(sight, words)
+    if not _at_dialog(console, dialog_id)[1].takes_words:
+        raise FleetError("its question takes no answer in words")
+    sight = _reach_text_field(console, dialog_id)
+    # The field is one line.
+    words, rules = " ".join(words.split()), console.rules(sight.reading)
+    ending = letters(words)[-20:] or words
+    times_shown = _count(ending, sight)
+    console.paste(sight, words)
 
-        def landed(later: Sight) -> bool:
-            in_field = _count(ending, later) > times_shown or shows(later, rules.folded_paste)
-            return in_field and _same_question(later, sight)
+    def landed(later: Sight) -> bool:
+        in_field = _count(ending, later) > times_shown or shows(later, rules.folded_paste)
+        return in_field and _same_question(later, sight)
 
-        if console.watch(landed):
-            time.sleep(rules.before_enter_s)
-        if not landed(typed := console.steady()):
-            raise FleetError("the words were not seen in its dialog, so Enter was not pressed")
-        console.press(typed, "Enter")
-        _see_it_close(console, typed.agent.dialog_id, typed)
-        return console.restore_draft().agent
+    if console.watch(landed):
+        time.sleep(rules.before_enter_s)
+    if not landed(typed := console.steady()):
+        raise FleetError("the words were not seen in its dialog, so Enter was not pressed")
+    console.press(typed, "Enter")
+    _see_it_close(console, typed.agent.dialog_id, typed)
+    return console.restore_draft().agent
 
 
 def interrupt(console: Console) -> Agent:
-    with console.writing:
-        first = console.steady()
-        before, rules = first.reading, console.rules(first.reading)
-        if not before.busy:
-            raise FleetError("it waits at a dialog" if before.dialog else "it is not working")
-        if not rules.interrupt_key:
-            raise FleetError(f"no key is known that interrupts {before.cli}")
+    first = console.steady()
+    before, rules = first.reading, console.rules(first.reading)
+    if not before.busy:
+        raise FleetError("it waits at a dialog" if before.dialog else "it is not working")
+    if not rules.interrupt_key:
+        raise FleetError(f"no key is known that interrupts {before.cli}")
 
-        def stopped(sight: Sight) -> bool:
-            next_began = (before.queued and not sight.reading.queued) or sight.frame.screen.command != command
-            return next_began or not sight.reading.busy
+    def stopped(sight: Sight) -> bool:
+        next_began = (before.queued and not sight.reading.queued) or sight.frame.screen.command != command
+        return next_began or not sight.reading.busy
 
-        command = first.frame.screen.command
-        console.press(first, rules.interrupt_key)
-        # A blind second Escape could clear a draft or deny a dialog.
-        if shows(first, rules.takes_first_interrupt) and console.watch(
-            lambda sight: stopped(sight) or not shows(sight, rules.takes_first_interrupt)
-        ):
-            console.watch(stopped, SECOND_INTERRUPT_S)
-            if not stopped(sight := console.read()):
-                console.press(sight, rules.interrupt_key)
-        if not console.watch(lambda sight: stopped(sight) and sight.settled):
-            raise FleetError("it was told to stop, and is still working")
-        return console.steady().agent
+    command = first.frame.screen.command
+    console.press(first, rules.interrupt_key)
+    # A blind second Escape could clear a draft or deny a dialog.
+    if shows(first, rules.takes_first_interrupt) and console.watch(
+        lambda sight: stopped(sight) or not shows(sight, rules.takes_first_interrupt)
+    ):
+        console.watch(stopped, SECOND_INTERRUPT_S)
+        if not stopped(sight := console.read()):
+            console.press(sight, rules.interrupt_key)
+    if not console.watch(lambda sight: stopped(sight) and sight.settled):
+        raise FleetError("it was told to stop, and is still working")
+    return console.steady().agent
 
 
 def _at_dialog(console: Console, dialog_id: str) -> tuple[Sight, Dialog]:
@@ -157,13 +158,13 @@ def _see_effect(console: Console, dialog_id: str, changed: Callable[[Sight, Dial
 
 def _see_it_close(console: Console, dialog_id: str, before: Sight) -> None:
     """After a deciding key, the same dialog among other words is the next one of its kind."""
-    words = letters(text_on(before))
-    _see_effect(console, dialog_id, lambda later, _: _without_digits(letters(text_on(later))) != _without_digits(words))
+    words = _words_on(before)
+    _see_effect(console, dialog_id, lambda later, _: _words_on(later) != words)
     console.host.retire_dialog(console.target, dialog_id)
 
 
-def _without_digits(words: str) -> str:
-    return "".join(filter(str.isalpha, words))
+def _words_on(sight: Sight) -> str:
+    return "".join(filter(str.isalpha, text_on(sight)))
 
 
 def _count(ending: str, sight: Sight) -> int:

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from agents.events import FleetError
-from agents.host import Host
+from agents.host import Host, PaneGoneError
 from agents.input_rules import InputRules
-from agents.model import Agent, Reading, Target
+from agents.model import Agent, Reading, State, Target
 from agents.pane import Sight
 from agents.reading.rows import parse_rows, text_of
 
@@ -29,6 +29,7 @@ class Console:
         self.host, self.target, self._rules = host, target, rules
         self.writing = threading.Lock()
         """Held from the look before a key to the look that shows its effect."""
+        self._last_pressed: Sight | None = None
         self.owes_draft = False
         """A draft that we put aside is still to be brought back."""
 
@@ -52,9 +53,22 @@ class Console:
 
     def press(self, sight: Sight, key: str) -> None:
         self.host.tmux.press(sight.frame, key)
+        self._last_pressed = sight
 
     def paste(self, sight: Sight, text: str) -> None:
         self.host.tmux.paste(sight.frame, text)
+
+    def act(self, action: Callable[[], Agent]) -> Agent:
+        """Run an action as the pane's one writer. A key may well end the pane's program, and the pane with it."""
+        with self.writing:
+            earlier = self._last_pressed
+            try:
+                return action()
+            except PaneGoneError:
+                if self._last_pressed is None or self._last_pressed is earlier:
+                    raise
+                agent = self._last_pressed.agent
+                return replace(agent, reading=Reading(agent.reading.cli, State.EXITED), dialog_id="")
 
     def look(self, *, just_finished: bool = False) -> Agent:
         """The pane as it is now, with the whole of its last reply."""

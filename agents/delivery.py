@@ -20,6 +20,8 @@ from agents.turns import ended_since, has_outcome, in_progress, is_over, shows_r
 
 # A turn that seems to end with nothing said gets this long to go on.
 LULL_S = 2.0
+# A draft is put aside only once its writer has paused this long, or their next keys would join the message.
+TYPING_PAUSE_S = 3.0
 RETRY_S = 0.5
 
 log = logging.getLogger(__name__)
@@ -99,13 +101,13 @@ class Delivery:
         """Returns the reading from before the message."""
         self._refuse_if_doomed(self._see(self._console.steady()))
         while True:
-            with suppress(_NotYetError), self._console.writing:
-                if self._is_next():
-                    sight = self._sight_while_held()
-                    if sight.settled and takes_a_message(sight.reading):
-                        return self._submit(sight)
+            with self._console.writing:
+                if self._is_next() and (sight := self._opening()):
+                    return self._submit(sight)
             if self._stage is None:
-                self._tell(Stage.HELD, _why_held(self._agent.reading))
+                self._tell(Stage.HELD, _why_held(self._agent))
+            if self._host.problem or _someone_types(self._agent):
+                self._closed.wait(RETRY_S)
             self._wait(lambda reading: self._is_next() and (takes_a_message(reading) or self._has_left(reading)))
 
     def _is_next(self) -> bool:
@@ -114,15 +116,15 @@ class Delivery:
             self._after = self._after._after
         return self._after is None
 
-    def _sight_while_held(self) -> Sight:
+    def _opening(self) -> Sight | None:
+        """The pane, if it can take the message now."""
         try:
-            sight = self._console.steady()
+            sight = self._see(self._console.steady())
         except UnreachableError:
-            self._closed.wait(RETRY_S)
-            raise _NotYetError from None
-        if self._has_left(self._see(sight).agent.reading):
+            return None
+        if self._has_left(sight.agent.reading):
             raise _EndedError(Stage.REFUSED, "it has exited")
-        return sight
+        return sight if sight.settled and takes_a_message(sight.reading) and not _someone_types(sight.agent) else None
 
     def _submit(self, sight: Sight) -> Reading:
         console, message = self._console, self._rules.protect(self._text)
@@ -241,11 +243,13 @@ class Delivery:
             self._see(self._console.restore_draft())
 
 
-class _NotYetError(Exception):
-    """The host cannot be reached, so the message stays held."""
+def _someone_types(agent: Agent) -> bool:
+    return agent.attended and bool(agent.reading.draft) and time.time() - agent.active_at < TYPING_PAUSE_S
 
 
-def _why_held(reading: Reading) -> str:
-    if reading.dialog:
+def _why_held(agent: Agent) -> str:
+    if agent.reading.dialog:
         return "it waits at a dialog"
-    return "it is working" if reading.busy else "another message goes first"
+    if agent.reading.busy:
+        return "it is working"
+    return "someone is typing in it" if _someone_types(agent) else "another message goes first"

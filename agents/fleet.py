@@ -108,14 +108,17 @@ class Fleet:
 
     def answer(self, target: Target, dialog_id: str, option_id: str) -> Agent:
         """Returns once the effect was seen. Raises `DialogGone`, with no key pressed, if that dialog is not open."""
-        return answering.answer(self._console(target), dialog_id, option_id)
+        console = self._console(target)
+        return console.act(lambda: answering.answer(console, dialog_id, option_id))
 
     def answer_in_words(self, target: Target, dialog_id: str, text: str) -> Agent:
-        return answering.answer_in_words(self._console(target), dialog_id, text)
+        console = self._console(target)
+        return console.act(lambda: answering.answer_in_words(console, dialog_id, text))
 
     def interrupt(self, target: Target) -> Agent:
         """A prompt that the CLI puts back in its box stays there, as the `draft` of the reading returned."""
-        return answering.interrupt(self._console(target))
+        console = self._console(target)
+        return console.act(lambda: answering.interrupt(console))
 
     def submits_queue_on_interrupt(self, agent: Agent) -> bool:
         return agent.reading.queued and self._rules[agent.reading.cli].interrupt_submits_queue

@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from agents.model import Target
+from agents.reading.shell import SHELLS
 from agents.tmux import Listing
-
-# With automatic-rename off, tmux still names a new window after its shell.
-SHELLS = frozenset({"sh", "bash", "zsh", "fish", "dash", "ksh", "tcsh", "nu"})
 
 
 def name_panes(listings: Sequence[Listing]) -> dict[Target, str]:
@@ -44,4 +42,5 @@ def label_panes(names: Mapping[Target, str]) -> dict[Target, str]:
 
 
 def _named_by_tmux(listing: Listing) -> bool:
+    """With automatic-rename off, tmux still names a new window after its shell."""
     return listing.automatic_name or listing.window in SHELLS or not listing.window.strip()

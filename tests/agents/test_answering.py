@@ -1,6 +1,7 @@
 import pytest
 
 from agents.events import DialogGone, FleetError
+from agents.model import State
 from tests.support.waiting import wait_for
 
 
@@ -89,3 +90,10 @@ def test_a_running_job_is_interrupted_and_its_shell_stays(fleet, tmux):
     tmux.run("send-keys", "-t", pane, "sleep 300", "Enter")
     assert not fleet.interrupt(fleet.sees(pane, lambda reading: reading.busy).target).reading.busy
     assert tmux.run("display-message", "-p", "-t", pane, "#{pane_current_command}") == "bash\n"
+
+
+def test_a_key_that_ends_the_job_and_its_pane_has_worked(fleet, tmux):
+    agent = fleet.sees(tmux.window("job", "sleep 300"), lambda reading: reading.busy)
+    assert fleet.interrupt(agent.target).reading.state is State.EXITED
+    with pytest.raises(FleetError, match="closed"):
+        fleet.interrupt(agent.target)

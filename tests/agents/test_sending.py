@@ -106,6 +106,17 @@ def test_a_draft_is_kept_and_never_joined_to_the_message(fleet, yams, tmux):
     assert yams.messages == ["hello"]
 
 
+def test_a_message_waits_for_a_person_who_is_typing(fleet, yams, tmux, monkeypatch):
+    monkeypatch.setattr("agents.delivery.TYPING_PAUSE_S", 600)
+    fleet.ready(yams.pane)
+    with tmux.person() as type_in:
+        type_in("half")
+        sending = fleet.tell(fleet.sees(yams.pane, lambda reading: reading.draft == "half"), "hello")
+        assert "typing" in sending.reaches(Stage.HELD).reason
+        assert yams.keys == list("half")
+    assert sending.reply() == "Got: hello"
+
+
 def test_copy_mode_does_not_swallow_the_enter(fleet, yams, tmux):
     tmux.run("copy-mode", "-t", yams.pane)
     assert fleet.tell(fleet.ready(yams.pane), "hello").reply() == "Got: hello"

@@ -1,5 +1,3 @@
-import os
-import pty
 import subprocess
 
 import pytest
@@ -132,25 +130,16 @@ def test_watching_changes_nothing_that_the_user_sees(tmux, yams):
 
 def test_only_the_pane_that_a_person_types_in_is_attended(fleet, yams, tmux, monkeypatch):
     other = tmux.window("other")
-    attach = ["tmux", "-S", tmux.socket, "attach"]
-    with subprocess.Popen(
-        [*attach[:3], "-C", "attach"], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=tmux.env
-    ):
+    control = ["tmux", "-S", tmux.socket, "-C", "attach"]
+    with subprocess.Popen(control, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=tmux.env):
         wait_for(lambda: tmux.run("list-clients"))
         assert not fleet.look(fleet.sees(yams.pane).target).attended
-    keyboard, terminal = pty.openpty()
-    client = subprocess.Popen(attach, stdin=terminal, stdout=terminal, env=tmux.env | {"TERM": "xterm"})
-    try:
-        os.write(keyboard, b"x")
+    with tmux.person() as type_in:
+        type_in("x")
         wait_for(lambda: fleet.sees(yams.pane).attended)
         assert not fleet.sees(other).attended
         monkeypatch.setattr("agents.tmux.TYPING_WINDOW_S", 0)
         wait_for(lambda: not fleet.sees(yams.pane).attended)
-    finally:
-        client.kill()
-        client.wait()
-        os.close(keyboard)
-        os.close(terminal)
 
 
 def test_launching_opens_a_background_window_with_its_name_and_folder_as_given(fleet, yams, tmux):

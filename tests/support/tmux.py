@@ -1,10 +1,14 @@
 """A private tmux server with a fresh HOME."""
 
 import os
+import pty
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
+
+from tests.support.waiting import wait_for
 
 
 class PrivateTmux:
@@ -37,3 +41,18 @@ class PrivateTmux:
 
     def capture(self, pane):
         return self.run("capture-pane", "-p", "-t", pane)
+
+    @contextmanager
+    def person(self):
+        """Attach a real client, and yield a function that types at it."""
+        keyboard, terminal = pty.openpty()
+        command, env = ["tmux", "-S", str(self.socket), "attach"], self.env | {"TERM": "xterm"}
+        client = subprocess.Popen(command, stdin=terminal, stdout=terminal, env=env)
+        try:
+            wait_for(lambda: self.run("list-clients"))
+            yield lambda text: os.write(keyboard, text.encode())
+        finally:
+            client.kill()
+            client.wait()
+            os.close(keyboard)
+            os.close(terminal)
