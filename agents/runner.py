@@ -69,19 +69,21 @@ class Runner:
             shutil.rmtree(self._folder, ignore_errors=True)
 
 
+class _Process(subprocess.Popen[str]):
+    def wait(self, timeout: float | None = None) -> int:
+        """Called once the pipes have closed. A timed wait would poll, and add half again to a tmux call."""
+        return super().wait()
+
+
 def _run(command: Sequence[str], stdin: str | None) -> Output:
+    pipe, source = subprocess.PIPE, subprocess.DEVNULL if stdin is None else subprocess.PIPE
     try:
-        done = subprocess.run(
-            command,
-            input=stdin,
-            stdin=subprocess.DEVNULL if stdin is None else None,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=TIMEOUT_S,
-        )
-    except subprocess.TimeoutExpired:
-        raise UnreachableError(f"{Path(command[0]).name} gave no answer in {TIMEOUT_S:.0f} s") from None
+        with _Process(command, stdin=source, stdout=pipe, stderr=pipe, encoding="utf-8", errors="replace") as process:
+            try:
+                stdout, stderr = process.communicate(stdin, TIMEOUT_S)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise UnreachableError(f"{command[0]} gave no answer in {TIMEOUT_S:.0f} s") from None
     except OSError as error:
         raise UnreachableError(f"cannot run {command[0]}: {error.strerror}") from None
-    return Output(done.returncode, done.stdout, done.stderr)
+    return Output(process.returncode, stdout, stderr)

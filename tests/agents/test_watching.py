@@ -1,3 +1,5 @@
+import os
+import signal
 import subprocess
 
 import pytest
@@ -160,3 +162,17 @@ def test_launching_starts_a_server_if_there_is_none_and_keeps_the_token_from_it(
         assert fleet.launch("cat", tmux.home, "shop").name == "shop"
     assert tmux.run("list-sessions", "-F", "#{session_name}") == "work\n"
     assert "G2HUD_TOKEN" not in tmux.run("show-environment", "-g")
+
+
+def test_a_server_that_hangs_is_reported_and_its_panes_are_kept(fleet, yams, tmux, monkeypatch):
+    agent = fleet.ready(yams.pane)
+    server = int(tmux.run("display-message", "-p", "#{pid}"))
+    monkeypatch.setattr("agents.runner.TIMEOUT_S", 1)
+    os.kill(server, signal.SIGSTOP)
+    try:
+        with pytest.raises(FleetError, match="no answer"):
+            fleet.look(agent.target)
+        assert names(fleet) == ["yams"]
+    finally:
+        os.kill(server, signal.SIGCONT)
+    wait_for(lambda: not fleet.problems())

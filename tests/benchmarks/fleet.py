@@ -56,7 +56,8 @@ def time_checks(bridge, tmux, agents):
         return json.loads(connection.getresponse().read())
 
     checks, captures = [], []
-    for name, agent in list(zip(NAMES, agents, strict=False)) * 15:
+    # Ends on the agent whose dialogs come next: an alert waits while a card about another one is being read.
+    for name, agent in list(zip(NAMES, agents, strict=False))[::-1] * 15:
         started = time.perf_counter()
         subprocess.run(["tmux", "-S", tmux.socket, "capture-pane", "-p", "-t", agent.pane], capture_output=True)
         captured = time.perf_counter()
