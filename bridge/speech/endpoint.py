@@ -18,16 +18,21 @@ LONGEST_WAIT_MS = 2_000
 _DANGLING = frozenset(
     {"a", "an", "and", "because", "but", "if", "my", "of", "or", "the", "to", "uh", "um", "when", "whether", "with"}
 )
+# Whisper likes a whole sentence, and writes "check on the" as "Check on them."
+_PRONOUNS = frozenset({"it", "that", "them", "there", "this", "us"})
+# Pauses for breath and between clauses stay under a second.
+_MID_SENTENCE_MS = 960
 
 
 def closing_silence_ms(text: str, completeness: Completeness) -> int:
+    last_word = text.lower().rstrip(".,?! ").rpartition(" ")[2]
     match completeness:
+        case Completeness.DICTATING:
+            return LONGEST_WAIT_MS if not text or last_word in _DANGLING else _MID_SENTENCE_MS
+        case _ if last_word in _PRONOUNS:
+            return _MID_SENTENCE_MS
         case Completeness.COMPLETE:
             # Longer than the gaps inside and between words. Ending too soon costs little: nothing is changed.
             return 256
         case Completeness.OPEN:
             return 700
-        case Completeness.DICTATING:
-            last_word = text.lower().rstrip(".,?! ").rpartition(" ")[2]
-            # Pauses for breath and between clauses stay under a second.
-            return LONGEST_WAIT_MS if not text or last_word in _DANGLING else 960

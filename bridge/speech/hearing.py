@@ -88,7 +88,11 @@ class Hearing:
         if not attempt.guess and not attempt.decoding and (ended or self.tape.silence_ms >= _DECODE_AFTER_MS):
             attempt.decoding = self._decode(Job.COMMAND, self.tape.samples(span), lambda: self._attempt is attempt)
         if not attempt.guess and attempt.decoding and attempt.decoding.done() and self._pieces_done():
-            attempt.guess = self._judged(outcome(attempt.decoding).text)
+            transcript = outcome(attempt.decoding)
+            attempt.guess = self._judged(transcript.text)
+            # Words broken off in mid-phrase are what Whisper is least sure of.
+            if transcript.doubtful:
+                attempt.guess = Guess(attempt.guess.text, Completeness.DICTATING)
         return attempt.guess
 
     def caption(self) -> str:

@@ -38,16 +38,19 @@ def listen(speech, clip):
 
 
 def main():
-    given = options(__doc__, readings=40, messages=24)
+    given = options(__doc__, readings=40, messages=24, recorded=42)
     paused = synthesised("reading", given.readings, pauses=True)
     paused += synthesised("dictated", given.messages, pauses=True)
-    sets = {"each with a pause": paused, "recorded": recorded(given.data, "cmdn")[:42]}
+    sets = {"each with a pause": paused, "recorded": recorded(given.data, "cmdn")[: given.recorded]}
     with closing(ready_speech(given.threads, captions=False)) as speech:
         for title, clips in sets.items():
             results = [(clip, *listen(speech, clip)) for clip in clips]
             cut = [(c, text) for c, ended_s, text in results if ended_s < len(c.samples) / SAMPLE_RATE - 2 * MARGIN_S]
-            measured = f"{len(cut)} of {len(clips)} ({len(cut) / len(clips):.1%})"
-            report(f"Commands cut off, {title}", measured, "under 2%", len(cut) < 0.02 * len(clips))
+            # "What is yams" is answered as "what is yams doing" would be.
+            harmed = [c for c, text in cut if c.kind != "reading" or agents_meant(text, c.names) != (c.agent,)]
+            for what, found in ((f"Commands cut off, {title}", cut), ("  and so not answered as asked", harmed)):
+                share = len(found) / len(clips)
+                report(what, f"{len(found)} of {len(clips)} ({share:.1%})", "under 2%", share < 0.02)
             for clip, text in cut:
                 print(f"    {clip.text!r} ended at {text!r}")
             meant = [(clip.agent, agents_meant(text, clip.names)) for clip, _, text in results]

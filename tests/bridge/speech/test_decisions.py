@@ -50,6 +50,10 @@ def test_the_wait_grows_with_how_unfinished_the_words_are():
     assert waits == sorted(set(waits))
 
 
+def test_a_command_that_ends_on_a_pronoun_may_have_been_broken_off():
+    assert closing_silence_ms("Check on them.", Completeness.COMPLETE) > closing_silence_ms("Stop.", Completeness.OPEN)
+
+
 @pytest.mark.parametrize(
     ("transcript", "believed"),
     [
