@@ -13,4 +13,4 @@ async function findDevice() {
   return connectGlasses();
 }
 
-findDevice().then((device) => mountConsole(startClient(device, BRIDGE_ORIGIN)));
+findDevice().then((device) => mountConsole(startClient(device, BRIDGE_ORIGIN), device instanceof BrowserTab));

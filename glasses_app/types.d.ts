@@ -23,14 +23,20 @@ export interface Frame extends Picture {
   highlight: string | null;
   listening: boolean;
   meeting: boolean;
+  /** What a rehearsal wants said aloud. */
+  speak: { id: string; text: string } | null;
   /** Only in the reply to a gesture. */
   action?: "listen" | "exit" | null;
 }
 
 export interface Card {
   seq: number;
+  turn: string;
   kind: string;
   agent: string | null;
+  sender: string | null;
+  trace: string | null;
+  proposal: { risk: string } | null;
   text: string;
   all_pages: string[];
   choices: Choice[];

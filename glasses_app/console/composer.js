@@ -1,7 +1,8 @@
 // Where commands come in: a box for typed or pasted lines, and push-to-talk.
 
-import { randomId, reasonOf } from "../device/link.js";
-import { button, el, faultLine, watch } from "./dom.js";
+import { randomId } from "../device/link.js";
+import { button, el, form, row, watch } from "./dom.js";
+import { attempt, faultLine } from "./faults.js";
 
 // More than this is likelier a log pasted by mistake than a list of commands.
 const MAX_LINES = 20;
@@ -18,14 +19,8 @@ export function mountComposer(root, { link, voice }) {
   const run = el("button", { class: "primary" }, "Run");
   const fault = faultLine();
   const asSpeech = el("label", { class: "option" }, spoken, "Treat as speech: ask before acting");
-  const form = el(
-    "form",
-    {},
-    el("label", { for: "line" }, "Type a command, or paste several, one to a line"),
-    box,
-    el("div", { class: "row" }, asSpeech, talkButton(voice), run),
-  );
-  root.append(form, fault);
+  const label = el("label", { for: "line" }, "Type a command, or paste several, one to a line");
+  root.append(form(submit, label, box, row(asSpeech, talkButton(voice), run)), fault);
 
   /** @type {{ text: string, request_id: string } | null} Sent again under the same id, so that it cannot run twice. */
   let unanswered = null;
@@ -41,20 +36,19 @@ export function mountComposer(root, { link, voice }) {
     }
   }
 
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
+  async function submit() {
     if (box.readOnly) return;
     box.readOnly = true;
-    fault.textContent = "";
-    await runLines().catch((error) => (fault.textContent = reasonOf(error)));
+    await attempt(fault, runLines);
     box.readOnly = false;
-  });
+  }
+
   box.addEventListener("keydown", (event) => {
     if (event.isComposing) return;
     if (event.key === "Escape") document.getElementById("lens")?.focus();
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
-    form.requestSubmit();
+    submit();
   });
 }
 

@@ -1,8 +1,9 @@
 // The card that waits for a choice, with all of its pages in view and a button for each choice.
 
-import { reasonOf } from "../device/link.js";
 import { sleep } from "../device/time.js";
-import { button, el, faultLine, watch, whenChanged } from "./dom.js";
+import { button, el, watch, whenChanged } from "./dom.js";
+import { attempt, faultLine } from "./faults.js";
+import { riskLamp } from "./words.js";
 
 // As on the glasses: a click that was aimed at the card before must not land on this one.
 const SETTLE_MS = 600;
@@ -17,11 +18,13 @@ export function mountDecision(root, { link, display, records }) {
     if (root.contains(document.activeElement)) document.getElementById("lens")?.focus({ preventScroll: true });
     root.hidden = !card;
     root.replaceChildren(...(card ? partsOf(card, link) : []));
+    // The panel, not a button of it: a second Enter must not confirm what has not been read.
+    if (card && document.activeElement?.matches("button[data-proposes]")) root.focus();
   });
-  watch([display, records], () => {
+  watch([display, records.cards], () => {
     const { frame, state } = display;
     const waiting = state === "online" && frame?.choices.length;
-    render((waiting && records.cards.find(({ seq }) => seq === frame.seq)) || null);
+    render((waiting && records.cards.value?.cards.find(({ seq }) => seq === frame.seq)) || null);
   });
 }
 
@@ -29,7 +32,7 @@ export function mountDecision(root, { link, display, records }) {
  * @param {import("../types.js").Card} card
  * @param {import("../device/link.js").Link} link
  */
-function partsOf({ seq, agent, all_pages, choices }, link) {
+function partsOf({ seq, agent, all_pages, choices, proposal }, link) {
   const fault = faultLine();
   const buttons = el("fieldset", { class: "row", disabled: "", "aria-label": "Choices" });
   const enableSoon = () => sleep(SETTLE_MS).then(() => (buttons.disabled = false));
@@ -38,10 +41,7 @@ function partsOf({ seq, agent, all_pages, choices }, link) {
   async function choose(choice) {
     document.getElementById("lens")?.focus({ preventScroll: true });
     buttons.disabled = true;
-    fault.textContent = "";
-    await link
-      .request("/api/voice/choose", { json: { seq, choice } })
-      .catch((error) => (fault.textContent = reasonOf(error)));
+    await attempt(fault, () => link.request("/api/voice/choose", { json: { seq, choice } }));
     // A choice that asks for more words leaves the card standing.
     enableSoon();
   }
@@ -51,5 +51,6 @@ function partsOf({ seq, agent, all_pages, choices }, link) {
   }
   enableSoon();
   const title = el("h2", {}, "Waiting for you", agent && el("span", { class: "subject" }, agent));
-  return [title, ...all_pages.map((page) => el("pre", {}, page)), buttons, fault];
+  const head = el("div", { class: "row spread" }, title, proposal && riskLamp(proposal.risk));
+  return [head, ...all_pages.map((page) => el("pre", {}, page)), buttons, fault];
 }

@@ -1,6 +1,6 @@
 // A view that says what can be said, what each gesture does, and which keys work.
 
-import { el } from "./dom.js";
+import { el, panel } from "./dom.js";
 
 /** The first row of each table is its head. */
 const TABLES = {
@@ -9,6 +9,7 @@ const TABLES = {
     ["list my agents", "see who is working and who waits"],
     ["check on NAME", "read what one is doing"],
     ["tell NAME to fix the login test", "send it a message and get its reply"],
+    ["start meeting", "have questions answered from your files"],
     ["help", "see every command"],
   ],
   Gestures: [
@@ -41,7 +42,7 @@ export const guide = {
   title: "Guide",
   mount(root) {
     for (const [title, rows] of Object.entries(TABLES)) {
-      root.append(el("section", { class: "panel" }, el("h2", {}, title), table(rows)));
+      root.append(panel(title, table(rows)));
     }
   },
 };

@@ -1,6 +1,8 @@
 // The recent cards, newest first, each with all of its pages.
 
-import { el, watch, whenChanged } from "./dom.js";
+import { el, panel, watch, whenChanged } from "./dom.js";
+import { faultOf } from "./faults.js";
+import { CARDS_SHOWN } from "./records.js";
 
 /** @import { Card } from "../types.js" */
 
@@ -27,6 +29,6 @@ export function historyPanel({ records }) {
     list.replaceChildren(...cards.map(entry).reverse());
     if (cards.length === 0) list.append(el("li", { class: "note" }, "No cards yet. Ask something."));
   });
-  watch([records], () => render(records.cards));
-  return el("section", { class: "panel", "aria-label": "History" }, el("h2", {}, "History"), list);
+  watch([records.cards], () => render(records.cards.value?.cards.slice(-CARDS_SHOWN) ?? []));
+  return panel("History", list, faultOf(records.cards));
 }

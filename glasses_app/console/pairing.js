@@ -1,7 +1,8 @@
 // Pairs this device with a code that is typed, or that came in the page's address.
 
 import { reasonOf } from "../device/link.js";
-import { el, faultLine, watch } from "./dom.js";
+import { el, form, row, watch } from "./dom.js";
+import { faultLine } from "./faults.js";
 
 /** Removes the code from the address, so that it stays out of the history. */
 function takeCodeFromAddress() {
@@ -29,12 +30,12 @@ export function mountPairing(root, { link, display }) {
     spellcheck: "false",
   });
   const submit = el("button", { class: "primary" }, "Pair");
-  const form = el("form", {}, el("label", { for: "code" }, "Pairing code"), el("div", { class: "row" }, input, submit));
+  const entry = form(() => pair(input.value), el("label", { for: "code" }, "Pairing code"), row(input, submit));
   const fault = faultLine();
   root.append(
     el("h2", {}, "Pair this device"),
     el("p", {}, "Run ", el("code", {}, "g2hud pair"), ` on the computer at ${link.origin} and type its code.`),
-    form,
+    entry,
     fault,
   );
 
@@ -44,7 +45,7 @@ export function mountPairing(root, { link, display }) {
     fault.textContent = "";
     try {
       await link.pair(code.trim());
-      form.reset();
+      entry.reset();
     } catch (error) {
       // Scanning the same QR code again is no fault.
       if (!(await link.isPaired().catch(() => false))) fault.textContent = reasonOf(error);
@@ -57,10 +58,6 @@ export function mountPairing(root, { link, display }) {
     if (code) pair(code);
   }
 
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    pair(input.value);
-  });
   addEventListener("hashchange", pairFromAddress);
   pairFromAddress();
   watch([display], () => {

@@ -1,11 +1,11 @@
 // The lens as the wearer sees it, with a button and a key for each gesture.
 
 import { HEADER_HEIGHT, LENS_HEIGHT, LENS_WIDTH, LINE_HEIGHT, PADDING, widthOf } from "../device/font.js";
-import { button, el, faultLine, watch, whenChanged } from "./dom.js";
+import { button, el, svg, watch, whenChanged } from "./dom.js";
+import { faultLine } from "./faults.js";
 
 /** @import { Choice, Gesture } from "../types.js" */
 
-const SVG = "http://www.w3.org/2000/svg";
 const BASELINE = 21;
 
 /** @type {{ gesture: Gesture, label: string, key: string, cap: string }[]} */
@@ -15,16 +15,6 @@ const GESTURES = [
   { gesture: "swipe_down", label: "Swipe down", key: "ArrowDown", cap: "\u2193" },
   { gesture: "double_tap", label: "Double tap", key: "Escape", cap: "Esc" },
 ];
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- */
-function svg(tag, attributes) {
-  const element = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  return element;
-}
 
 /**
  * The font of the glasses is not ours to ship, so each line is stretched to the width that it has there.

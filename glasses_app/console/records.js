@@ -1,26 +1,21 @@
-// What the console shows beside the lens: the fleet, recent cards and health. Fetched only while it is looked at.
+// All that the console has fetched. It is fetched only while it is looked at, and goes when the session changes.
 
-import { reasonOf } from "../device/link.js";
-import { sleep } from "../device/time.js";
+import { watch, whenChanged } from "./dom.js";
+import { Fetched } from "./fetched.js";
 
 /** @import { Agent, Card } from "../types.js" */
+/** @import { Session } from "./replies.js" */
 
-const REFRESH_MS = 3000;
-const CARDS_KEPT = 50;
+export const CARDS_SHOWN = 50;
 
-/** Emits `change` after each reply. */
+/** Emits `drop` when what was fetched may no longer be shown. */
 export class Records extends EventTarget {
-  /** @type {{ agents: Agent[], unreachable: Record<string, string> } | null} */
-  fleet = null;
-  /** @type {Card[]} oldest first */
-  cards = [];
-  /** @type {Record<string, string>} */
-  health = {};
-  /** Why the last refresh failed, or "". */
-  fault = "";
+  /** @type {Fetched<Session>} the one in force */
+  session = new Fetched();
+  /** @type {Fetched<any>[]} */
+  #followed = [];
   #link;
   #display;
-  #round = new AbortController();
 
   /**
    * @param {import("../device/link.js").Link} link
@@ -30,40 +25,49 @@ export class Records extends EventTarget {
     super();
     this.#link = link;
     this.#display = display;
+    /** @type {Fetched<{ cards: Card[] }>} oldest first */
+    this.cards = this.follow(() => this.#cardsPath());
+    /** @type {Fetched<{ agents: Agent[], unreachable: Record<string, string> }>} */
+    this.fleet = this.follow(() => "/api/agents");
+    /** @type {Fetched<Record<string, string>>} */
+    this.health = this.follow(() => "/api/health");
+    // In a hidden tab too, or it would come back showing what an assessment forbids.
+    this.session.run(link, () => ["online", "paused"].includes(display.state) && "/api/session", {});
+
+    const dropOnChange = whenChanged(() => this.#drop());
+    watch([this.session], () => dropOnChange([this.session.value?.session_id, this.session.value?.consent.retention]));
+    const onChange = whenChanged(() => (display.state === "unpaired" ? this.session.drop() : this.refresh()));
+    watch([display], () => onChange([display.state, display.frame?.seq]));
   }
 
-  async run() {
-    let last = "";
-    this.#display.addEventListener("change", () => {
-      const now = `${this.#display.state} ${this.#display.frame?.seq}`;
-      if (now !== last) this.#round.abort();
-      last = now;
-    });
-    for (;;) {
-      const { signal } = (this.#round = new AbortController());
-      if (this.#display.state === "unpaired") this.cards = [];
-      if (this.#display.state === "online" && !document.hidden) await this.#refresh();
-      await sleep(REFRESH_MS, signal);
-    }
+  /**
+   * @param {() => string | null | false} pathNow what to fetch, if anything is wanted now
+   * @param {import("./fetched.js").Pace} [pace]
+   * @returns {Fetched<any>}
+   */
+  follow(pathNow, pace = {}) {
+    const fetched = new Fetched();
+    fetched.run(this.#link, () => this.#display.state === "online" && !document.hidden && pathNow(), pace);
+    this.#followed.push(fetched);
+    return fetched;
   }
 
-  async #refresh() {
-    // The cards in view are fetched again too, so that those the bridge has erased or withholds go from here as well.
-    const oldest = this.cards.at(-CARDS_KEPT);
-    /** @type {Record<string, (reply: any) => void>} */
-    const takers = {
-      [`/api/cards${oldest ? `?after=${oldest.seq - 1}` : ""}`]: ({ cards }) => (this.cards = cards.slice(-CARDS_KEPT)),
-      "/api/agents": (fleet) => (this.fleet = fleet),
-      "/api/health": (health) => (this.health = health),
-    };
-    const results = await Promise.allSettled(
-      Object.entries(takers).map(async ([path, take]) => {
-        take(await this.#link.request(path));
-        this.dispatchEvent(new Event("change"));
-      }),
-    );
-    const failure = results.find((result) => result.status === "rejected");
-    this.fault = failure ? reasonOf(failure.reason) : "";
-    this.dispatchEvent(new Event("change"));
+  refresh() {
+    for (const fetched of [this.session, ...this.#followed]) fetched.refresh();
+  }
+
+  #drop() {
+    for (const fetched of this.#followed) fetched.drop();
+    this.#display.forgetIfPaused();
+    this.dispatchEvent(new Event("drop"));
+  }
+
+  /**
+   * The cards in view are fetched again too, so that those the bridge has erased go from here as well.
+   * @returns {string}
+   */
+  #cardsPath() {
+    const oldest = this.cards.value?.cards.at(-CARDS_SHOWN);
+    return `/api/cards${oldest ? `?after=${oldest.seq - 1}` : ""}`;
   }
 }

@@ -1,4 +1,4 @@
-// The lamps in the masthead: link, speech, evidence and microphone.
+// The lamps in the masthead: microphone, practice, link, speech and evidence.
 
 import { el, watch, whenChanged } from "./dom.js";
 
@@ -12,6 +12,7 @@ const TONES = {
   error: "bad",
   on: "bad",
   unpaired: "wanted",
+  "practice only": "wanted",
 };
 
 /**
@@ -27,9 +28,15 @@ export function mountStatus(root, { display, records, voice }) {
       ),
     ),
   );
-  watch([display, records, voice], () => {
-    const health = display.state === "online" ? records.health : null;
+  watch([display, records.health, records.session, voice], () => {
+    const health = display.state === "online" ? records.health.value : null;
     const recording = voice.talking || voice.inMeeting;
-    render({ Microphone: recording && "on", Link: display.state, Speech: health?.speech, Evidence: health?.evidence });
+    render({
+      Microphone: recording && "on",
+      Session: records.session.value?.practice_only && "practice only",
+      Link: display.state,
+      Speech: health?.speech,
+      Evidence: health?.evidence,
+    });
   });
 }

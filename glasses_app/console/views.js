@@ -36,6 +36,7 @@ export function mountViews(root, app, views) {
       tab.tabIndex = index === chosen ? 0 : -1;
       panel.hidden = index !== chosen;
     }
+    app.records.refresh();
     return entries[chosen]?.tab;
   }
 

@@ -75,6 +75,13 @@ export class Display extends EventTarget {
     this.#changed();
   }
 
+  /** While nobody looks, no frames come. One that may no longer be shown must not be there on the return. */
+  forgetIfPaused() {
+    if (this.state !== "paused") return;
+    this.frame = null;
+    this.#changed();
+  }
+
   /** The lens was wiped or covered: what it showed no longer counts as seen. */
   redraw() {
     this.drawn = null;

@@ -10,6 +10,8 @@ const RENEW_AT = 0.8;
  * @typedef {object} RequestOptions
  * @property {object} [json] makes the request a POST
  * @property {Blob} [body] makes the request a POST
+ * @property {"DELETE"} [method]
+ * @property {boolean} [download] the reply is a file, and comes as a Blob
  * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
  * @property {number} [timeoutMs]
@@ -34,6 +36,12 @@ export const isRefusal = (error) => error instanceof BridgeError && error.status
 
 /** @param {unknown} error */
 const isUnauthorized = (error) => error instanceof BridgeError && error.status === 401;
+
+/**
+ * Whether the session's policy or consent rules it out, which is no fault.
+ * @param {unknown} error
+ */
+export const isForbidden = (error) => error instanceof BridgeError && error.status === 403;
 
 /** @param {unknown} error */
 export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));
@@ -101,6 +109,15 @@ export class Link extends EventTarget {
     }
   }
 
+  /**
+   * Run words as a typed command.
+   * @param {string} text
+   * @returns {Promise<string>} the turn that its cards will carry
+   */
+  async ask(text) {
+    return (await this.request("/api/voice/ask", { json: { text, request_id: randomId() } })).turn;
+  }
+
   #currentToken() {
     if (Date.now() > this.#renewAt) this.#token = null;
     return (this.#token ??= this.#mint());
@@ -136,20 +153,21 @@ export class Link extends EventTarget {
    * @param {string} path
    * @param {RequestOptions} options
    */
-  async #send(path, { json, body, headers, signal, timeoutMs = TIMEOUT_MS }) {
+  async #send(path, { json, body, method, download, headers, signal, timeoutMs = TIMEOUT_MS }) {
     const stop = new AbortController();
     const abort = () => stop.abort();
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort);
     const exchange = async () => {
       const response = await fetch(this.origin + path, {
-        method: json || body ? "POST" : "GET",
+        method: method ?? (json || body ? "POST" : "GET"),
         headers: json ? { ...headers, "Content-Type": "application/json" } : headers,
         body: json ? JSON.stringify(json) : body,
         cache: "no-store",
         signal: stop.signal,
       });
-      if (response.ok) return response.status === 204 ? null : response.json();
+      if (response.status === 204) return null;
+      if (response.ok) return download ? response.blob() : response.json();
       const reply = await response.json().catch(() => ({}));
       throw new BridgeError(response.status, reply.error ?? `${this.origin} answered ${response.status}.`);
     };

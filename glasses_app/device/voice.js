@@ -26,6 +26,7 @@ export class Voice extends EventTarget {
   #frame = null;
   /** A frame whose meeting could not be streamed. Only a newer one is worth another try. */
   #refusedRev = "";
+  #lends = true;
 
   /**
    * @param {import("./link.js").Link} link
@@ -45,6 +46,18 @@ export class Voice extends EventTarget {
 
   get inMeeting() {
     return this.#meeting !== null;
+  }
+
+  /** Whether a meeting may have this microphone. */
+  get lends() {
+    return this.#lends;
+  }
+
+  set lends(lends) {
+    this.#lends = lends;
+    this.#refusedRev = "";
+    if (lends) this.#joinMeeting();
+    else this.#leaveMeeting();
   }
 
   /** Record one command, until the bridge hears it end or the wearer ends it. */
@@ -85,13 +98,18 @@ export class Voice extends EventTarget {
     if (this.#frame?.meeting) {
       this.#joinMeeting();
     } else if (this.#meeting && !(state === "paused" && this.#microphone.worksUnseen)) {
-      this.#meeting.end();
-      this.#setMeeting(null).catch(() => {});
+      this.#leaveMeeting();
     }
   }
 
   #joinMeeting() {
-    if (this.#frame?.meeting && !this.#meeting && this.#frame.rev !== this.#refusedRev) this.#streamMeeting();
+    const asked = this.#frame?.meeting && this.#frame.rev !== this.#refusedRev;
+    if (asked && this.#lends && !this.#meeting) this.#streamMeeting();
+  }
+
+  #leaveMeeting() {
+    this.#meeting?.end();
+    this.#setMeeting(null).catch(() => {});
   }
 
   async #streamMeeting() {

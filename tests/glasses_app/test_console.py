@@ -9,14 +9,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.bridge import RunningBridge
-from tests.support.browser import chromium, tab
-from tests.support.fake_agent import FakeAgent
+from tests.glasses_app.console import MARKUP, fits, open_console, set_hidden
+from tests.support.browser import chromium
 from tests.support.waiting import wait_for
 
 REPOSITORY = Path(__file__).parents[2]
 CHECK_ON_YAMS = REPOSITORY / "fixtures/speech/check-on-yams.wav"
-MARKUP = "<img src=x onerror=document.title=1>"
 
 
 @pytest.fixture(scope="module")
@@ -25,27 +23,8 @@ def browser():
         yield browser
 
 
-@pytest.fixture
-def page(browser):
-    with tab(browser) as page:
-        yield page
-
-
-@pytest.fixture
-def yams(tmux):
-    return FakeAgent(tmux, "yams", reply="The finetune is at step 15400.")
-
-
-@pytest.fixture
-def bridge(tmux, yams):
-    with RunningBridge(tmux) as bridge:
-        yield bridge
-
-
-def open_console(page, bridge):
-    page.goto(f"{bridge.url}/#pair={bridge.pairing_code()}")
-    expect(page.locator("#status")).to_contain_text("Link online")
-    return page.locator("#lens").get_by_role("status")
+def newest_seq(bridge):
+    return max((card["seq"] for card in bridge.cards()), default=0)
 
 
 def run(page, lines):
@@ -73,7 +52,8 @@ def test_a_typed_code_pairs_for_good_and_nothing_comes_from_elsewhere(page, brid
     assert all(address.startswith(bridge.url) for address in addresses)
 
 
-def test_a_packed_copy_works_from_another_origin_until_it_is_revoked(page, bridge, tmp_path):
+def test_a_packed_copy_works_from_another_origin_until_it_is_revoked(page, bridge, yams, tmp_path):
+    earlier = {device["id"] for device in bridge.get("/api/devices").json()["devices"]}
     app = shutil.copytree(REPOSITORY / "glasses_app", tmp_path / "app")
     (app / "origin.js").write_text(f'export const BRIDGE_ORIGIN = "{bridge.url}";')
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=app)) as phone:
@@ -83,13 +63,13 @@ def test_a_packed_copy_works_from_another_origin_until_it_is_revoked(page, bridg
         expect(page.locator("#lens")).to_contain_text("step 15400")
         phone.shutdown()
 
-    (device,) = bridge.get("/api/devices").json()["devices"]
-    bridge.http.delete(f"{bridge.url}/api/devices/{device['id']}")
+    (device_id,) = {device["id"] for device in bridge.get("/api/devices").json()["devices"]} - earlier
+    bridge.http.delete(f"{bridge.url}/api/devices/{device_id}")
     expect(page.locator("#lens")).to_contain_text("not paired")
     expect(page.get_by_role("region", name="History")).to_be_hidden()
 
 
-def test_a_click_checks_on_an_agent_and_markup_from_panes_stays_text(page, bridge, tmux):
+def test_a_click_checks_on_an_agent_and_markup_from_panes_stays_text(page, bridge, yams, tmux):
     tmux.window("<i>job", f"echo 'error: {MARKUP}'; sleep 600")
     lens = open_console(page, bridge)
     page.get_by_role("button", name="yams").click()
@@ -111,7 +91,7 @@ def test_a_proposal_shows_whole_at_phone_width_and_is_sent_once_confirmed(page, 
     decision = page.get_by_role("region", name="Waiting for you")
     expect(decision).to_contain_text("to the end")
     expect(lens).not_to_contain_text("to the end")
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert fits(page)
     decision.get_by_role("button", name="add").click()
     expect(lens).to_contain_text("say or type it")
     assert yams.messages == []
@@ -121,13 +101,14 @@ def test_a_proposal_shows_whole_at_phone_width_and_is_sent_once_confirmed(page, 
     expect(decision).to_be_hidden()
 
 
-def test_keys_run_pasted_lines_and_work_the_lens(page, bridge):
+def test_keys_run_pasted_lines_and_work_the_lens(page, bridge, yams):
     lens = open_console(page, bridge)
     run(page, "help\n" * 21)
     expect(page.locator("#composer").get_by_role("alert")).to_contain_text("at most 20")
+    before = newest_seq(bridge)
     run(page, "check on yams\r\n\r\nhelp\r\n")
-    expect(page.get_by_role("region", name="History")).to_contain_text("step 15400")
     expect(lens).to_contain_text("1/3")
+    wait_for(lambda: any("step 15400" in card["text"] for card in bridge.cards(before)))
 
     page.keyboard.press("Escape")
     page.keyboard.press("ArrowDown")
@@ -137,33 +118,29 @@ def test_keys_run_pasted_lines_and_work_the_lens(page, bridge):
     page.keyboard.press("/")
     expect(page.get_by_role("textbox", name="Type a command")).to_be_focused()
 
-    page.get_by_role("tab", name="Overview").press("ArrowRight")
+    page.get_by_role("tab", name="Overview").press("ArrowLeft")
     expect(page.get_by_role("heading", name="Gestures")).to_be_visible()
 
 
 def test_a_hidden_tab_leaves_an_alert_until_it_is_looked_at(page, bridge, yams):
-    def set_hidden(hidden):
-        script = "Object.defineProperty(document, 'hidden', { value, configurable: true })"
-        page.evaluate(f"value => {{ {script}; document.dispatchEvent(new Event('visibilitychange')) }}", hidden)
-
     lens = open_console(page, bridge)
-    set_hidden(True)
+    set_hidden(page, True)
     expect(page.locator("#status")).to_contain_text("Link paused")
+    before = newest_seq(bridge)
     yams.ask_permission("rm -rf build")
-    wait_for(lambda: bridge.get("/api/cards").json()["cards"])
+    wait_for(lambda: bridge.cards(before))
     expect(lens).to_be_empty()
-    set_hidden(False)
+    set_hidden(page, False)
     expect(lens).to_contain_text("rm -rf build")
 
 
-def test_the_browser_microphone_carries_a_command_once_it_is_allowed(page, tmux, yams):
-    with RunningBridge(tmux, speech=True) as bridge:
-        lens = open_console(page, bridge)
-        page.context.grant_permissions([])
-        page.get_by_role("button", name="Push to talk").press("Enter")
-        expect(lens).to_contain_text("Microphone blocked")
+def test_the_browser_microphone_carries_a_command_once_it_is_allowed(page, bridge, yams):
+    lens = open_console(page, bridge)
+    page.context.grant_permissions([])
+    page.get_by_role("button", name="Push to talk").press("Enter")
+    expect(lens).to_contain_text("Microphone blocked")
 
-        page.context.grant_permissions(["microphone"])
-        page.get_by_role("button", name="Push to talk").press("Enter")
-        expect(lens).to_contain_text("step 15400")
-        expect(page.locator("#status")).not_to_contain_text("Microphone on")
+    page.context.grant_permissions(["microphone"])
+    page.get_by_role("button", name="Push to talk").press("Enter")
+    expect(lens).to_contain_text("step 15400")
+    expect(page.locator("#status")).not_to_contain_text("Microphone on")

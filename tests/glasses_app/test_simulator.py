@@ -7,7 +7,6 @@ from pathlib import Path
 from sanitize import width_px
 from tests.glasses_app.relay import Relay
 from tests.support.bridge import RunningBridge
-from tests.support.fake_agent import FakeAgent
 from tests.support.model_server import ModelServer, Reply
 from tests.support.real_clis import start_cli
 from tests.support.simulator import Simulator, needs_simulator
@@ -31,9 +30,16 @@ class Wearer:
             time.sleep(PAUSE_S)
             self.simulator.input(action)
 
+    def picks(self, item):
+        place = [each["id"] for each in self.relay.drawn["menu"]].index(item)
+        self.does("context_menu", *["down"] * place, "click")
+
     def says(self, clip):
         self.does("click")
         self.sees(listening=True)
+        self.plays(clip)
+
+    def plays(self, clip):
         wait_for(self.simulator.pulse.recorders, PATIENCE_S, "the microphone to open")
         self.simulator.pulse.play(SPEECH / clip)
 
@@ -63,13 +69,13 @@ def wearing(bridge):
         yield wearer
 
 
-def test_spoken_commands_check_on_a_real_claude_code_and_instruct_it(tmux):
+def test_spoken_commands_check_on_a_real_claude_code_and_instruct_it(tmux, bridge):
     with ModelServer() as model:
         model.on("status", Reply("The towel finetune is at step 15400 with loss 0.41."))
         model.on("login test", Reply("Fixed the login test. The cookie had expired."))
         pane = start_cli(tmux, model, "claude", "yams", arguments=["status"])
         wait_for(lambda: "15400" in tmux.capture(pane), PATIENCE_S)
-        with RunningBridge(tmux, speech=True) as bridge, wearing(bridge) as wearer:
+        with wearing(bridge) as wearer:
             wearer.says("check-on-yams.wav")
             assert "yams" in wearer.sees("step 15400", kind="status")["header"]
             wait_for(lambda: not wearer.simulator.pulse.recorders(), PATIENCE_S, "the microphone to close")
@@ -83,9 +89,22 @@ def test_spoken_commands_check_on_a_real_claude_code_and_instruct_it(tmux):
             assert not any("audioPcm" in entry for entry in wearer.simulator.console())
 
 
-def test_a_long_command_is_paged_through_and_then_approved(tmux):
-    yams = FakeAgent(tmux, "yams")
-    with RunningBridge(tmux) as bridge, wearing(bridge) as wearer:
+def test_a_meeting_from_the_menu_answers_a_spoken_question_until_it_is_stopped(bridge):
+    with wearing(bridge) as wearer:
+        wearer.picks("meeting")
+        wearer.sees(meeting=True)
+        wearer.plays("payment-question.wav")
+        card = wearer.sees("MAX_PAYMENT_RETRIES = 3", kind="evidence")
+        assert "shop/payments.py:" in card["body"]
+        assert "listening" in card["header"]
+
+        wearer.picks("stop")
+        wearer.sees("meeting stopped", meeting=False)
+        wait_for(lambda: not wearer.simulator.pulse.recorders(), PATIENCE_S, "the microphone to close")
+
+
+def test_a_long_command_is_paged_through_and_then_approved(bridge, yams):
+    with wearing(bridge) as wearer:
         yams.ask_permission("rm -rf " + " ".join(f"build/stage-{number}" for number in range(22)))
         wearer.sees("rm -rf build/stage-0", kind="dialog", page=1, pages=2, highlight="later")
         wearer.does("down")
@@ -97,8 +116,7 @@ def test_a_long_command_is_paged_through_and_then_approved(tmux):
         assert wait_for(lambda: yams.answers, PATIENCE_S) == ["approve"]
 
 
-def test_the_app_outlives_a_restart_of_the_bridge_then_uses_its_menu_and_exits(tmux):
-    FakeAgent(tmux, "yams")
+def test_the_app_outlives_a_restart_of_the_bridge_then_uses_its_menu_and_exits(tmux, yams):
     with RunningBridge(tmux) as bridge, wearing(bridge) as wearer:
         before = wearer.sees(body="")
         wearer.relay.cut = True
@@ -108,7 +126,7 @@ def test_the_app_outlives_a_restart_of_the_bridge_then_uses_its_menu_and_exits(t
         wait_for(lambda: wearer.relay.drawn["rev"] != before["rev"], PATIENCE_S, "a frame of the new bridge")
         wearer.sees(header="", body="")
 
-        wearer.does("context_menu", "down", "click")
+        wearer.picks("fleet")
         fleet = wearer.sees("Idle: yams")
 
         wearer.relay.cut = True
@@ -118,8 +136,8 @@ def test_the_app_outlives_a_restart_of_the_bridge_then_uses_its_menu_and_exits(t
         wait_for(lambda: not any(wearer.simulator.line_widths()), PATIENCE_S, "the page to close")
 
 
-def test_a_first_run_with_a_wrong_code_shows_how_to_pair(tmux):
-    with RunningBridge(tmux) as bridge, Simulator(f"{bridge.url}/#pair=AAAA-AAAA") as simulator:
+def test_a_first_run_with_a_wrong_code_shows_how_to_pair(bridge):
+    with Simulator(f"{bridge.url}/#pair=AAAA-AAAA") as simulator:
         how = "On your computer, run:\n    g2hud pair\n"
         how += "Then type its code into g2hud on your phone.\n\nDouble tap to exit."
         wait_for(lambda: Wearer(simulator, None).has_lit("g2hud: not paired", how), PATIENCE_S, simulator.line_widths)

@@ -1,0 +1,38 @@
+// Says what went wrong. What the session rules out is said calmly, since nothing is broken.
+
+import { isForbidden, reasonOf } from "../device/link.js";
+import { el, watch } from "./dom.js";
+
+/** A screen reader speaks it when it changes. */
+export const faultLine = () => el("p", { class: "fault", role: "alert" });
+
+/**
+ * @param {HTMLElement} line
+ * @param {unknown} error null for none
+ */
+function show(line, error) {
+  const text = error ? reasonOf(error) : "";
+  line.classList.toggle("calm", isForbidden(error));
+  line.setAttribute("role", isForbidden(error) ? "status" : "alert");
+  if (line.textContent !== text) line.textContent = text;
+}
+
+/**
+ * Do some work, and say on `line` why it failed.
+ * @param {HTMLElement} line
+ * @param {() => Promise<unknown>} work
+ */
+export async function attempt(line, work) {
+  show(line, null);
+  await work().catch((error) => show(line, error));
+}
+
+/**
+ * A line that says why a reply is missing.
+ * @param {import("./fetched.js").Fetched<any>} fetched
+ */
+export function faultOf(fetched) {
+  const line = faultLine();
+  watch([fetched], () => show(line, fetched.error));
+  return line;
+}
