@@ -16,6 +16,7 @@ from bridge.commands.alerts import Alerts
 from bridge.commands.attention import Attention
 from bridge.commands.chat import Chat
 from bridge.commands.choosing import Choosing
+from bridge.commands.clock import keep_on_time
 from bridge.commands.controls import Controls
 from bridge.commands.decisions import Proposer
 from bridge.commands.directory import Directory
@@ -131,9 +132,9 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         phrasing = Phrasing(settings.model, sessions, journal, turns, display)
         attention = Attention(database, phrasing, sessions, display)
         stall_after_s = settings.agents.stall_after_s
-        watching = Watching(fleet, directory, attention, scheduler, database, turns, display, stall_after_s)
+        watching = Watching(fleet, directory, attention, scheduler, sessions, database, turns, display, stall_after_s)
         sending = Sending(fleet, directory, proposer, attention, watching, sessions, database, display)
-        dialogs = Dialogs(fleet, directory, proposer, sending, attention, turns, display, store)
+        dialogs = Dialogs(fleet, directory, proposer, sending, attention, turns, display, lenses)
         alerts = Alerts(fleet, attention, dialogs, watching, display)
         checking = Checking(fleet, directory, dialogs, attention, sessions, turns, display)
         running = Running(fleet, settings.agents, directory, proposer, sessions, turns, display)
@@ -170,7 +171,16 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         guessing = Guessing(phrasing, fleet, checking, sending, proposer, sessions, display)
         brain = None
         if name := settings.agents.brain:
-            brain = Brain(name, home.answers / "brain.txt", directory, sending, attention, scheduler, display)
+            brain = Brain(
+                name,
+                settings.speech.language,
+                home.answers / "brain.txt",
+                directory,
+                sending,
+                attention,
+                scheduler,
+                display,
+            )
         loose_words = LooseWords(directory, sending, searching, tools, guessing, brain, turns, display)
 
         handlers: Handlers = {
@@ -218,6 +228,7 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
             text = f"The database was damaged and is kept as {database.set_aside.name}. Pair your devices again."
             display.publish(wording.error(Turn(BRIDGE), text))
         sending.recover()
+        turns.recover(store, watching.turns())
         fleet.subscribe(alerts.on_change)
         fleet.subscribe(watching.on_change)
         for sweep in (alerts.sweep, watching.sweep, capture.sweep):
@@ -238,6 +249,9 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         ):
             closing.callback(close)
         scheduler.start()
+        stopped = threading.Event()
+        closing.callback(stopped.set)
+        threading.Thread(target=keep_on_time, args=(scheduler, stopped), name="clock", daemon=True).start()
         fleet.start()
         speech.start()
         if settings.evidence.roots or facts.all():

@@ -210,7 +210,11 @@ def load_settings(home: Home) -> Settings:
             raise ConfigError(f"{name}: there is no section {section.lower()}")
     try:
         text = home.config.read_text(encoding="utf-8-sig") if home.config.exists() else ""
-        return Settings(**tomllib.loads(text))
+        values = tomllib.loads(text)
+        # pydantic-settings would take a key such as `_env_file` for an option of its own.
+        if unknown := sorted(set(values) - set(Settings.model_fields)):
+            raise ConfigError(f"{home.config}: {unknown[0]}: unknown key")
+        return Settings(**values)
     except ValidationError as error:
         faults = (
             ".".join(map(str, fault["loc"]))

@@ -9,13 +9,13 @@ from flask import request
 from pydantic import BaseModel
 
 from bridge.api.schemas import LONGEST_WAIT_S
+from bridge.api.uploads import LARGEST_BODY_BYTES
 from bridge.app import Bridge
-from bridge.sessions.authority import Action, Caller
+from bridge.sessions.authority import Action, Caller, Scope
 from bridge.sessions.devices import BadCredential
 
 M = TypeVar("M", bound=BaseModel)
 
-LARGEST_JSON_BYTES = 1_000_000
 MOST_WAITERS = 100
 """The server has more threads than this, so polls and streams can never take them all."""
 
@@ -36,6 +36,12 @@ class Door:
         for action in actions:
             self._bridge.sessions.authorize(caller, action)
         return caller
+
+    def may_upload(self, token: str) -> bool:
+        try:
+            return Scope.CONTROL in self._bridge.devices.identify(token).scopes
+        except BadCredential:
+            return False
 
     @contextmanager
     def waiting(self, caller: Caller) -> Iterator[Callable[[], bool]]:
@@ -64,7 +70,7 @@ class Door:
 
 
 def raw_body() -> bytes:
-    request.max_content_length = LARGEST_JSON_BYTES
+    request.max_content_length = LARGEST_BODY_BYTES
     return request.get_data()
 
 

@@ -15,6 +15,7 @@ from bridge.commands.verbs.searching import UnknownTrace
 from bridge.commands.verbs.tools import UnknownTool
 from bridge.evidence.packs import PackError
 from bridge.hud.display import CardGone, NoSuchChoice
+from bridge.sessions.database import DatabaseError
 from bridge.sessions.devices import BadCredential, TooManyGuesses
 from bridge.sessions.lifecycle import NoSession, UnknownSession
 from bridge.sessions.policy import Forbidden
@@ -39,6 +40,7 @@ STATUSES: dict[type[Exception], int] = {
     Refusal: 409,
     AudioTooLong: 413,
     TooManyGuesses: 429,
+    DatabaseError: 503,
     SpeechUnavailable: 503,
 }
 
@@ -60,7 +62,10 @@ def _explain(error: Exception) -> tuple[str, int]:
         case HTTPException():
             return error.description or error.name, error.code or 500
         case ValidationError():
-            faults = (f"{'.'.join(map(str, each['loc']))[:80] or 'body'}: {each['msg']}" for each in error.errors()[:5])
+            faults = (
+                f"{'.'.join(map(str, each['loc']))[:80] or 'body'}: {each['msg']}"
+                for each in error.errors(include_url=False, include_input=False)[:5]
+            )
             return "; ".join(faults), 400
         case sqlite3.OperationalError():
             return f"the bridge cannot write its record ({error}): check the disk", 507

@@ -10,6 +10,7 @@ from bridge.api.door import Door, body
 from bridge.api.openapi import shaped
 from bridge.app import Bridge
 from bridge.commands.model import WebSearch
+from bridge.evidence.web import destination
 from bridge.sessions.authority import Action, Turn
 
 
@@ -34,9 +35,9 @@ def integration_routes(bridge: Bridge, door: Door) -> Blueprint:
     @routes.get("/tools")
     @shaped(replies.Tools)
     def tools() -> ResponseReturnValue:
-        """The configured tools of MCP servers."""
+        """The configured tools of MCP servers, and whether web search is."""
         door.admit(Action.VIEW)
-        return {"tools": bridge.tools.listed()}
+        return {"tools": bridge.tools.listed(), "web": destination(bridge.settings.web) is not None}
 
     @routes.post("/tools/<name>")
     @shaped(replies.Begun, status=202, body=schemas.ToolWords)

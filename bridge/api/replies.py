@@ -207,6 +207,7 @@ class Tool(BaseModel):
 
 class Tools(BaseModel):
     tools: list[Tool]
+    web: bool
 
 
 class ChatModels(BaseModel):
@@ -220,3 +221,11 @@ class ChatCompletion(BaseModel):
     created: int
     model: str
     choices: list[dict[str, Any]]
+
+
+class Diagnostics(Health):
+    problems: dict[str, str | None]
+    panes: int
+    unreachable: dict[str, str]
+    origin: str
+    loopback_only: bool

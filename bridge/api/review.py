@@ -60,7 +60,7 @@ def review_routes(bridge: Bridge, door: Door) -> Blueprint:
         door.admit(Action.VIEW)
         listed = (
             {"id": said.id, "kind": said.kind, "at_s": said.at_s, "speaker_slot": said.slot, "text": said.text}
-            for said in bridge.conversation.recent()
+            for said in bridge.conversation.recent(interim=True)
         )
         return {"turns": list(listed)}
 

@@ -86,7 +86,12 @@ class NewDevice(BaseModel):
     kind: DeviceKind
 
 
-class StartSession(BaseModel):
+class Resume(BaseModel):
+    microphone: bool = True
+    """Whether the caller lends its own."""
+
+
+class StartSession(Resume):
     purpose: Purpose = Purpose.MEETING
     actor_role: Role | None = None
     policy: dict[Capability, bool] | None = None
@@ -140,7 +145,7 @@ class ToolWords(BaseModel):
 
 class ChatMessage(BaseModel):
     role: str
-    content: str | list[dict[str, Any]] | None = None
+    content: str | Annotated[list[dict[str, Any]], Field(fail_fast=True)] | None = None
 
     @property
     def text(self) -> str:
@@ -150,6 +155,6 @@ class ChatMessage(BaseModel):
 
 
 class ChatRequest(BaseModel):
-    messages: list[ChatMessage] = Field(min_length=1)
+    messages: list[ChatMessage] = Field(min_length=1, max_length=1000, fail_fast=True)
     model: Short = "g2hud"
     stream: bool | None = False

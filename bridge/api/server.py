@@ -13,6 +13,7 @@ import psutil
 from waitress.server import create_server
 
 from bridge.api.door import MOST_WAITERS, Door
+from bridge.api.uploads import capped_channel
 from bridge.api.web import LOOPBACK, create_app
 from bridge.app import Bridge, open_bridge
 from bridge.config import ServerSettings, Settings
@@ -34,8 +35,6 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
         everywhere = host in EVERY_ADDRESS
         origin = (settings.server.origin or _url(_lan_address() if everywhere else host, port)).rstrip("/")
         door = Door(bridge)
-        # Bodies up to this size stay in memory, so audio never reaches the disk. The margin lets Flask refuse.
-        largest_body = 2 * MAX_UPLOAD_BYTES
         server = create_server(
             create_app(bridge, door, origin),
             sockets=[listener],
@@ -43,10 +42,10 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
             connection_limit=900,
             asyncore_use_poll=True,
             channel_request_lookahead=1,
-            max_request_body_size=largest_body,
-            inbuf_overflow=largest_body + 1,
+            max_request_body_size=2 * MAX_UPLOAD_BYTES,
             ident="g2hud",
         )
+        server.channel_class = capped_channel(door.may_upload)  # type: ignore[union-attr]
 
         def stop(*_: object) -> NoReturn:
             door.close()
@@ -64,7 +63,8 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
 
 @contextmanager
 def _sole_use_of(home: Home) -> Iterator[None]:
-    with (home.root / "lock").open("w") as lock:
+    (path := home.root / "lock").touch(mode=0o600)
+    with path.open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -33,7 +33,9 @@ def session_routes(bridge: Bridge, door: Door) -> Blueprint:
         if asked.purpose is Purpose.STANDING:
             raise BadRequest("purpose: the standing session begins by itself when another stops")
         policy = Policy.freeze(asked.purpose, asked.actor_role, asked.policy)
-        return bridge.meetings.start(starting, policy, consented=asked.consent_confirmed).public()
+        return bridge.meetings.start(
+            starting, policy, consented=asked.consent_confirmed, microphone=asked.microphone
+        ).public()
 
     @routes.post("/pause")
     @shaped(replies.Session)
@@ -42,10 +44,10 @@ def session_routes(bridge: Bridge, door: Door) -> Blueprint:
         return bridge.meetings.pause(turn()).public()
 
     @routes.post("/resume")
-    @shaped(replies.Session)
+    @shaped(replies.Session, body=schemas.Resume)
     def resume() -> ResponseReturnValue:
         """Listen again in the same session."""
-        return bridge.meetings.resume(turn()).public()
+        return bridge.meetings.resume(turn(), microphone=body(schemas.Resume).microphone).public()
 
     @routes.post("/stop")
     @shaped(replies.Session)

@@ -1,13 +1,11 @@
 """The Flask application: the app's files, the routes, and the checks that come before them."""
 
-import io
 import ipaddress
 import socket
 from importlib.resources import files
-from typing import IO
 from urllib.parse import urlsplit
 
-from flask import Flask, Request, Response, request
+from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
 from flask_cors import CORS
 from werkzeug.exceptions import Forbidden
@@ -24,9 +22,11 @@ from bridge.api.openapi import shaped
 from bridge.api.pairing import pairing_routes
 from bridge.api.review import review_routes
 from bridge.api.sessions import session_routes
+from bridge.api.uploads import InMemoryRequest
 from bridge.api.voice import voice_routes
 from bridge.app import Bridge
 from bridge.config import ServerSettings
+from bridge.sessions.authority import Action
 from bridge.speech.audio import MAX_UPLOAD_BYTES
 
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
@@ -38,13 +38,6 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
-
-
-class InMemoryRequest(Request):
-    """Werkzeug would spool a large upload to a file, and raw audio is never written to disk."""
-
-    def _get_file_stream(self, *_: object, **__: object) -> IO[bytes]:
-        return io.BytesIO()
 
 
 def create_app(bridge: Bridge, door: Door, origin: str) -> Flask:
@@ -74,6 +67,22 @@ def create_app(bridge: Bridge, door: Door, origin: str) -> Flask:
     def health() -> ResponseReturnValue:
         """Whether speech and evidence are ready."""
         return {"speech": bridge.speech.status, "evidence": bridge.library.status}
+
+    @app.get("/api/diagnostics")
+    @shaped(replies.Diagnostics)
+    def diagnostics() -> ResponseReturnValue:
+        """What `g2hud doctor` needs from the running bridge."""
+        door.admit(Action.ADMINISTER)
+        bridge.fleet.refresh()
+        return {
+            "speech": bridge.speech.status,
+            "evidence": bridge.library.status,
+            "problems": {"speech": bridge.speech.problem or None, "evidence": bridge.library.problem},
+            "panes": len(bridge.fleet.agents()),
+            "unreachable": bridge.fleet.problems(),
+            "origin": origin,
+            "loopback_only": urlsplit(origin).hostname in LOOPBACK,
+        }
 
     for routes in (
         voice_routes,

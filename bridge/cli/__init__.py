@@ -2,7 +2,7 @@
 
 import typer
 
-from bridge.cli import demo, devices, integrations, listen, meeting, review, serving, setup, talk
+from bridge.cli import demo, devices, doctor, integrations, listen, meeting, review, serving, setup, talk
 
 app = typer.Typer(
     name="g2hud",
@@ -10,7 +10,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for commands in (serving, demo, talk, listen, meeting, review, integrations, devices, setup):
+for commands in (serving, demo, talk, listen, meeting, review, integrations, devices, setup, doctor):
     app.add_typer(commands.app)
 
 

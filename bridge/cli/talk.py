@@ -10,6 +10,7 @@ from urllib.parse import quote
 import typer
 
 from bridge.cli.client import AsJson, Client, Json, fail, print_card
+from bridge.home import write_atomically
 
 app = typer.Typer()
 
@@ -78,7 +79,7 @@ def print_turn(client: Client, turn: str, wait: bool, as_json: bool) -> Json:
     for card in client.cards_of(turn, follow=wait):
         print_card(card, as_json=as_json)
         if card["choices"]:
-            client.last_printed.write_text(str(card["seq"]))
+            write_atomically(client.last_printed, str(card["seq"]))
     return card
 
 

@@ -68,6 +68,9 @@ class Attention:
             self._told.put(key, (agent.target, topic))
             return True
 
+    def forget(self, target: Target) -> None:
+        self._told.take(key_of(target))
+
     def retract(self, target: Target, agent: Agent | None) -> None:
         """Withdraw what was said, if it no longer holds. `agent` is None for a pane that is gone."""
         with self._lock:

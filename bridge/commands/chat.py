@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from bridge.commands.choosing import Choosing
+from bridge.commands.choosing import TAP_TO_CONFIRM, Choosing
 from bridge.commands.decisions import Decision
 from bridge.commands.directory import Directory
 from bridge.commands.dispatch import Dispatcher
@@ -98,4 +98,7 @@ class Chat:
             options = [choice.label for choice in card.choices if choice.id.isdigit()]
             hint = hint or (f" {', '.join(options)}" if options else "")
         text: str = posted.public()["text"]
-        return text + hint if len(text + hint) <= CARD_CHARS else text
+        if text == TAP_TO_CONFIRM and exchange.proposal:
+            return 'say "confirm"'
+        # The Even app shows about 400 characters, so a proposal always has room to say what comes next.
+        return text + hint if card.kind is Kind.PROPOSAL or len(text + hint) <= CARD_CHARS else text

@@ -1,25 +1,23 @@
 """Taking a choice on a card, by gesture, by request or in words."""
 
-import time
 from dataclasses import dataclass
 
 from bridge.commands.decisions import Decision
 from bridge.commands.model import Command, Simple
-from bridge.commands.turns import Turns
+from bridge.commands.turns import Refusal, Turns
 from bridge.hud import wording
 from bridge.hud.card import CANCEL, LATER, Choice, Posted
 from bridge.hud.display import Display
 from bridge.sessions.authority import Caller, Turn
 
-DICTATION_S = 150
-"""The longest spoken command, and a little. After that, words are commands again."""
+TAP_TO_CONFIRM = "tap to confirm"
 
 
 @dataclass(frozen=True)
 class Dictation:
+    posted: Posted
     decision: Decision
     choice: str
-    until: float
 
 
 class Choosing:
@@ -31,9 +29,12 @@ class Choosing:
     def choose(self, caller: Caller, seq: int, choice_id: str) -> str:
         with self._display.attending():
             posted, choice = self._display.take(seq, choice_id)
-            if choice.listens:
-                self._display.remark(wording.notice(Turn(caller), "say or type it"))
-            return self.act(caller, posted, choice)
+            turn_id = self.act(caller, posted, choice)
+            if not choice.listens:
+                return turn_id
+            prompt = wording.notice(Turn(caller), "say or type it")
+            self._display.remark(prompt)
+            return prompt.turn
 
     def act(self, caller: Caller, posted: Posted, choice: Choice) -> str:
         """Carry out a choice that has been taken, and return the turn in which its cards come."""
@@ -42,7 +43,7 @@ class Choosing:
         turn = Turn(caller, id=card.turn) if decision.continues_turn else Turn(caller)
         self.end_dictation(caller)
         if choice.listens:
-            self._dictations[caller.id] = Dictation(decision, choice.id, time.monotonic() + DICTATION_S)
+            self._dictations[caller.id] = Dictation(posted, decision, choice.id)
         else:
             with self._turns.guard(turn):
                 decision.chosen(turn, choice.id)
@@ -57,7 +58,10 @@ class Choosing:
     def hear(self, turn: Turn, command: Command, text: str) -> bool:
         """Offer words to the card that stands. Returns whether they were meant for it."""
         dictation = self._dictations.pop(turn.caller.id, None)
-        if dictation and time.monotonic() < dictation.until and command not in (Simple.CANCEL, Simple.GIBBERISH):
+        if dictation and command not in (Simple.CANCEL, Simple.GIBBERISH) and (dictation.posted.open or turn.spoken):
+            # Words dictated for a card that has since closed must not run as a command, or go to the brain.
+            if not dictation.posted.open:
+                raise Refusal("that card has closed: nothing was done with those words")
             dictation.decision.dictated(turn, dictation.choice, text.strip())
             return True
         posted = self._display.on_lens
@@ -66,7 +70,7 @@ class Choosing:
         if decision.heard(turn, command, text):
             return True
         if command in (Simple.YES, Simple.CONFIRM):
-            self._display.remark(wording.notice(turn, "tap to confirm"))
+            self._display.remark(wording.notice(turn, TAP_TO_CONFIRM))
         elif command in (Simple.CANCEL, Simple.NO, Simple.LATER):
             wishes = (LATER, CANCEL) if command is Simple.LATER else (CANCEL, LATER)
             choice = next(wish for wish in wishes if posted.card.choice(wish.id))

@@ -1,7 +1,6 @@
 """Spoken commands: a whole clip, or a stream of chunks, becomes a turn."""
 
 import threading
-from collections import deque
 
 from bridge.commands.choosing import Choosing
 from bridge.commands.completeness import judge
@@ -9,6 +8,7 @@ from bridge.commands.directory import Directory
 from bridge.commands.dispatch import Dispatcher
 from bridge.commands.turns import Turns
 from bridge.hud import wording
+from bridge.hud.card import Kind
 from bridge.hud.display import Display
 from bridge.hud.lenses import Lenses
 from bridge.sessions.authority import OWNER, Action, Caller, Turn
@@ -75,7 +75,6 @@ class Talking:
         self._lock = threading.RLock()
         self._open: dict[str, tuple[Turn, CommandStream]] = {}
         """Each device's stream, until it has its outcome. A device has one microphone."""
-        self._begun: deque[str] = deque(maxlen=100)
         sessions.subscribe(self._session_changed)
 
     def transcribe(self, caller: Caller, data: bytes, content_type: str) -> str:
@@ -93,8 +92,9 @@ class Talking:
                 self._begin(turn)
             open_turn, stream = self._open.get(caller.id, (None, None))
         if stream is None or open_turn != turn:
-            if turn.id not in self._begun and self._display.newest_of(turn.id) is None:
-                self._display.publish(wording.error(turn, "the bridge restarted while you spoke: say it again"))
+            # A stream that a restart cut short has its card on record, and the wearer is still waiting for one.
+            if (ended := self._display.newest_of(turn.id)) and ended.card.kind is Kind.ERROR and not ended.shown:
+                self._display.remark(ended.card)
             return False, turn.id
         if not (listening := stream.feed(seq, pcm, end)):
             self._lenses.close_mic(caller.id)
@@ -114,6 +114,8 @@ class Talking:
                 turn, is_new = self._turns.begin(caller, spoken=True, request_id=f"stream:{stream_id}")
                 if is_new:
                     self._display.record(wording.notice(turn, "cancelled"))
+                if caller.id in self._open and self._open[caller.id][0] != turn:
+                    return
             if talk := self._open.pop(caller.id, None):
                 talk[1].cancel()
         self._choosing.end_dictation(caller)
@@ -152,7 +154,6 @@ class Talking:
         if earlier := self._open.pop(device, None):
             (earlier[1].cancel if earlier[1].listening else earlier[1].finish)()
         self._sessions.record(Event.AUDIO, by=device, turn=turn.id)
-        self._begun.append(turn.id)
         self._lenses.begin_talk(device)
         self._open[device] = (
             turn,

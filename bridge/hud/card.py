@@ -130,8 +130,13 @@ class Posted:
     """A few words for the header, which leave the card in place."""
     open: bool = False
     """Its choices can still be taken."""
-    read_from: float | None = None
-    """When the wearer could begin to read this page, on the HUD's clock. None until a client has it."""
+    shown: bool = False
+    owed: bool = False
+    """It came by itself, and no device has drawn it yet."""
+    deferred: bool = False
+    """The wearer chose `later`."""
+    read_from: float = 0.0
+    """When this page came on the lens, on the HUD's clock."""
     drawn: dict[tuple[str, int], float] = field(default_factory=dict)
     """When each device first had each page."""
 

@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from bridge.hud import timing
+from bridge.hud.backlog import Backlog
 from bridge.hud.card import Arrival, Card, Choice, Kind, Posted, Rank
 from bridge.hud.store import CardStore
+from bridge.sessions.authority import Action
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import new_id
@@ -18,7 +20,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 TICK_S = 0.1
-MOST_WAITING = 200
 
 
 class CardGone(Exception):  # noqa: N818
@@ -37,18 +38,17 @@ class Display:
         self._sessions = sessions
         self.clock = clock
         self.lock = threading.Condition()
-        self.latest: Posted | None = None
+        self.latest = next(iter(store.shown(limit=1)), None)
         """The newest card shown. The answer route and files keep it after the lens has cleared."""
         self.on_lens: Posted | None = None
         self.cleared_at = float("-inf")
         self.quiet = False
         self.expects_reader = False
-        """Glasses are in use, so a card that came by itself waits until a client has really had it."""
+        """Glasses are in use, so an alert that they did not draw is kept for them."""
         self.is_talking: Callable[[], bool] = lambda: False
         self.is_stale: Callable[[Card], bool] = lambda _: False
         """Whether a file that a card quotes has changed since."""
-        self._queue = [posted for posted in store.owed() if not posted.card.choices]
-        self._put_off: list[Posted] = []
+        self._backlog = Backlog(store)
         self._commands_running = 0
         self._closed = False
 
@@ -56,15 +56,11 @@ class Display:
         """Show a card now, or queue it. Only a card that the session in force allows is ever shown."""
         with self.lock:
             if card.topic:
-                self._forget(card.topic)
-            self.drop_waiting(
-                lambda old: old.turn == card.turn and not old.final and not (old.choices and old.lapses_to is None)
-            )
+                self._backlog.drop(lambda old: old.topic == card.topic)
+            self._backlog.drop(lambda old: old.turn == card.turn and not old.final and old.kind is not Kind.DIALOG)
             if card.arrival is not Arrival.DIRECT:
                 posted = self._store.add(card, self._sessions.current, shown=False, owed=True)
-                self._queue.append(posted)
-                if len(self._queue) > MOST_WAITING:
-                    self._discard(min(self._queue, key=lambda each: (each.card.rank, each.seq)))
+                self._backlog.enqueue(posted)
                 self.advance()
             else:
                 if not self._sessions.allows(card.needs):
@@ -82,8 +78,7 @@ class Display:
 
     def drop_waiting(self, obsolete: Callable[[Card], bool]) -> None:
         with self.lock:
-            for posted in [each for each in self._queue if obsolete(each.card)]:
-                self._discard(posted)
+            self._backlog.drop(obsolete)
 
     def follow_up(self, card: Card) -> None:
         """Update the turn that is on the lens. If the wearer has moved on, it is not worth an interruption."""
@@ -105,7 +100,7 @@ class Display:
     def withdraw(self, topic: str, notice: Card | None = None) -> bool:
         """Take back what is no longer true. Returns whether it was on the lens, where `notice` replaces it."""
         with self.lock:
-            self._forget(topic)
+            self._backlog.drop(lambda old: old.topic == topic)
             shown = self.on_lens is not None and self.on_lens.card.topic == topic
             if self.on_lens and shown:
                 decided = bool(self.on_lens.card.choices) and not self.on_lens.open
@@ -121,7 +116,7 @@ class Display:
     def take(self, seq: int, choice_id: str) -> tuple[Posted, Choice]:
         """Close a card on one of its choices. Of several callers, one succeeds."""
         with self.lock:
-            posted = next((each for each in (self.on_lens, *self._queue) if each and each.seq == seq), None)
+            posted = next((each for each in (self.on_lens, *self._backlog.queue) if each and each.seq == seq), None)
             if posted is None or not posted.open or not self._sessions.allows(posted.card.needs):
                 raise CardGone("that card no longer stands: read the current one")
             choice = posted.card.choice(choice_id)
@@ -129,43 +124,57 @@ class Display:
                 raise NoSuchChoice(f"that card's choices are: {', '.join(each.id for each in posted.choices)}")
             if not choice.listens:
                 posted.open = False
-                self._discard(posted)
+                self._backlog.discard(posted)
                 if choice.id == "later" and posted.card.kind is Kind.DIALOG:
-                    self._put_off.append(posted)
+                    posted.deferred = True
+                    self._backlog.put_off.append(posted)
             return posted, choice
 
-    def bring_back(self) -> bool:
+    def bring_back(self, turn: str | None = None) -> bool:
         """Show again the oldest dialog that was put off."""
         with self.lock:
-            posted = next((each for each in self._put_off if self._sessions.allows(each.card.needs)), None)
+            posted = next(filter(self.readable, self._backlog.put_off), None)
             if posted:
-                self._put_off.remove(posted)
-                self.publish(posted.card.but(arrival=Arrival.DIRECT, highlight="later"))
+                self._backlog.discard(posted)
+                asked = {"turn": turn, "final": True} if turn else {}
+                self.publish(posted.card.but(arrival=Arrival.DIRECT, highlight="later", **asked))
             return posted is not None
 
     def turn_to(self, posted: Posted, page: int) -> None:
         """Put a page of the current card, or of an earlier one, on the lens."""
         with self.lock:
-            if self.on_lens and self.on_lens is not posted:
-                self._leave(self.on_lens)
-            if self.is_stale(posted.card):
-                posted.card, page = posted.card.invalidated(), 1
-            self.on_lens = posted
             posted.page, posted.remark, posted.read_from = page, "", self.clock()
+            old, self.on_lens = self.on_lens, self.rechecked(posted)
+            if old and old is not posted:
+                self._leave(old)
             if posted is self.latest:
                 self._store.write_answer(posted)
             self.lock.notify_all()
 
     def clear(self) -> None:
         with self.lock:
-            self.on_lens, self.cleared_at = None, self.clock()
+            old, self.on_lens, self.cleared_at = self.on_lens, None, self.clock()
+            if old:
+                self._leave(old)
             self.lock.notify_all()
 
     def delivered(self, posted: Posted) -> None:
+        """A device has drawn this card."""
         with self.lock:
-            if posted.read_from is None:
-                posted.read_from = self.clock()
-                self._store.settle(posted)
+            self._store.settle(posted)
+
+    def reader_is_back(self) -> None:
+        with self.lock:
+            self.expects_reader = True
+            if self._backlog.missed:
+                self._backlog.requeue_missed()
+                self.advance()
+
+    def rechecked(self, posted: Posted) -> Posted:
+        """A quote is never shown or read back once its file has changed."""
+        if self.is_stale(posted.card):
+            posted.card, posted.page = posted.card.invalidated(), 1
+        return posted
 
     def newest_of(self, turn: str) -> Posted | None:
         return self._store.newest_of(turn)
@@ -185,16 +194,20 @@ class Display:
     def readable(self, posted: Posted) -> bool:
         return self._sessions.allows(posted.card.needs)
 
-    def waiting(self) -> int:
+    def waiting(self, *, deferred: bool) -> int:
+        """How many cards wait, with or without the dialogs to which the wearer said "later"."""
         with self.lock:
-            return sum(map(self.readable, (*self._queue, *self._put_off)))
+            cards = (*self._backlog.queue, *self._backlog.put_off)
+            return sum(self.readable(posted) and (deferred or not posted.deferred) for posted in cards)
 
     def erase(self, erased: set[int]) -> None:
         """Let go of cards that have been deleted from the store."""
         with self.lock:
-            self._queue = [posted for posted in self._queue if posted.seq not in erased]
             if self.on_lens and self.on_lens.seq in erased:
                 self.clear()
+            for posted in (*self._backlog.queue, *self._backlog.missed):
+                if posted.seq in erased:
+                    self._backlog.discard(posted)
             if self.latest and self.latest.seq in erased:
                 self.latest = None
             self._store.clear_answer(erased)
@@ -215,16 +228,16 @@ class Display:
         """Let the next card in, or clear the lens, if it is time."""
         with self.lock:
             if self.on_lens and not self.readable(self.on_lens):
-                self._leave(self.on_lens)
                 self.clear()
             if self._commands_running or self.is_talking():
                 return
             now = self.clock()
-            held = self.quiet or not self._sessions.current.standing
-            ready = [p for p in self._queue if self.readable(p) and not (held and p.card.arrival is Arrival.ALERT)]
-            for posted in sorted(ready, key=lambda each: (-each.card.rank, each.seq)):
+            held = self.quiet or self._sessions.holds_alerts
+            for posted in self._backlog.in_order():
+                if not self.readable(posted) or (held and posted.card.arrival is Arrival.ALERT):
+                    continue
                 if self.on_lens is None or timing.may_replace(self.on_lens, posted.card, now):
-                    self._discard(posted) if self.is_stale(posted.card) else self._admit(posted)
+                    self._backlog.discard(posted) if self.is_stale(posted.card) else self._admit(posted)
                     return
             if self.on_lens and timing.should_clear(self.on_lens, now):
                 if self.on_lens.open and (farewell := self.on_lens.card.lapses_to):
@@ -254,7 +267,7 @@ class Display:
         """Keep time until closed."""
         with self.lock:
             while not self._closed:
-                self.lock.wait(TICK_S if self.on_lens or self._queue else None)
+                self.lock.wait(TICK_S if self.on_lens or self._backlog.queue else None)
                 try:
                     self.advance()
                 except Exception:
@@ -270,42 +283,42 @@ class Display:
         self.on_lens = self.latest = posted
         self._store.write_answer(posted)
         if old:
-            self._leave(old, successor=card)
-        if card.arrival is Arrival.DIRECT:
-            posted.read_from = self.clock()
-        elif not self.expects_reader:
-            self.delivered(posted)
+            self._leave(old, successor=posted)
+        posted.read_from = self.clock()
+        if not (self.expects_reader or card.choices):
+            self._store.settle(posted)
         self._sessions.record(Event.CARD_PUBLISHED, seq=posted.seq, turn=card.turn, kind=card.kind, trace=card.trace)
         self.lock.notify_all()
 
-    def _leave(self, posted: Posted, successor: Card | None = None) -> None:
-        """Decide what becomes of a card that is pushed off the lens."""
-        card = posted.card
-        if successor and timing.supersedes(successor, card):
-            self._store.settle(posted)
-        elif posted.read_from is None and (posted.open or not card.choices):
-            self._queue.append(posted)
-            return
-        elif posted.open and card.kind is Kind.DIALOG:
-            self._put_off.append(posted)
-        elif posted.open and card.pending:
-            card.pending.dropped()
+    def _leave(self, posted: Posted, successor: Posted | None = None) -> None:
+        """Decide what becomes of a card that goes off the lens."""
+        card, was_open = posted.card, posted.open
         posted.open = False
+        redrawn = successor is not None and card.topic is not None and successor.card.topic == card.topic
+        if was_open and card.kind is Kind.DIALOG and not redrawn:
+            posted.open = not posted.drawn
+            (self._backlog.enqueue if posted.open else self._backlog.put_off.append)(posted)
+            return
+        if was_open and card.pending and not redrawn:
+            card.pending.dropped()
+            if successor and card.kind is Kind.PROPOSAL and card.lapses_to is None and not successor.card.choices:
+                successor.remark = "proposal dropped"
+        is_news = card.arrival is Arrival.ALERT or card.needs is Action.AGENTS
+        if posted.owed and is_news and not card.choices and not (successor and timing.supersedes(successor.card, card)):
+            self._backlog.miss(posted)
+        else:
+            self._store.settle(posted)
 
     def _admit(self, posted: Posted) -> None:
-        """A card that was overtaken while it waited needs a new `seq`, or a client polling with `after` misses it."""
-        self._queue.remove(posted)
-        if posted.seq == self._store.newest_seq and posted is not self.latest:
+        self._backlog.queue.remove(posted)
+        if posted.shown and not posted.open:
+            # Every other client has had it; only the glasses missed it.
+            self.turn_to(posted, 1)
+            return
+        # A card that was overtaken while it waited needs a new `seq`, or a client polling with `after` misses it.
+        if posted.seq == self._store.newest_seq and not posted.shown:
             self._store.mark_shown(posted)
         else:
             self._store.remove(posted)
             posted = self._store.add(posted.card, self._sessions.current, shown=True, owed=True)
         self._show(posted)
-
-    def _forget(self, topic: str) -> None:
-        self._put_off = [posted for posted in self._put_off if posted.card.topic != topic]
-        self.drop_waiting(lambda card: card.topic == topic)
-
-    def _discard(self, posted: Posted) -> None:
-        self._queue = [each for each in self._queue if each is not posted]
-        self._store.settle(posted)

@@ -105,6 +105,8 @@ class Gestures:
                 self._display.turn_to(posted, report.page + 1)
             case Gesture.SWIPE_UP if report.page > 1:
                 self._display.turn_to(posted, report.page - 1)
+            case Gesture.SWIPE_DOWN | Gesture.SWIPE_UP if posted is self._display.latest and self._display.bring_back():
+                pass
             case Gesture.SWIPE_DOWN:
                 if older := [each for each in self._display.recent() if each.seq < posted.seq]:
                     self._display.turn_to(older[0], 1)

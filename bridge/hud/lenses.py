@@ -1,15 +1,16 @@
 """What each client is given to draw, and what it is known to have drawn."""
 
 import secrets
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from bridge.hud import layout
 from bridge.hud.card import Posted
 from bridge.hud.display import Display
 from bridge.hud.store import CardStore
-from bridge.sessions.authority import OWNER
+from bridge.sessions.authority import OWNER, Action
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Phase
 from sanitize import plain
@@ -29,6 +30,7 @@ class Lens:
     talking_until: float = 0.0
     mic_open: bool = False
     caption: str = ""
+    decisions: deque[str] = field(default_factory=lambda: deque(maxlen=20))
 
 
 class Lenses:
@@ -89,10 +91,11 @@ class Lenses:
             return None if frame["rev"] == drawn else frame
 
         with self._display.lock:
-            self._display.expects_reader = True
             lens = self._lens(device)
             if lens.frame and lens.frame["rev"] == drawn and lens.showing:
                 self._display.delivered(lens.showing)
+            if drawn:
+                self._display.reader_is_back()
             return self._display.wait(changed, wait_s, gave_up)
 
     def answer(
@@ -114,23 +117,29 @@ class Lenses:
 
     def mark_drawn(self, device: str, posted: Posted, page: int) -> None:
         posted.drawn.setdefault((device, page), self._display.clock())
+        if posted.card.choices and posted.card.topic and posted.card.topic not in self._lens(device).decisions:
+            self._lens(device).decisions.append(posted.card.topic)
+
+    def has_had(self, device: str, topic: str | None) -> bool:
+        """Whether this device was given a card with choices on that topic."""
+        with self._display.lock:
+            return topic in self._lens(device).decisions
 
     def _hand_over(self, device: str, posted: Posted) -> Json:
         latest = self._display.latest
         if latest and latest.seq == posted.seq:
             posted = latest
             self.mark_drawn(device, posted, posted.page)
-            # A device that draws frames acknowledges them; its other requests prove nothing about its lens.
-            if device == OWNER.id or self._lens(device).frame is None:
-                self._display.delivered(posted)
-        return posted.public()
+        return self._display.rechecked(posted).public()
 
     def _draw(self, device: str, posted: Posted | None, *, talking: bool) -> Json:
         lens, display, session = self._lens(device), self._display, self._sessions.current
         signs = ["mic on"] if talking and lens.mic_open else []
         if not session.standing:
             signs.append(session.purpose.words + ("" if session.phase is Phase.IDLE else f" {session.phase}"))
-        if (posted or signs) and (waiting := display.waiting()):
+        # An empty lens stays empty for what the wearer has put off or silenced, but not for a dialog pushed aside.
+        lit = bool(posted or signs)
+        if (lit or not display.quiet) and (waiting := display.waiting(deferred=lit)):
             signs.append(f"{waiting} waiting")
         if posted and display.quiet:
             signs.append("quiet")
@@ -146,7 +155,7 @@ class Lenses:
             "choices": [{"id": choice.id, "label": choice.label} for choice in (posted.choices if posted else ())],
             "highlight": posted.highlight if posted and posted.open else None,
             "listening": talking and lens.mic_open,
-            "meeting": session.phase is Phase.LISTENING and device == self.meeting_device,
+            "meeting": device == self.meeting_device and self._sessions.allows(Action.LISTEN, OWNER),
             "speak": self._speech,
             "menu": [{"id": item, "label": label} for item, label in self._menu()],
             "action": None,

@@ -3,10 +3,12 @@
 import json
 import logging
 import time
+from collections import deque
 from pathlib import Path
 
 from bridge.home import write_atomically
 from bridge.hud.card import Card, Posted
+from bridge.sessions.authority import Action
 from bridge.sessions.database import Database
 from bridge.sessions.policy import Session
 
@@ -17,33 +19,44 @@ class CardStore:
     def __init__(self, database: Database, answers: Path) -> None:
         self._database = database
         self._answers = answers
-        self.newest_seq = 0
         answers.mkdir(mode=0o700, exist_ok=True)
+        [(stored,)] = database.rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'cards'")
         # A lost database must not send `seq` backwards, so a new one counts on from the answer file.
-        if not database.rows("SELECT 1 FROM sqlite_sequence WHERE name = 'cards'"):
-            database.write("INSERT INTO sqlite_sequence VALUES ('cards', ?)", self._seq_on_file())
+        self.newest_seq: int = max(stored, self._seq_on_file())
+        self._unwritten: deque[Posted] = deque(maxlen=200)
+        """Cards that the disk had no room for."""
 
     def add(self, card: Card, session: Session, *, shown: bool, owed: bool) -> Posted:
         """Number a card. An `owed` one comes back after a restart unless a client has had it."""
-        now = time.time()
-        row = (session.id, session.policy.digest, card.turn, now, shown, owed, card.model_dump_json())
-        seq = self.newest_seq = self._database.write("INSERT INTO cards VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *row)
-        return Posted(seq, card, now, session.policy.digest, card.first_page, card.highlight, open=bool(card.choices))
+        seq = self.newest_seq = self.newest_seq + 1
+        now, digest = time.time(), session.policy.digest
+        posted = Posted(
+            seq, card, now, digest, card.first_page, card.highlight, open=bool(card.choices), shown=shown, owed=owed
+        )
+        row = (seq, session.id, digest, card.turn, now, shown, owed, card.model_dump_json())
+        if not self._database.try_write("INSERT INTO cards VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row):
+            self._unwritten.append(posted)
+        return posted
 
     def mark_shown(self, posted: Posted) -> None:
-        self._database.write("UPDATE cards SET shown = 1 WHERE seq = ?", posted.seq)
+        posted.shown = True
+        self._database.try_write("UPDATE cards SET shown = 1 WHERE seq = ?", posted.seq)
 
     def settle(self, posted: Posted) -> None:
-        self._database.write("UPDATE cards SET owed = 0 WHERE seq = ?", posted.seq)
+        if posted.owed:
+            self._database.try_write("UPDATE cards SET owed = 0 WHERE seq = ?", posted.seq)
+            posted.owed = False
 
     def remove(self, posted: Posted) -> None:
-        self._database.write("DELETE FROM cards WHERE seq = ?", posted.seq)
+        self._database.try_write("DELETE FROM cards WHERE seq = ?", posted.seq)
 
     def owed(self) -> list[Posted]:
         return self._select("WHERE owed ORDER BY seq")
 
     def newest_of(self, turn: str) -> Posted | None:
-        return next(iter(self._select("WHERE turn = ? ORDER BY seq DESC LIMIT 1", turn)), None)
+        stored = self._select("WHERE turn = ? ORDER BY seq DESC LIMIT 1", turn)
+        unwritten = (posted for posted in list(self._unwritten) if posted.card.turn == turn)
+        return max((*stored, *unwritten), key=lambda posted: posted.seq, default=None)
 
     def find(self, seq: int) -> Posted | None:
         return next(iter(self._select("WHERE seq = ?", seq)), None)
@@ -53,6 +66,13 @@ class CardStore:
         if after is None:
             return self._select("WHERE shown ORDER BY seq DESC LIMIT ?", limit)[::-1]
         return self._select("WHERE shown AND seq > ? ORDER BY seq LIMIT ?", after, limit)
+
+    def unfinished(self, among: int) -> list[Posted]:
+        """Of the newest cards, each that is its turn's last and promises more."""
+        last_of_turn = {
+            posted.card.turn: posted for posted in reversed(self._select("ORDER BY seq DESC LIMIT ?", among))
+        }
+        return [posted for posted in last_of_turn.values() if not posted.card.final]
 
     def of_session(self, session_id: str) -> list[Posted]:
         return self._select("WHERE session_id = ? AND shown ORDER BY seq", session_id)
@@ -68,7 +88,13 @@ class CardStore:
         return self._erase("at < ?", moment)
 
     def _erase(self, condition: str, value: object) -> set[int]:
-        rows = self._database.rows(f"DELETE FROM cards WHERE {condition} RETURNING seq", value)
+        # An agent's alert that a meeting held back is no part of that meeting.
+        unseen_alert = (
+            f"owed AND json_extract(body, '$.needs') = '{Action.AGENTS}' AND json_extract(body, '$.trace') IS NULL"
+        )
+        rows = self._database.rows(
+            f"DELETE FROM cards WHERE ({condition}) AND NOT ({unseen_alert}) RETURNING seq", value
+        )
         self._database.scrub()
         return {seq for (seq,) in rows}
 
@@ -92,6 +118,9 @@ class CardStore:
             return 0
 
     def _select(self, clause: str, *values: object) -> list[Posted]:
-        rows = self._database.rows(f"SELECT seq, at, policy_digest, body FROM cards {clause}", *values)
-        cards = ((seq, Card.model_validate_json(body), at, digest) for seq, at, digest, body in rows)
-        return [Posted(seq, card, at, digest, card.first_page, card.highlight) for seq, card, at, digest in cards]
+        rows = self._database.rows(f"SELECT seq, at, policy_digest, shown, owed, body FROM cards {clause}", *values)
+        found = []
+        for seq, at, digest, shown, owed, body in rows:
+            card = Card.model_validate_json(body)
+            found.append(Posted(seq, card, at, digest, card.first_page, card.highlight, shown=shown, owed=owed))
+        return found

@@ -13,13 +13,13 @@ def read_s(posted: Posted) -> float:
 
 
 def is_read(posted: Posted, now: float) -> bool:
-    return posted.read_from is not None and now - posted.read_from >= read_s(posted)
+    return now - posted.read_from >= read_s(posted)
 
 
 def should_clear(posted: Posted, now: float) -> bool:
     """With nothing waiting, a card stays long enough to be noticed, read slowly and answered."""
     linger_s = 3 + 3 * read_s(posted)
-    return not posted.undecided and posted.read_from is not None and now - posted.read_from >= linger_s
+    return not posted.undecided and now - posted.read_from >= linger_s
 
 
 def supersedes(card: Card, old: Card) -> bool:

@@ -1,10 +1,18 @@
 """The one SQLite file that holds the bridge's record."""
 
+import logging
 import sqlite3
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+log = logging.getLogger(__name__)
+
+CHECKED_AT_START_BYTES = 50_000_000
+"""A larger file would slow the start, so it is checked only after it has given an error."""
 
 MIGRATIONS = (
     """
@@ -36,27 +44,37 @@ class DatabaseError(Exception):
     """The file cannot be used. The message names the cause and the remedy."""
 
 
+class DamagedError(DatabaseError):
+    pass
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         self._lock = threading.Lock()
+        self._suspect = path.with_name(f"{path.name}.suspect")
         self.set_aside: Path | None = None
         """Where a damaged file was moved to."""
         try:
             self._open(path)
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise DatabaseError(f"cannot open {path}: {error}") from error
+        except DamagedError:
             self.set_aside = path.with_name(f"{path.name}.damaged-{time.time_ns()}")
             for suffix in ("", "-wal", "-shm"):
                 if (part := Path(f"{path}{suffix}")).exists():
                     part.rename(f"{self.set_aside}{suffix}")
             self._connection.close()
             self._open(path)
+        except (OSError, sqlite3.Error) as error:
+            raise DatabaseError(f"cannot open {path}: {error}") from error
+        self._suspect.unlink(missing_ok=True)
 
     def _open(self, path: Path) -> None:
         path.touch(mode=0o600)
         self._connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
-        self._connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON")
+        for setting in ("journal_mode=WAL", "synchronous=NORMAL", "secure_delete=ON"):
+            self.rows(f"PRAGMA {setting}")
+        worth_checking = path.stat().st_size < CHECKED_AT_START_BYTES or self._suspect.exists()
+        if worth_checking and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
+            raise DamagedError
         [(version,)] = self.rows("PRAGMA user_version")
         if version > len(MIGRATIONS):
             raise DatabaseError(f"{path} was written by a newer g2hud (format {version}): upgrade g2hud")
@@ -64,13 +82,32 @@ class Database:
             self._connection.executescript(f"BEGIN; {script}; PRAGMA user_version={number}; COMMIT")
 
     def rows(self, statement: str, *values: object) -> list[Any]:
-        with self._lock:
+        with self._in_use():
             return self._connection.execute(statement, values).fetchall()
 
     def write(self, statement: str, *values: object) -> int:
         """Run one statement, and return the id of the row that it inserted."""
-        with self._lock:
+        with self._in_use():
             return self._connection.execute(statement, values).lastrowid or 0
+
+    def try_write(self, statement: str, *values: object) -> int | None:
+        """For what the wearer must hear of even when the disk is full."""
+        try:
+            return self.write(statement, *values)
+        except sqlite3.OperationalError as error:
+            log.error("cannot write to the database: %s", error)
+            return None
+
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except sqlite3.DatabaseError as error:
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                    raise
+                self._suspect.touch(mode=0o600)
+                raise DamagedError("the database is damaged: restart the bridge, which keeps it aside") from error
 
     def scrub(self) -> None:
         """Deleted text lingers in the write-ahead log until the log is emptied."""

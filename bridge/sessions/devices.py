@@ -57,8 +57,13 @@ class Device(BaseModel, frozen=True):
         return Caller(self.id, self.name, SCOPES[self.kind])
 
 
+def uptime_s() -> float:
+    """A clock that cannot be set back, and that runs on while a laptop sleeps."""
+    return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
+
+
 class Devices:
-    def __init__(self, database: Database, owner_token: str, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, database: Database, owner_token: str, clock: Callable[[], float] = uptime_s) -> None:
         self._database = database
         self._owner_hash = _hash(owner_token)
         self._clock = clock
@@ -83,7 +88,7 @@ class Devices:
     def redeem(self, code: str, name: str) -> tuple[Device, str]:
         with self._lock:
             now = self._clock()
-            if len(self._misses) == GUESSES_PER_MINUTE and 0 <= now - self._misses[0] < 60:
+            if len(self._misses) == GUESSES_PER_MINUTE and now - self._misses[0] < 60:
                 raise TooManyGuesses("too many wrong codes: wait a minute")
             if self._codes.pop(_hash("".join(filter(str.isalnum, code.upper()))), 0) < now:
                 self._misses.append(now)
@@ -94,7 +99,7 @@ class Devices:
         """Make a device. Its credential is returned this once; only the hash is kept."""
         credential = f"g2d_{secrets.token_urlsafe(32)}"
         shown_name = clip(" ".join(plain(name).split()), 30) or kind
-        device = Device(id=secrets.token_hex(4), name=shown_name, kind=kind, paired_at=self._clock())
+        device = Device(id=secrets.token_hex(4), name=shown_name, kind=kind, paired_at=time.time())
         digest = _hash(credential)
         self._database.write("INSERT INTO devices VALUES (?, ?, ?)", device.id, digest, device.model_dump_json())
         with self._lock:

@@ -5,6 +5,8 @@ from bridge.sessions.journal import Entry, Event
 from bridge.sessions.policy import Session
 
 NEEDS = {
+    Event.TRANSCRIPT_DELTA: Action.REVIEW,
+    Event.TRANSCRIPT_FINAL: Action.REVIEW,
     Event.AGENT_TEXT: Action.AGENTS,
     Event.TRACE_STARTED: Action.SEARCH,
     Event.TRACE_FINAL: Action.SEARCH,
@@ -13,14 +15,13 @@ NEEDS = {
     Event.PACK_LOADED: Action.BRIEF,
 }
 """Any other text needs `Action.USE_TOOLS`, so an event added later is withheld in an assessment too."""
-SPEECH = (Event.TRANSCRIPT_DELTA, Event.TRANSCRIPT_FINAL)
 CONTENT = ("text", "document")
 
 
 def disclosed(entry: Entry, reader: Caller, session: Session) -> Entry:
     """The entry as it is, or with its ids alone and `withheld` set."""
-    said_here = entry["type"] in SPEECH and entry["sessionId"] == session.id
-    needs = Action.VIEW if said_here else NEEDS.get(entry["type"], Action.USE_TOOLS)
-    if objection(reader, needs, session) is None or entry.keys().isdisjoint(CONTENT):
+    needs = NEEDS.get(entry["type"], Action.USE_TOOLS)
+    said_here = needs is Action.REVIEW and entry["sessionId"] == session.id
+    if said_here or objection(reader, needs, session) is None or entry.keys().isdisjoint(CONTENT):
         return entry
     return {name: value for name, value in entry.items() if name not in CONTENT} | {"withheld": True}

@@ -43,6 +43,9 @@ class Event(StrEnum):
     CARD_PUBLISHED = "card.published"
 
 
+BEFORE_ACTING = {Event.SESSION_CREATED, Event.TOOL_PROPOSED, Event.TOOL_APPROVED, Event.TOOL_STARTED}
+"""What cannot be recorded does not happen. Anything else, such as a card or a revocation, goes ahead on a full disk."""
+
 _SELECT = """
     SELECT sequence, events.session_id, timestamp, name, fields, text, document
     FROM events LEFT JOIN texts USING (sequence)
@@ -72,10 +75,11 @@ class Journal:
         kept = (redact(text), json.dumps(redact_document(document))) if (text or document) and session.retains else None
         fields = json.dumps({**ids, "policy_digest": session.policy.digest})
         with self._grown:
-            statement = "INSERT INTO events VALUES (NULL, ?, ?, ?, ?)"
-            self.last_sequence = self._database.write(statement, session.id, time.time(), event, fields)
-            if kept:
-                self._database.write("INSERT INTO texts VALUES (?, ?, ?, ?)", self.last_sequence, session.id, *kept)
+            write = self._database.write if event in BEFORE_ACTING else self._database.try_write
+            sequence = write("INSERT INTO events VALUES (NULL, ?, ?, ?, ?)", session.id, time.time(), event, fields)
+            if sequence and kept:
+                write("INSERT INTO texts VALUES (?, ?, ?, ?)", sequence, session.id, *kept)
+            self.last_sequence = sequence or self.last_sequence
             self._grown.notify_all()
 
     def since(self, sequence: int, limit: int = 500) -> list[Entry]:
@@ -106,6 +110,8 @@ class Journal:
     def erase_text_before(self, moment: float) -> bool:
         old = "SELECT 1 FROM events WHERE events.sequence = texts.sequence AND timestamp < ?"
         erased = self._database.rows(f"DELETE FROM texts WHERE EXISTS ({old}) RETURNING 1", moment)
+        chatter = (Event.TRANSCRIPT_DELTA, Event.CARD_PUBLISHED)
+        self._database.write("DELETE FROM events WHERE timestamp < ? AND name IN (?, ?)", moment, *chatter)
         self._database.write("DELETE FROM requests WHERE at < ?", moment - 24 * 3600)
         self._database.scrub()
         return bool(erased)

@@ -9,6 +9,9 @@ from bridge.sessions.database import Database
 from bridge.sessions.journal import Event, Journal
 from bridge.sessions.policy import Capability, Consent, Phase, Policy, Purpose, Session, new_id
 
+PAUSE_HOLDS_ALERTS_S = 600
+"""A break is still the meeting, but a session that was paused and forgotten must not silence the agents all day."""
+
 
 class NoSession(Exception):  # noqa: N818
     """There is no session to which this could apply."""
@@ -25,6 +28,12 @@ class Sessions:
         self._lock = threading.RLock()
         self._listeners: list[Callable[[Session, Session], None]] = []
         self.current = self._recover()
+        self._changed_at = time.monotonic()
+
+    @property
+    def holds_alerts(self) -> bool:
+        on_a_break = time.monotonic() - self._changed_at < PAUSE_HOLDS_ALERTS_S
+        return self.current.phase is Phase.LISTENING or (self.current.phase is not Phase.IDLE and on_a_break)
 
     def subscribe(self, listener: Callable[[Session, Session], None]) -> None:
         """Have `listener(before, after)` called on each change, before the change is acknowledged."""
@@ -63,7 +72,9 @@ class Sessions:
             session = self._running()
             if session.phase is Phase.LISTENING:
                 return session
-            authorize(caller, Action.LISTEN, session.model_copy(update={"phase": Phase.LISTENING}))
+            takes_audio = session.can(Capability.CAPTURE_AUDIO) or session.phase is Phase.IDLE
+            listening = session.model_copy(update={"phase": Phase.LISTENING})
+            authorize(caller, Action.LISTEN if takes_audio else Action.HEAR, listening)
             return self._become(self._change(session, Event.SESSION_RESUMED, {"phase": Phase.LISTENING}))
 
     def set_consent(self, changes: Mapping[str, bool]) -> Session:
@@ -108,7 +119,7 @@ class Sessions:
         return self._create(Policy.freeze(Purpose.STANDING))
 
     def _create(self, policy: Policy, *, consented: bool = True) -> Session:
-        listens = policy.purpose is not Purpose.STANDING and policy.capabilities[Capability.CAPTURE_AUDIO]
+        listens = policy.purpose not in (Purpose.STANDING, Purpose.POST_INTERVIEW_REVIEW)
         session = Session(
             id=new_id("session"),
             policy=policy,
@@ -124,12 +135,12 @@ class Sessions:
     def _change(self, session: Session, event: Event, update: Mapping[str, object], **details: object) -> Session:
         changed = session.model_copy(update=update)
         row = (changed.id, changed.started_at, changed.ended_at, changed.model_dump_json())
-        self._database.write("REPLACE INTO sessions VALUES (?, ?, ?, ?)", *row)
+        self._database.try_write("REPLACE INTO sessions VALUES (?, ?, ?, ?)", *row)
         self._journal.append(changed, event, text="", **details)
         return changed
 
     def _become(self, session: Session) -> Session:
-        before, self.current = self.current, session
+        before, self.current, self._changed_at = self.current, session, time.monotonic()
         for listener in self._listeners:
             listener(before, session)
         return session

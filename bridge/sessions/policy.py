@@ -108,7 +108,7 @@ class Consent(BaseModel):
 
 class Phase(StrEnum):
     IDLE = "idle"
-    """The session does not listen: the standing one, and those that may not capture audio."""
+    """The session does not listen: the standing one, and a review."""
     ARMED = "armed"
     """Started, and waiting for consent."""
     LISTENING = "listening"

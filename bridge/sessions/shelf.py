@@ -25,14 +25,16 @@ class Shelf(Generic[T]):
     def items(self) -> list[tuple[str, T]]:
         return list(self._values.items())
 
-    def put(self, key: str, value: T) -> None:
+    def put(self, key: str, value: T, *, must_last: bool = False) -> None:
+        """Unless it `must_last`, a value that the disk has no room for is kept in memory alone."""
         body = self._adapter.dump_json(value).decode()
-        self._database.write("REPLACE INTO notes VALUES (?, ?, ?)", self._name, key, body)
+        write = self._database.write if must_last else self._database.try_write
+        write("REPLACE INTO notes VALUES (?, ?, ?)", self._name, key, body)
         self._values[key] = value
 
     def take(self, key: str) -> T | None:
         """Remove a value. Of several threads that try, one gets it."""
         value = self._values.pop(key, None)
         if value is not None:
-            self._database.write("DELETE FROM notes WHERE shelf = ? AND key = ?", self._name, key)
+            self._database.try_write("DELETE FROM notes WHERE shelf = ? AND key = ?", self._name, key)
         return value

@@ -37,8 +37,10 @@ class Briefing:
 
     def load(self, caller: Caller, document: Mapping[str, Any]) -> dict[str, Any]:
         self._sessions.authorize(caller, Action.BRIEF)
-        pack = load_pack(document)
-        self._stored.put("loaded", redact_document(pack.model_dump(mode="json")))
+        # Checked first, so that masking only ever walks a pack of a sane size and depth.
+        masked = redact_document(load_pack(document).model_dump(mode="json"))
+        pack = load_pack(masked)
+        self._stored.put("loaded", masked)
         self._use(pack)
         self._record(pack)
         prep = self.prep

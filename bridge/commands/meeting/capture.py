@@ -96,8 +96,8 @@ class Capture:
     def _open(self, caller: Caller, channel: Channel, stream_id: str, earlier: Source | None) -> Source:
         if earlier is None and len(self._sources) >= MOST_STREAMS:
             raise Refusal(f"a session takes at most {MOST_STREAMS} audio streams")
-        if earlier and not earlier.ended:
-            earlier.stream.flush()
+        if earlier:
+            threading.Thread(target=_drain, args=(earlier.stream,), daemon=True).start()
         prefix = new_id("said")
 
         def heard(utterance: Utterance) -> None:
@@ -113,3 +113,8 @@ class Capture:
     def _session_changed(self, before: Session, after: Session) -> None:
         if before.id != after.id or after.phase is not Phase.LISTENING:
             self.close()
+
+
+def _drain(stream: MeetingStream) -> None:
+    stream.flush()
+    stream.close()

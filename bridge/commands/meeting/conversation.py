@@ -1,5 +1,6 @@
 """A session's turns: recorded, cleared of echo, and watched for questions and openings."""
 
+import re
 import threading
 import time
 from collections import OrderedDict
@@ -20,7 +21,9 @@ from bridge.sessions.authority import BRIDGE, Action, Caller, Turn
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Phase, Session, new_id
-from sanitize import redact
+from sanitize import redact, strip_escapes
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 TURNS_IN_MEMORY = 400
 """The last quarter of an hour or so, for echo and corrections. The journal holds the rest."""
@@ -67,13 +70,15 @@ class Conversation:
                 del self._unfinished[slot]
             # A replayed transcript brings its own times, and may run ahead of the clock.
             self._skipped_s += max(0.0, (end_s or 0.0) - self._now_s())
-            words = self.without_own_voice(redact(text)).strip()
+            words = self.without_own_voice(redact(_CONTROLS.sub(" ", strip_escapes(text)))).strip()
             said = Said(turn_id, kind, words, self._corrected.get(turn_id, slot), self._now_s())
             if not words:
                 return said
             if kind is Stability.INTERIM:
                 self._record(said)
+                self._in_progress[slot] = said
             else:
+                self._in_progress.pop(slot, None)
                 asked = self._take(said)
                 self._worker.submit(self._follow, said, asked, echo=said.id not in self._recent)
             return said
@@ -82,10 +87,10 @@ class Conversation:
         """Wait until every turn heard so far has had its cards."""
         self._worker.submit(lambda: None).result()
 
-    def recent(self) -> list[Said]:
+    def recent(self, *, interim: bool = False) -> list[Said]:
         """Oldest first."""
         with self._lock:
-            return list(self._recent.values())
+            return list((self._recent | {said.id: said for said in self._in_progress.values() if interim}).values())
 
     def last_statement(self) -> str | None:
         """What "that" means in "remember that": the last turn that stated something."""
@@ -106,7 +111,7 @@ class Conversation:
         with self._lock:
             if turn_id not in self._recent:
                 raise Refusal("no such turn among this session's recent ones")
-            slot = self._corrected[turn_id] = self._slots.of(speaker)
+            slot = self._corrected[turn_id] = self._slots.corrected(speaker)
             said = self._recent[turn_id] = replace(self._recent[turn_id], slot=slot)
             self._sessions.record(Event.SPEAKER_CORRECTED, said=turn_id, slot=slot)
         if slot == WEARER:
@@ -175,6 +180,7 @@ class Conversation:
         self._tracker = QuestionTracker()
         self._recent: OrderedDict[str, Said] = OrderedDict()
         self._unfinished: dict[str, str] = {}
+        self._in_progress: dict[str, Said] = {}
         self._corrected: dict[str, str] = {}
         self._first_heard_as: dict[str, str] = {}
 
@@ -186,6 +192,7 @@ class Conversation:
             elif after.phase is not Phase.LISTENING:
                 # Whatever is still being looked up was asked before the pause, and is dropped.
                 self._tracker = QuestionTracker()
+                self._in_progress.clear()
 
 
 def _topic(question_id: str) -> str:

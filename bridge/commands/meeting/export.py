@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from bridge.commands.meeting.review import REDACTION, Json
 from bridge.commands.meeting.transcript import clock
 from bridge.sessions.journal import Entry, Event
+from sanitize import strip_escapes
 
 
 def as_jsonl(session_id: str, entries: Sequence[Entry]) -> str:
@@ -91,4 +92,6 @@ def _question(question: Json) -> str:
 
 def _text(text: str | None) -> str:
     """What people said must not become markup, a link or an image."""
-    return re.sub(r"[\\`*\[\]<>|#&]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])", r"\\\g<0>", " ".join((text or "").split()))
+    return re.sub(
+        r"[\\`*\[\]<>|#&]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])", r"\\\g<0>", " ".join(strip_escapes(text or "").split())
+    )

@@ -81,6 +81,7 @@ class Review:
         shown = (posted.card for posted in self._store.of_session(session_id) if not posted.card.choices)
         cards = {card.trace: list(card.pages) for card in shown if not card.repeats}
         outcomes = {entry["trace"]: entry["outcome"] for entry in _of(entries, Event.TRACE_FINAL)}
+        kept_as = {e["said"]: e["echo_of"] for e in _of(entries, Event.SPEAKER_CORRECTED) if "echo_of" in e}
         # Of a question that was revised, the last wording is the one that was meant.
         latest = {entry.get("question_id", entry["trace"]): entry for entry in _of(entries, Event.TRACE_STARTED)}
         questions = []
@@ -93,7 +94,7 @@ class Review:
             questions.append(
                 {
                     **_pick(entry, "trace", "text", "overheard", "timestamp"),
-                    "heard_in": entry.get("heard_in", []),
+                    "heard_in": [kept_as.get(said, said) for said in entry.get("heard_in", [])],
                     "outcome": outcomes.get(trace, "superseded"),
                     "card": cards.get(trace),
                     "sources": [_pick(s, "path", "cite", "line_start", "line_end", "quote", "status") for s in sources],
@@ -104,12 +105,19 @@ class Review:
 
 def _actions(entries: list[Entry]) -> list[Json]:
     decisions = {entry["proposal"]: entry for entry in _of(entries, Event.DECISION_MADE)}
+    turn_before, last_said = {}, []
+    for entry in entries:
+        if entry["type"] == Event.TRANSCRIPT_FINAL and "said" in entry:
+            last_said = [entry["said"]]
+        elif entry["type"] == Event.TOOL_PROPOSED:
+            turn_before[entry["proposal"]] = last_said
     receipts = {entry["turn"]: entry for entry in _of(entries, Event.TOOL_FINISHED)}
     return [
         {
             **_pick(entry, "proposal", "tool", "risk", "text", "trace", "timestamp"),
             "decision": decisions.get(entry["proposal"], {}).get("decision"),
             "outcome": decisions.get(entry["proposal"], {}).get("outcome", "pending"),
+            "heard_in": turn_before[entry["proposal"]],
             "receipt": receipts.get(entry["turn"], {}).get("text"),
         }
         for entry in _of(entries, Event.TOOL_PROPOSED)

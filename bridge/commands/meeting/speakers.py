@@ -44,17 +44,19 @@ class Slots:
     def __init__(self, role: Role) -> None:
         own_role = Role.INTERVIEWER if role is Role.INTERVIEWER else Role.CANDIDATE
         self._slots = {
-            **dict.fromkeys((WEARER, "me", "self", "you", own_role, role), WEARER),
+            **dict.fromkeys((WEARER, "me", "self", "you", own_role), WEARER),
             **dict.fromkeys((ROOM, "unknown", ""), ROOM),
             FAR_SIDE: FAR_SIDE,
         }
 
     def of(self, speaker: str) -> str:
         name = speaker.strip().casefold()
-        if name in self._slots.values():
-            return name
         numbered = sum(slot.startswith("speaker_") for slot in self._slots.values())
         return self._slots.setdefault(name, f"speaker_{numbered + 1}")
+
+    def corrected(self, slot: str) -> str:
+        """A correction names a slot as it was shown; any other name is a new speaker."""
+        return slot if slot in self._slots.values() else self.of(slot)
 
 
 def on_microphone(said: Said) -> bool:

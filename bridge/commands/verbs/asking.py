@@ -17,7 +17,8 @@ from bridge.hud.display import Display
 from bridge.sessions.authority import Action, Caller, Turn
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
-from sanitize import plain
+from bridge.sessions.policy import new_id
+from sanitize import literal, plain
 
 MOST_OPEN = 3
 """For each credential. Every open question holds a server thread, and takes its turn at the lens."""
@@ -48,6 +49,8 @@ class Asked(Decision):
     def chosen(self, turn: Turn, choice: str) -> None:
         option = None if choice == LATER.id else self._options[int(choice) - 1]
         with self._display.lock:
+            if self.verdict:
+                raise Refusal("too late: that question was withdrawn")
             self.verdict = Verdict(Ending.DECLINED if option is None else Ending.ANSWERED, option)
             text = "left unanswered" if option is None else f"replied: {option}"
             self._display.publish(wording.notice(turn, text, rank=Rank.FLEETING))
@@ -92,7 +95,8 @@ class Asking:
                 verdict = self._await(turn, question, options, time.monotonic() + wait_s, gave_up)
             finally:
                 self._open[caller.id] -= 1
-        self._sessions.record(Event.DECISION_MADE, text=verdict.choice or "", turn=turn.id, outcome=verdict.outcome)
+        ids = {"turn": turn.id, "proposal": None, "decision": new_id("decision"), "outcome": verdict.outcome}
+        self._sessions.record(Event.DECISION_MADE, text=verdict.choice or "", **ids)
         self._sessions.authorize(caller, Action.SHOW)
         return verdict
 
@@ -101,7 +105,7 @@ class Asking:
     ) -> Verdict:
         display, asked = self._display, Asked(self._display, options)
         # Whatever an option says, its id is a number and its label reads as a reply, never as "approve".
-        choices = [Choice(str(n), f"{n} reply: {' '.join(plain(each).split())}") for n, each in enumerate(options, 1)]
+        choices = [Choice(str(n), f"{n} reply: {_label(each)}") for n, each in enumerate(options, 1)]
         card = outside_card(turn, " ".join(question.split()), [*choices, LATER])
         card = card.but(final=False, highlight=LATER.id, rank=Rank.QUESTION, topic=turn.id, pending=asked)
 
@@ -117,4 +121,10 @@ class Asking:
         notice = wording.notice(turn, "that question was withdrawn", rank=Rank.FLEETING)
         if not display.withdraw(turn.id, notice):
             display.record(notice)
-        return Verdict(Ending.EXPIRED)
+        asked.verdict = Verdict(Ending.EXPIRED)
+        return asked.verdict
+
+
+def _label(option: str) -> str:
+    """An option that is only an emoji must still differ from the next."""
+    return " ".join(plain(option).split()) or literal(option)

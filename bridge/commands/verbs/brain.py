@@ -8,6 +8,7 @@ from apscheduler.schedulers.base import BaseScheduler
 from agents.events import Progress, Stage
 from agents.model import Agent
 from bridge.commands.attention import Attention
+from bridge.commands.dictionary import is_language
 from bridge.commands.directory import Directory
 from bridge.commands.verbs.sending import Sending
 from bridge.hud import wording
@@ -24,6 +25,7 @@ class Brain:
     def __init__(
         self,
         name: str,
+        language: str,
         answer_file: Path,
         directory: Directory,
         sending: Sending,
@@ -32,6 +34,7 @@ class Brain:
         display: Display,
     ) -> None:
         self.name = name
+        self._language = language
         self._answer_file = answer_file
         self._directory = directory
         self._sending = sending
@@ -41,6 +44,9 @@ class Brain:
 
     def ask(self, turn: Turn, words: str) -> None:
         """Configuring a brain is standing approval for this, but only for the one agent of exactly that name."""
+        if not is_language(words, self._language):
+            self._display.publish(wording.notice(turn, wording.NOT_CAUGHT))
+            return
         who = self._directory.named_exactly(self.name)
         self._directory.for_acting(
             turn, who, lambda turn, agent, _: self._sending.propose(turn, agent, words, who.exact, self._observe)

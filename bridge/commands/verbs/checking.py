@@ -42,15 +42,17 @@ class Checking:
             self._attention.tell(agent)
             self._display.publish(self._card(turn, agent, command.topic, fitting).but(topic=topic_of(agent)))
 
-        if known.target.host:
-            self._turns.aside(turn, read)
-        else:
-            read()
+        self._turns.promptly(turn, read)
 
     def fleet(self, turn: Turn) -> None:
         self._sessions.authorize(turn.caller, Action.AGENTS)
+        self._turns.promptly(turn, lambda: self._list(turn))
+
+    def _list(self, turn: Turn) -> None:
         self._fleet.refresh()
-        agents, problems = self._fleet.agents(), self._fleet.problems()
+        problems = self._fleet.problems()
+        # What was last seen on a host that does not answer may no longer be true.
+        agents = [agent for agent in self._fleet.agents() if agent.target.host not in problems]
         kind = Kind.ERROR if problems and not agents else Kind.STATUS
         text = wording.fleet_text(agents, problems)
         self._display.publish(wording.card(turn, kind, text, sender="fleet", needs=Action.AGENTS))

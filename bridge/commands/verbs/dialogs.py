@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from agents.events import FleetError
 from agents.fleet import Fleet
 from agents.model import Agent, Dialog, DialogKind
 from bridge.commands.attention import Attention, topic_of
@@ -15,7 +16,7 @@ from bridge.commands.verbs.sending import Sending
 from bridge.hud import agent_cards, wording
 from bridge.hud.card import LATER, Card, Rank
 from bridge.hud.display import Display
-from bridge.hud.store import CardStore
+from bridge.hud.lenses import Lenses
 from bridge.sessions.authority import Turn
 from sanitize import literal, plain
 
@@ -70,7 +71,7 @@ class Dialogs:
         attention: Attention,
         turns: Turns,
         display: Display,
-        store: CardStore,
+        lenses: Lenses,
     ) -> None:
         self._fleet = fleet
         self._directory = directory
@@ -79,7 +80,7 @@ class Dialogs:
         self._attention = attention
         self._turns = turns
         self._display = display
-        self._store = store
+        self._lenses = lenses
 
     def card(self, turn: Turn, agent: Agent, highlight: str = LATER.id) -> Card:
         card = agent_cards.dialog(turn, agent, highlight)
@@ -95,10 +96,10 @@ class Dialogs:
         def decide(turn: Turn, known: Agent, confirmed: bool) -> None:
             agent = self._fleet.look(known.target)
             if agent.reading.dialog is None and isinstance(command, Answer):
-                self._sending.propose(turn, agent, command.words, confirmed)
+                self._sending.propose(turn, agent, command.words, confirmed and bool(agent.reading.question))
                 return
             _dialog_of(agent)
-            confirmed = confirmed and self._was_shown(agent)
+            confirmed = confirmed and self._lenses.has_had(turn.caller.id, topic_of(agent))
             match command:
                 case Answer(words=words):
                     self.answer_with(turn, agent, words, confirmed=confirmed)
@@ -162,7 +163,15 @@ class Dialogs:
     def _offer(
         self, turn: Turn, agent: Agent, tool: str, text: str, act: Callable[[Turn], None], *, confirmed: bool
     ) -> None:
-        carry_out = self._proposer.slowly("answering...", act, **wording.about(agent))
+        def attempt(turn: Turn) -> None:
+            try:
+                act(turn)
+            except FleetError as error:
+                self._display.publish(wording.error(turn, f"{wording.name_of(agent)}: {error}", **wording.about(agent)))
+                # If it is still open, it is news again.
+                self._attention.forget(agent.target)
+
+        carry_out = self._proposer.slowly("answering...", attempt, **wording.about(agent))
         by_word = _dialog_of(agent).kind is DialogKind.QUESTION
         offer = Offer(tool, text, carry_out, by_word=by_word, fields=wording.about(agent))
         self._proposer.propose(turn, offer, confirmed=confirmed)
@@ -174,10 +183,6 @@ class Dialogs:
         else:
             text = f"{wording.name_of(after)}: {done}."
             self._display.publish(wording.notice(turn, text, rank=Rank.FLEETING, **wording.about(after)))
-
-    def _was_shown(self, agent: Agent) -> bool:
-        shown = self._store.shown(limit=20)
-        return any(posted.card.topic == topic_of(agent) and posted.card.choices for posted in shown)
 
 
 def _dialog_of(agent: Agent) -> Dialog:

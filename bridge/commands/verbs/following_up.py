@@ -108,7 +108,8 @@ class FollowingUp:
     def hand_over(self, turn: Turn, command: HandOver) -> None:
         """The message is made of overheard words and file names, so it always waits for a tap."""
         self._sessions.authorize(turn.caller, Action.SEARCH)
-        if (trace_id := self._searching.last_trace) is None:
+        on_lens = self._display.on_lens
+        if (trace_id := (on_lens and on_lens.card.trace) or self._searching.last_trace) is None:
             raise Refusal("there is no question to hand over")
         trace = self._searching.trace(trace_id)
         places = ", ".join(f"{each.path}:{each.line_start}-{each.line_end}" for each in trace.passages)

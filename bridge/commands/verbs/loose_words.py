@@ -53,7 +53,7 @@ class LooseWords:
     def yes_or_no(self, turn: Turn, command: Simple) -> None:
         if command is not Simple.CONFIRM and (agent := self._addressee()):
             self._pass_on(turn, command, agent)
-        else:
+        elif not self._display.bring_back(turn.id):
             self._display.publish(wording.notice(turn, "nothing is waiting for an answer"))
 
     def cancel(self, turn: Turn, command: Simple) -> None:
@@ -69,7 +69,9 @@ class LooseWords:
             self._pass_on(turn, words, agent)
 
     def _pass_on(self, turn: Turn, words: str, agent: Agent | None) -> None:
-        brain = self._brain
+        # Words said at a card that is being decided are about that card, and never for the brain.
+        on_lens = self._display.on_lens
+        brain = None if on_lens and on_lens.undecided else self._brain
         if brain and (agent is None or self._directory.named_exactly(brain.name).labels == (agent.label,)):
             brain.ask(turn, words)
         elif agent:

@@ -1,6 +1,7 @@
 """Starting, pausing, resuming and stopping a session, and the card that says so."""
 
 from bridge.commands.meeting.rehearsal import Rehearsal
+from bridge.commands.turns import Refusal
 from bridge.hud import wording
 from bridge.hud.display import Display
 from bridge.hud.lenses import Lenses
@@ -28,15 +29,18 @@ class Meetings:
         self._lenses = lenses
         sessions.subscribe(self._session_changed)
 
-    def start(self, turn: Turn, policy: Policy, *, consented: bool = True) -> Session:
-        """The device that starts or resumes a session is the one that lends its microphone."""
+    def start(self, turn: Turn, policy: Policy, *, consented: bool = True, microphone: bool = True) -> Session:
+        """The device that starts or resumes a session lends its microphone, unless it says otherwise."""
         self._sessions.authorize(turn.caller, Action.CONTROL)
-        self._lenses.meeting_device = turn.caller.id
+        if turn.spoken and not (running := self._sessions.current).standing:
+            raise Refusal(f'a {running.purpose.words} session is running: say "stop meeting" first')
+        self._lenses.meeting_device = turn.caller.id if microphone else None
         return self.announce(turn, self._sessions.start(policy, consented=consented))
 
-    def resume(self, turn: Turn) -> Session:
+    def resume(self, turn: Turn, *, microphone: bool = True) -> Session:
         self._sessions.authorize(turn.caller, Action.CONTROL)
-        self._lenses.meeting_device = turn.caller.id
+        if microphone:
+            self._lenses.meeting_device = turn.caller.id
         return self.announce(turn, self._sessions.resume(turn.caller))
 
     def pause(self, turn: Turn, reason: str = "asked") -> Session:
@@ -60,7 +64,8 @@ class Meetings:
         return session
 
     def _session_changed(self, before: Session, after: Session) -> None:
-        if not before.retains or (before.id == after.id and not after.retains):
+        ended_unretained = before.id != after.id and not before.retains
+        if ended_unretained or (before.id == after.id and before.retains and not after.retains):
             self._display.erase(self._store.erase(before.id))
         self._display.drop_waiting(lambda card: card.needs in (Action.ANSWER, Action.PROMPT, Action.SUGGEST))
         self._display.advance()

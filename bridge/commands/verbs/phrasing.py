@@ -139,14 +139,19 @@ class Phrasing:
 
     def _finish(self, first: Card) -> None:
         """Make the first card final where it is: on the lens, in the queue, or only in its turn's record."""
-        display = self._display
+        display, was_waiting = self._display, False
+
+        def is_first(card: Card) -> bool:
+            nonlocal was_waiting
+            was_waiting |= card is first
+            return card is first
+
         with display.lock:
             final = (first.invalidated() if display.is_stale(first) else first).but(final=True)
-            waiting = display.waiting()
-            display.drop_waiting(lambda card: card is first)
+            display.drop_waiting(is_first)
             if posted := self._watched(first):
                 self._succeed(final.but(repeats=posted.seq, first_page=min(posted.page, len(final.pages))))
-            elif display.waiting() < waiting:
+            elif was_waiting:
                 display.publish(final)
             else:
                 display.record(final)
@@ -159,7 +164,7 @@ class Phrasing:
         """Take the place of the card on the lens. If no client has had that one, this one is owed instead."""
         posted = self._display.on_lens
         assert posted is not None
-        seen = posted.read_from is not None
+        seen = not posted.owed
         self._display.delivered(posted)
         self._display.publish(card.but(arrival=Arrival.DIRECT) if seen else card)
 

@@ -133,7 +133,7 @@ class Sending:
                 return
             self._track(turn, progress)
             if not (observer and observer(turn, progress)):
-                self._announce(turn, progress, echo, was_held=was_held)
+                self._announce(turn, progress, name, echo, was_held=was_held)
             was_held = was_held or progress.stage is Stage.HELD
             if self._in_flight.get(turn.id) is None and self._attention.sent.get(agent.target) is turn:
                 self._attention.sent.pop(agent.target, None)
@@ -171,16 +171,18 @@ class Sending:
     def _track(self, turn: Turn, progress: Progress) -> None:
         agent, stage = progress.agent, progress.stage
         if stage in (Stage.TYPING, Stage.SENT):
-            self._in_flight.put(turn.id, InFlight(agent.target, wording.name_of(agent), stage))
+            self._in_flight.put(
+                turn.id, InFlight(agent.target, wording.name_of(agent), stage), must_last=stage is Stage.TYPING
+            )
             self._attention.sent[agent.target] = turn
         elif stage is not Stage.HELD:
             self._in_flight.take(turn.id)
             event = Event.TOOL_BLOCKED if stage in (Stage.REFUSED, Stage.CANCELLED) else Event.TOOL_FINISHED
             self._sessions.record(event, text=progress.reason, turn=turn.id, tool="send", outcome=stage)
 
-    def _announce(self, turn: Turn, progress: Progress, echo: str, *, was_held: bool) -> None:
+    def _announce(self, turn: Turn, progress: Progress, name: str, echo: str, *, was_held: bool) -> None:
         agent, display = progress.agent, self._display
-        name, about = wording.name_of(agent), wording.about(agent)
+        about = {**wording.about(agent), "agent": name}
         match progress.stage:
             case Stage.HELD:
                 why = "waits at a dialog" if agent.reading.dialog else "is working"

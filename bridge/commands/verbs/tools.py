@@ -1,12 +1,15 @@
 """Tools of configured MCP servers: a phrase becomes a proposal, and a confirmed one ends in a receipt."""
 
 import json
+import logging
 import re
 from collections.abc import Mapping
 from dataclasses import asdict
 
 from bridge.commands.decisions import Offer, Proposer
-from bridge.commands.model import Amend
+from bridge.commands.grammar import parse
+from bridge.commands.model import Amend, FreeWords
+from bridge.commands.names import Roster
 from bridge.commands.turns import Refusal, Turns
 from bridge.config import McpServerSettings, ToolSettings
 from bridge.evidence.tool_servers import Outcome, Receipt, filled, run_tool
@@ -18,6 +21,8 @@ from bridge.sessions.journal import Event, Journal
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.proposals import Risk
 from sanitize import clip, literal, plain
+
+log = logging.getLogger(__name__)
 
 RESULT_CHARS = 900
 """Three pages. The journal holds the rest."""
@@ -52,6 +57,11 @@ class Tools:
         self._journal = journal
         self._turns = turns
         self._display = display
+        for name, tool in tools.items():
+            for phrase in tool.phrases:
+                said = f"{phrase} the login page is slow" if tool.takes_text else phrase
+                if not isinstance(parse(said, Roster.of([])), FreeWords | Amend):
+                    log.warning('tools.%s: a built-in command takes "%s"; choose another phrase', name, phrase)
 
     def listed(self) -> list[dict[str, object]]:
         return [
@@ -81,6 +91,7 @@ class Tools:
             self.propose(turn, name, change.words if change.replace else f"{text} {change.words}".rstrip())
 
         def carry_out(turn: Turn) -> None:
+            # Not `Proposer.slowly`: a tool can take minutes, and alerts must not wait for it.
             self._display.publish(wording.notice(turn, f"calling {_title(tool)}...", final=False))
             self._turns.aside(turn, lambda: self._call(turn, tool, text))
 

@@ -19,6 +19,7 @@ from bridge.hud.card import Arrival, Kind, Rank
 from bridge.hud.display import Display
 from bridge.sessions.authority import BRIDGE, Action, Turn
 from bridge.sessions.database import Database
+from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.shelf import Shelf
 
 LONGEST_INTERVAL_S = 7 * 24 * 3600
@@ -46,6 +47,7 @@ class Watching:
         directory: Directory,
         attention: Attention,
         scheduler: BaseScheduler,
+        sessions: Sessions,
         database: Database,
         turns: Turns,
         display: Display,
@@ -55,6 +57,7 @@ class Watching:
         self._directory = directory
         self._attention = attention
         self._scheduler = scheduler
+        self._sessions = sessions
         self._turns = turns
         self._display = display
         self._stall_after_s = stall_after_s
@@ -76,6 +79,7 @@ class Watching:
             self._watches.put(_key(target), Watched(target, name, turn.id, includes_background=False))
 
     def unwatch(self, turn: Turn, command: Unwatch) -> None:
+        self._sessions.authorize(turn.caller, Action.AGENTS)
         ended = [watched for _, watched in self._watches.items()]
         if command.who.heard:
             agent, _ = self._directory.for_reading(turn, command.who)
@@ -87,12 +91,17 @@ class Watching:
         text = f"stopped watching {names}" if ended else "nothing was being watched"
         self._display.publish(wording.notice(turn, text, needs=Action.AGENTS))
 
+    def turns(self) -> list[str]:
+        return [watched.turn for _, watched in self._watches.items()]
+
     def will_report(self, agent: Agent) -> bool:
         watched = self._watches.get(_key(agent.target))
         return watched is not None and _is_done(agent, watched)
 
     def on_change(self, change: Change) -> None:
         agent = change.after or change.before
+        if agent and not (change.after and change.after.reading.busy):
+            self._display.withdraw(_stall_topic(agent))
         watched = self._watches.get(_key(agent.target)) if agent else None
         if watched and (change.after is None or _is_done(change.after, watched)):
             self._turns.aside(Turn(BRIDGE, id=watched.turn), lambda: self._report(watched))
@@ -112,6 +121,8 @@ class Watching:
         if every_s is None and _is_done(agent, watched):
             self._display.publish(agent_cards.status(turn, agent, f"{watched.name} (not running now)"))
             return
+        if replaced := self._watches.get(watched.key):
+            self._display.record(wording.notice(Turn(BRIDGE, id=replaced.turn), "a newer watch took its place"))
         self._watches.put(watched.key, watched)
         self._schedule(watched)
         when = f"every {wording.duration(every_s)}" if every_s else "until it is done"
@@ -157,17 +168,24 @@ class Watching:
             sign = str(agent.active_at)
         last_sign, since = self._progress.get(agent.target, (None, None))
         if sign != last_sign:
+            self._display.withdraw(_stall_topic(agent))
             return sign, time.monotonic()
         if since is None or time.monotonic() - since < self._stall_after_s or agent.attended:
             return sign, since
         name = f"{wording.name_of(agent)} may be stalled (no progress for {wording.duration(int(self._stall_after_s))})"
         card = agent_cards.status(Turn(BRIDGE), agent, name)
-        self._display.publish(card.but(kind=Kind.ALERT, arrival=Arrival.ALERT, rank=Rank.FAILURE))
+        self._display.publish(
+            card.but(kind=Kind.ALERT, arrival=Arrival.ALERT, rank=Rank.FAILURE, topic=_stall_topic(agent))
+        )
         return sign, None
 
 
 def _key(target: Target, *, repeating: bool = False) -> str:
     return f"{'every' if repeating else 'done'}:{key_of(target)}"
+
+
+def _stall_topic(agent: Agent) -> str:
+    return f"stall:{key_of(agent.target)}"
 
 
 def _is_done(agent: Agent, watched: Watched) -> bool:

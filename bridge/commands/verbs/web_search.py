@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from bridge.commands.decisions import Offer, Proposer
 from bridge.commands.model import Amend, WebSearch
-from bridge.commands.turns import Refusal, Turns
+from bridge.commands.turns import Refusal
 from bridge.commands.verbs.searching import Searching
 from bridge.config import WebSettings
 from bridge.evidence import web
@@ -31,7 +31,6 @@ class WebSearching:
         proposer: Proposer,
         sessions: Sessions,
         journal: Journal,
-        turns: Turns,
         display: Display,
     ) -> None:
         self._settings = settings
@@ -39,7 +38,6 @@ class WebSearching:
         self._proposer = proposer
         self._sessions = sessions
         self._journal = journal
-        self._turns = turns
         self._display = display
 
     def propose(self, turn: Turn, command: WebSearch) -> None:
@@ -55,10 +53,7 @@ class WebSearching:
         def amend(turn: Turn, change: Amend) -> None:
             self.propose(turn, WebSearch(change.words if change.replace else f"{query} {change.words}"))
 
-        def carry_out(turn: Turn) -> None:
-            self._display.publish(wording.notice(turn, "searching the web...", final=False))
-            self._turns.aside(turn, lambda: self._search(turn, query))
-
+        carry_out = self._proposer.slowly("searching the web...", lambda turn: self._search(turn, query))
         text = f"Search the web? Only this goes to {literal(host)}:\n{literal(query)}"
         self._proposer.propose(
             turn, Offer("web_search", text, carry_out, Action.SEARCH_WEB, Risk.LEAVES_MACHINE, amend)

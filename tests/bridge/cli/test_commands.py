@@ -72,3 +72,15 @@ def test_the_demo_runs_real_jobs_and_cleans_up(bridge):
         finally:
             demo.terminate()
     assert not Path(socket).exists()
+
+
+def test_the_doctor_names_each_fault_with_its_fix(tmux, bridge):
+    def checks():
+        run = bridge.cli("doctor", "--json")
+        return run.returncode, {check["name"]: check for check in map(json.loads, run.stdout.splitlines())}
+
+    status, found = checks()
+    assert (status, found["pairing"]["fix"]) == (1, "run `g2hud pair`")
+    assert "no tmux server" in found["agents on this machine"]["detail"]
+    tmux.window("shell")
+    assert checks()[0] == 0

@@ -54,6 +54,15 @@ def test_a_turn_that_makes_no_progress_is_reported_once(yams, start_bridge):
     assert sum("stalled" in card["text"] for card in bridge.cards()) == 1
 
 
+def test_a_meeting_that_keeps_nothing_still_gives_back_the_alerts_it_held(yams, bridge):
+    bridge.session("start", policy={"retain_transcript": False})
+    assert "stop meeting" in bridge.ask("start meeting", spoken=True)["text"]
+    yams.ask_permission("make deploy")
+    wait_for(lambda: "1 waiting" in bridge.frame()["header"])
+    bridge.session("stop")
+    bridge.card(lambda card: "make deploy" in card["text"])
+
+
 def test_a_scripts_card_waits_out_quiet(bridge):
     bridge.ask("quiet")
     assert bridge.cli("show", "build", "passed").returncode == 0

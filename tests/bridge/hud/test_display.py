@@ -80,9 +80,28 @@ def test_an_alert_that_never_reached_the_glasses_outlives_time_other_cards_and_a
     hud.publish("crashed", **ALERT)
     hud.lenses.frame("glasses")
     hud.after(3600).publish("asked for at the desk")
+    assert hud.lenses.answer("script", 0, None, 0, lambda: False)["text"] == "asked for at the desk"
     restarted = open_hud()
-    assert restarted.after(60).body == "crashed"
-    assert open_hud().after(60).body == ""
+    assert [restarted.body, restarted.body] == ["", "crashed"]
+    assert [posted.text for posted in restarted.store.shown()].count("crashed") == 1
+    again = open_hud()
+    assert again.body == again.body == ""
+
+
+def test_the_answer_files_move_on_while_the_glasses_are_away(hud):
+    hud.draw()
+    for text in ("first", "second"):
+        hud.publish(text, **ALERT)
+    assert (hud.after(4).answers / "answer.txt").read_text() == "second\n"
+
+
+def test_a_dialog_pushed_aside_is_counted_until_a_swipe_brings_it_back(hud):
+    hud.publish("run it?", **DIALOG)
+    hud.draw()
+    hud.publish("asked for")
+    assert (hud.after(60).body, hud.draw()["header"]) == ("", "1 waiting")
+    hud.do("swipe_down")
+    assert "run it?" in hud.body
 
 
 def test_a_withdrawn_dialog_is_announced_and_can_no_longer_be_taken(hud):

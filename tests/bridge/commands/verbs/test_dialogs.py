@@ -33,6 +33,18 @@ def test_an_answer_is_bound_to_the_dialog_that_was_shown(tmux, yams, bridge):
     assert bridge.ask("approve yams")["text"] == "yams: approved once."
 
 
+def test_typed_words_never_answer_what_the_typist_was_not_given(tmux, yams, bridge):
+    yams.ask_permission("rm -rf unseen")
+    wait_for(lambda: (bridge.home / "answers/answer.txt").exists())
+    card = bridge.ask("approve yams")
+    assert (card["kind"], yams.keys) == ("dialog", [])
+    assert bridge.choose(card, "deny_why")["text"] == "say or type it"
+    tmux.run("send-keys", "-t", yams.pane, "Escape")
+    bridge.card(lambda shown: "handled" in shown["text"])
+    assert bridge.ask("check on yams")["kind"] == "status"
+    assert (bridge.ask("answer yams 2")["kind"], yams.messages) == ("proposal", [])
+
+
 def test_a_denial_can_carry_a_reason(yams, bridge):
     yams.ask_permission("git push --force")
     dialog(bridge)

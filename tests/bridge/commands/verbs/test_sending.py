@@ -63,7 +63,9 @@ def test_a_crash_neither_repeats_a_message_nor_loses_its_reply(yams, bridge):
     sent = bridge.begin("tell yams to think slowly", request_id="r1")
     bridge.card_of(sent, lambda card: card["text"].startswith("sent"))
     held = bridge.ask("tell yams to lint")
+    proposal = bridge.ask("tell yams to deploy", spoken=True)
     bridge.restart(kill=True)
+    assert "nothing was done" in bridge.card_of(proposal["turn"], after=proposal["seq"])["text"]
     assert bridge.begin("tell yams to think slowly", request_id="r1") == sent
     assert "was not sent" in bridge.card_of(held["turn"], after=held["seq"])["text"]
     yams.reply("Thought it through.")
@@ -85,6 +87,10 @@ def test_the_brain_gets_unknown_words_but_never_noise(tmux, start_bridge):
     bridge = start_bridge(config='[agents]\nbrain = "brain"')
     for noise in ("asdf qwer zxcv", "Thanks for watching!", "flurb gnarx wibbleton"):
         assert bridge.ask(noise, spoken=True)["text"] == "didn't catch that"
+    bridge.ask("tell brain to lint", spoken=True)
+    assert bridge.ask("oh wait that is the wrong one", spoken=True)["text"] == "didn't catch that"
+    assert bridge.ask("check on blorp", spoken=True)["text"] == "no agent named blorp"
+    assert "cancelled" in bridge.ask("cancel", spoken=True)["text"]
     assert bridge.ask("summarize my morning", spoken=True)["text"] == "brain: Got: summarize my morning"
 
     turn = bridge.begin("plan my afternoon slowly", spoken=True)

@@ -1,0 +1,145 @@
+"""`g2hud doctor`: what works on this machine, and how to fix what does not."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+import requests
+import typer
+
+from bridge.cli.client import AsJson, Client, Json
+from bridge.home import Home
+
+if TYPE_CHECKING:
+    from bridge.config import Settings
+
+app = typer.Typer()
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    NOTE = "note"
+    """Something optional is missing."""
+    FAIL = "fail"
+
+
+COLOURS = {Verdict.OK: "green", Verdict.NOTE: "yellow", Verdict.FAIL: "red"}
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    verdict: Verdict
+    detail: str
+    fix: str = ""
+
+
+@app.command()
+def doctor(as_json: AsJson = False) -> None:
+    """Check tmux, models, microphone, reachability and pairing. Exits 1 if something needed is broken."""
+    failed = False
+    for check in _checks():
+        failed = failed or check.verdict is Verdict.FAIL
+        if as_json:
+            typer.echo(json.dumps(asdict(check)))
+        else:
+            typer.secho(f"{check.verdict:5}", fg=COLOURS[check.verdict], nl=False)
+            typer.echo(f" {check.name}: {check.detail}" + (f"\n      fix: {check.fix}" if check.fix else ""))
+    raise typer.Exit(failed)
+
+
+def _checks() -> Iterator[Check]:
+    from bridge.config import ConfigError, load_settings
+
+    home = Home.locate()
+    try:
+        settings = load_settings(home)
+    except ConfigError as error:
+        yield Check("config", Verdict.FAIL, str(error), "correct that key")
+        return
+    yield Check("config", Verdict.OK, str(home.config) if home.config.exists() else "none, so the defaults apply")
+    yield _program("tmux", "tmux", needed=True)
+    yield _program("rg", "ripgrep", needed=bool(settings.evidence.roots))
+    yield _models(settings)
+    yield _microphone()
+    client = Client()
+    if not _answers(client.url):
+        fix = "run `g2hud serve`, then this again for agents, reachability and pairing"
+        yield Check("bridge", Verdict.FAIL, f"nothing answers at {client.url}", fix)
+        return
+    yield Check("bridge", Verdict.OK, client.url)
+    yield from _running(client.get("/api/diagnostics"))
+    paired = [device["name"] for device in client.get("/api/devices")["devices"] if device["kind"] != "agent"]
+    yield (
+        Check("pairing", Verdict.OK, ", ".join(paired))
+        if paired
+        else Check("pairing", Verdict.NOTE, "no device is paired", "run `g2hud pair`")
+    )
+
+
+def _program(command: str, package: str, *, needed: bool) -> Check:
+    if path := shutil.which(command):
+        return Check(package, Verdict.OK, path)
+    return Check(package, Verdict.FAIL if needed else Verdict.NOTE, "not on PATH", f"install {package}")
+
+
+def _models(settings: "Settings") -> Check:
+    from bridge.speech.models import missing_models
+
+    if missing := missing_models(settings.speech):
+        return Check("models", Verdict.FAIL, f"not downloaded: {', '.join(missing)}", "run `g2hud fetch`")
+    return Check("models", Verdict.OK, "every speech model in use is on disk")
+
+
+def _microphone() -> Check:
+    from bridge.speech.microphone import MicrophoneError, list_devices
+
+    try:
+        found, problem = list_devices(), "no input device"
+    except MicrophoneError as error:
+        found, problem = [], str(error)
+    if found:
+        return Check("microphone", Verdict.OK, f"{len(found)} found: `g2hud listen --list` names them")
+    return Check("microphone", Verdict.NOTE, problem, "connect one; only `g2hud listen` needs it")
+
+
+def _running(report: Json) -> Iterator[Check]:
+    for part in ("speech", "evidence"):
+        if problem := report["problems"][part]:
+            yield Check(part, Verdict.FAIL, problem, "put that right, then restart the bridge")
+        else:
+            yield Check(part, Verdict.OK, report[part])
+    for host, problem in report["unreachable"].items():
+        fix = (
+            "make `ssh` to it work with no prompt, and start tmux there"
+            if host
+            else "start tmux, or correct [tmux] socket"
+        )
+        yield Check(f"agents on {host or 'this machine'}", Verdict.FAIL, problem, fix)
+    yield Check("panes", Verdict.OK, str(report["panes"]))
+    origin = report["origin"]
+    if report["loopback_only"]:
+        yield Check(
+            "reachability", Verdict.NOTE, "this machine only", "for a phone: `g2hud serve --lan`, or `g2hud setup`"
+        )
+    elif _answers(origin):
+        yield Check("reachability", Verdict.OK, f"{origin} answers from here")
+    else:
+        yield Check(
+            "reachability",
+            Verdict.FAIL,
+            f"{origin} does not answer",
+            "check `tailscale serve status` and [server] origin",
+        )
+
+
+def _answers(origin: str) -> bool:
+    try:
+        with requests.Session() as http:
+            http.trust_env = False
+            return http.get(f"{origin}/api/health", timeout=5, allow_redirects=False).status_code == 200
+    except requests.RequestException:
+        return False

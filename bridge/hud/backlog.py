@@ -1,0 +1,54 @@
+"""The cards that are not on the lens but still have a claim to it."""
+
+from collections.abc import Callable
+
+from bridge.hud.card import Card, Posted
+from bridge.hud.store import CardStore
+
+MOST_WAITING = 200
+MOST_MISSED = 20
+"""More than this after a long absence would be a slide show. The fleet card says what is true now."""
+
+
+class Backlog:
+    def __init__(self, store: CardStore) -> None:
+        self._store = store
+        self.queue: list[Posted] = []
+        self.missed: list[Posted] = []
+        """Shown, while the glasses were away."""
+        self.put_off: list[Posted] = []
+        """Dialogs that the wearer has seen and not decided."""
+        for posted in store.owed():
+            # What stood behind its choices is gone; a dialog that is still open is raised anew.
+            if posted.card.choices:
+                store.settle(posted)
+            else:
+                (self.miss if posted.shown else self.enqueue)(posted)
+
+    def enqueue(self, posted: Posted) -> None:
+        self._add(self.queue, posted, MOST_WAITING)
+
+    def miss(self, posted: Posted) -> None:
+        self._add(self.missed, posted, MOST_MISSED)
+
+    def requeue_missed(self) -> None:
+        self.queue += self.missed
+        self.missed = []
+
+    def in_order(self) -> list[Posted]:
+        return sorted(self.queue, key=lambda posted: (-posted.card.rank, posted.seq))
+
+    def drop(self, obsolete: Callable[[Card], bool]) -> None:
+        for posted in [each for each in (*self.queue, *self.missed, *self.put_off) if obsolete(each.card)]:
+            self.discard(posted)
+
+    def discard(self, posted: Posted) -> None:
+        for cards in (self.queue, self.missed, self.put_off):
+            if posted in cards:
+                cards.remove(posted)
+        self._store.settle(posted)
+
+    def _add(self, cards: list[Posted], posted: Posted, most: int) -> None:
+        cards.append(posted)
+        if len(cards) > most:
+            self.discard(min(cards, key=lambda each: (each.card.rank, each.seq)))
