@@ -29,6 +29,8 @@ _COMMENT_MARKS = re.compile(r"^r?(?:\"\"\"|''')|(?:\"\"\"|'''|\*/)$")
 _DOC_TAG = re.compile(r"[@:]\w|\.\. |>>>|\w+:$|(?:eslint|type:|noqa|pylint|copyright|spdx)", re.IGNORECASE)
 _LITERAL = re.compile(r"""[-\[({\s]*(?:[\d"'`]|(?:true|false)\b)|[\w.]+\([^()]*[\d"']""", re.IGNORECASE)
 _NUMBER = re.compile(r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|twice|daily|nightly|hourly)\b")
+_TIME_OF_DAY = re.compile(r"\b\d\d?:\d\d\b")
+"""It answers "when", but not "how long" or "how many"."""
 _TABLE_RULE = re.compile(r"[\s|:+=-]+$")
 
 
@@ -56,7 +58,7 @@ def best_excerpt(query: Query, chunk: Chunk, form: Form) -> tuple[float, Excerpt
     def worth(excerpt: Excerpt) -> float:
         coverage = query.coverage(set(terms(excerpt.text.partition("\n")[0]).split()))
         in_context = query.coverage(set(terms(excerpt.lead).split()))
-        gives_number = query.wants_number and _NUMBER.search(excerpt.text) is not None
+        gives_number = query.wants_number and _NUMBER.search(_TIME_OF_DAY.sub("", excerpt.text)) is not None
         return (coverage + in_context) / 2 + excerpt.merit + 0.5 * gives_number * min(1, 2 * in_context)
 
     best = max(options, key=worth, default=Excerpt(0, 0, lines[0].strip(), merit=-1))

@@ -14,6 +14,7 @@ from enum import StrEnum
 from pathlib import Path, PurePath
 
 from bridge.evidence.terms import word_set
+from sanitize import redact
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_PDF_BYTES = 30_000_000
@@ -97,7 +98,9 @@ def role_of(cite: str) -> Role:
 
 
 def may_read(cite: str) -> bool:
-    return cite.isprintable() and not _SECRET.search(cite) and not _NOT_WRITTEN_BY_HAND.search(cite)
+    is_plain_name = cite.isprintable() and not _SECRET.search(cite) and not _NOT_WRITTEN_BY_HAND.search(cite)
+    # A path is shown and stored whole, so one that holds a secret cannot be cited.
+    return is_plain_name and redact(cite) == cite
 
 
 def repository_of(path: Path) -> Path | None:

@@ -73,6 +73,10 @@ class Conversation:
             words = self.without_own_voice(redact(_CONTROLS.sub(" ", strip_escapes(text)))).strip()
             said = Said(turn_id, kind, words, self._corrected.get(turn_id, slot), self._now_s())
             if not words:
+                # The speech layer takes a turn back by ending it with no words.
+                self._in_progress.pop(slot, None)
+                if kind is Stability.FINAL:
+                    self._recent.pop(turn_id, None)
                 return said
             if kind is Stability.INTERIM:
                 self._record(said)

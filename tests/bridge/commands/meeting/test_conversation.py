@@ -3,7 +3,7 @@ import json
 from tests.support.bridge import ROOT
 from tests.support.waiting import wait_for
 
-BACKUPS = "um so how many days are backups kept for"
+BACKUPS = "um so how long do we keep the database backups"
 PACKS = ROOT / "fixtures/packs"
 
 
@@ -45,7 +45,7 @@ def test_a_question_outside_a_meeting_is_searched_and_never_invented(shop, start
 def test_echo_is_no_second_question_whichever_way_arrives_first(shop, start_bridge):
     bridge = start_bridge(roots=[shop])
     session = bridge.session("start")
-    raised = bridge.hear(BACKUPS, "far_side") + bridge.hear("how many days are back ups kept for", "unknown")
+    raised = bridge.hear(BACKUPS, "far_side") + bridge.hear("how long do we keep the data backups", "unknown")
     rollback = "how do we roll back a bad release"
     raised += bridge.hear(rollback, "unknown") + bridge.hear(rollback, "far_side")
     assert [card["kind"] for card in raised] == ["evidence"] * 2
