@@ -22,7 +22,7 @@ export class Fetched extends EventTarget {
   /**
    * @param {import("../device/link.js").Link} link
    * @param {() => string | null | false} pathNow what to fetch, if anything is wanted now
-   * @param {Pace} pace
+   * @param {Pace} [pace]
    */
   async run(link, pathNow, { everyMs = REFRESH_MS, timeoutMs } = {}) {
     for (;;) {

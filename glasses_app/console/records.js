@@ -14,6 +14,8 @@ export class Records extends EventTarget {
   session = new Fetched();
   /** @type {Fetched<any>[]} */
   #followed = [];
+  /** @type {number | undefined} */
+  #lastSeq;
   #link;
   #display;
 
@@ -31,8 +33,7 @@ export class Records extends EventTarget {
     this.fleet = this.follow(() => "/api/agents");
     /** @type {Fetched<Record<string, string>>} */
     this.health = this.follow(() => "/api/health");
-    // In a hidden tab too, or it would come back showing what an assessment forbids.
-    this.session.run(link, () => ["online", "paused"].includes(display.state) && "/api/session", {});
+    this.session.run(link, () => this.#sessionIsDue() && "/api/session");
 
     const dropOnChange = whenChanged(() => this.#drop());
     watch([this.session], () => dropOnChange([this.session.value?.session_id, this.session.value?.consent.retention]));
@@ -54,6 +55,17 @@ export class Records extends EventTarget {
 
   refresh() {
     for (const fetched of [this.session, ...this.#followed]) fetched.refresh();
+  }
+
+  /**
+   * A hidden page asks too, or it would come back showing what an assessment forbids. A phone in a pocket spares its
+   * battery: it still gets frames, and each change of session brings a card.
+   */
+  #sessionIsDue() {
+    const { state, frame } = this.#display;
+    const newCard = frame?.seq !== this.#lastSeq;
+    this.#lastSeq = frame?.seq;
+    return state === "paused" || (state === "online" && (newCard || !document.hidden));
   }
 
   #drop() {

@@ -26,7 +26,12 @@ export function actionsPanel({ link, records }, inView) {
    * @param {string} label
    * @param {() => unknown} act
    */
-  const action = (label, act) => button({ class: "small", "data-proposes": "" }, act, label);
+  function action(label, act) {
+    const element = button({ class: "small", "data-proposes": "" }, act, label);
+    // A proposal is brought into view while its button has the focus, which Safari does not give on a click.
+    element.addEventListener("click", () => topic.matches(":focus:invalid") || element.focus());
+    return element;
+  }
 
   const topic = el("input", { "aria-label": "Topic", placeholder: "a question or topic", required: "" });
   const agent = el("select", { "aria-label": "Agent" });
