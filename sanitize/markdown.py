@@ -9,7 +9,7 @@ from markdown_it.tree import SyntaxTreeNode
 # HTML stays text, as in `List<T>`. Indented text is usually a terminal's margin, not code. A backslash is usually
 # part of a path or a pattern. Blocks nested deeper than the limit would be dropped, so it is generous.
 _PARSER = (
-    MarkdownIt("commonmark", {"html": False, "maxNesting": 60})
+    MarkdownIt("commonmark", {"html": False, "maxNesting": 30})
     .enable(["table", "strikethrough"])
     .disable(["code", "escape", "reference", "emphasis"])
 )

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import unicodedata
 from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -186,9 +187,11 @@ class Openings:
         openings = []
         for point in self._briefing.points:
             opened_at_s, spent = self._opened.get(point.point_id, (-float("inf"), ()))
-            # Words that raised a point once do not raise it again just because nobody has spoken since.
+            # Words heard before or during a point's rest do not raise it when the rest is over.
             unspent = {turn: said for turn, said in self._window.items() if turn not in spent}
-            if at_s - opened_at_s >= _REST_S and (heard := _triggered(point, unspent)):
+            if at_s - opened_at_s < _REST_S:
+                self._opened[point.point_id] = opened_at_s, tuple(self._window)
+            elif heard := _triggered(point, unspent):
                 turn_ids = tuple(turn for turn in unspent if turn in heard.values())
                 self._opened[point.point_id] = at_s, tuple(self._window)
                 openings.append(Opening(point, tuple(heard), turn_ids, self._digest))
@@ -206,8 +209,8 @@ def _triggered(point: Point, turns: Mapping[str, str]) -> dict[str, str]:
 
 def _occurs(term: str, said: str) -> bool:
     """A term starts at the start of a word and may run on; its words may be joined by spaces or hyphens."""
-    pieces = term.casefold().replace("-", " ").split()
-    said = said.casefold()
+    pieces = unicodedata.normalize("NFC", term).casefold().replace("-", " ").split()
+    said = unicodedata.normalize("NFC", said).casefold()
     return pieces[0] in said and re.search(r"(?<!\w)" + r"[\s-]+".join(map(re.escape, pieces)), said) is not None
 
 

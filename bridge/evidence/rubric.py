@@ -1,5 +1,6 @@
 """A rubric, and the words in a conversation that bear on each of its criteria. There is never a score."""
 
+import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
@@ -49,4 +50,4 @@ class Rubric(BaseModel):
 
 
 def _stemmed(text: str) -> str:
-    return f" {' '.join(stem(word) for word in words(text.lower()))} "
+    return f" {' '.join(stem(word) for word in words(unicodedata.normalize('NFC', text).lower()))} "

@@ -11,7 +11,7 @@ _ASIDE = re.compile(
 )
 # Broken-off words ("wh-"), dashes and ellipses.
 _FRAGMENT = re.compile(r"(?<!\S)(?:[\w']+-|[-=|]+)(?!\S)|\.{3,}|…")
-_STUTTER = re.compile(r"\b((?:[\w']+ ){0,2}[\w']+),? (?=\1\b(?!'))", re.IGNORECASE)
+_STUTTER = re.compile(r"(?<![\w'])((?:[\w']+ ){0,2}[\w']+),? (?=\1\b(?!'))", re.IGNORECASE)
 _OPENERS = re.compile(
     r"(?:(?:so|and|but|ok|okay|well|yeah|yes|no|right|alright|all right|oh|hey|now|then|also|like|wait|sorry|anyway"
     r"|cool|great|thanks|please|hang on|just curious|out of curiosity|by the way|one more thing|the other thing is"

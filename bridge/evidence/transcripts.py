@@ -1,12 +1,16 @@
 """Reading a saved or pasted transcript: plain `Name: text`, WebVTT, SRT or JSON lines."""
 
 import html
+import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, ValidationError
+
+from sanitize import strip_escapes
 
 # An eight-hour meeting in the wordiest format is about half of this.
 MAX_CHARS = 10_000_000
@@ -59,13 +63,14 @@ def parse_transcript(text: str) -> list[Line]:
     if len(text) > MAX_CHARS:
         raise TranscriptError(f"the transcript is longer than {MAX_CHARS:,} characters")
     # Not splitlines(): JSON strings may hold a raw U+2028.
-    rows = [
-        (number, " ".join(row.split())) for number, row in enumerate(re.split(r"\r\n?|\n", text.lstrip("\ufeff")), 1)
-    ]
+    text = unicodedata.normalize("NFC", text.lstrip("\ufeff"))
+    rows = [(number, " ".join(strip_escapes(row).split())) for number, row in enumerate(re.split(r"\r\n?|\n", text), 1)]
     filled = [(number, row) for number, row in rows if row]
     if binary := next((number for number, row in filled if "\0" in row), None):
         raise TranscriptError(f"line {binary}: this is not text; save the transcript as UTF-8")
-    if filled and filled[0][1].startswith("{"):
+    if re.match(r"\s*\[\s*\{", text):
+        lines = _json_lines(_items_of(text))
+    elif any(re.match(r'\{\s*("|$)', row) for _, row in filled[:3]):
         lines = _json_lines(filled)
     elif filled and (filled[0][1].upper().startswith("WEBVTT") or any(_looks_timed(row) for _, row in filled[:3])):
         lines = list(_cues(rows))
@@ -74,6 +79,14 @@ def parse_transcript(text: str) -> list[Line]:
     if not (lines := [line for line in lines if line.text]):
         raise TranscriptError("line 1: the transcript holds no speech")
     return lines
+
+
+def _items_of(array: str) -> list[tuple[int, str]]:
+    try:
+        items = TypeAdapter(list[JsonValue]).validate_json(array)
+    except ValidationError as error:
+        raise TranscriptError(error.errors()[0]["msg"]) from None
+    return [(number, json.dumps(item)) for number, item in enumerate(items, 1)]
 
 
 def _json_lines(rows: list[tuple[int, str]]) -> list[Line]:
