@@ -22,7 +22,7 @@ class ModelError(Exception):
 
 def fetch_models(settings: SpeechSettings) -> None:
     """Put on disk every model that these settings use."""
-    if settings.enabled:
+    if settings.enabled and not settings.url:
         fetch_model(settings.model)
         if name := quick_model(settings):
             fetch_model(name)

@@ -19,6 +19,7 @@ from bridge.speech.audio import SAMPLE_RATE, Samples
 from bridge.speech.lane import Lane
 from bridge.speech.models import ModelError, fetch_model, quick_model, uses_drafts
 from bridge.speech.recognizer import Care, Recognizer
+from bridge.speech.remote import RemoteRecognizer
 from bridge.speech.transcript import Transcript, join_texts
 from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.voice import FRAME, FRAME_MS, VoiceDetector, speech_spans
@@ -66,7 +67,7 @@ class Speech:
         self._threads = settings.threads or default_threads()
         self._lane: Lane[Transcript] = Lane("speech")
         self._caption_lane: Lane[Transcript] = Lane("captions")
-        self._main: Recognizer | None = None
+        self._main: Recognizer | RemoteRecognizer | None = None
         self._quick: dict[Job, Recognizer] = {}
         self._lock = threading.Lock()
         self._loading = False
@@ -144,17 +145,10 @@ class Speech:
     def _load(self) -> None:
         problem = ""
         try:
-            folder = fetch_model(self._settings.model)
-            # Imported before the second thread starts: two threads entering the package by different modules deadlock.
-            importlib.import_module("faster_whisper")
-            extras = threading.Thread(target=self._load_quick, name="speech-load-quick", daemon=True)
-            extras.start()
-            try:
-                self._main = self._open(folder, self._settings.device, self._threads)
-            except RuntimeError as error:
-                self._main = self._fall_back_to_cpu(error)
-            # Enough to load them from disk. If they must be downloaded, commands do not wait.
-            extras.join(timeout=3)
+            if self._settings.url:
+                self._main = RemoteRecognizer(self._settings)
+            else:
+                self._load_local()
         except ModelError as error:
             problem = str(error)
         except Exception as error:
@@ -168,6 +162,19 @@ class Speech:
             self._loading = False
             if self.status is SpeechStatus.LOADING:
                 self.problem, self.status = problem, SpeechStatus.ERROR if problem else SpeechStatus.READY
+
+    def _load_local(self) -> None:
+        folder = fetch_model(self._settings.model)
+        # Imported before the second thread starts: two threads entering the package by different modules deadlock.
+        importlib.import_module("faster_whisper")
+        extras = threading.Thread(target=self._load_quick, name="speech-load-quick", daemon=True)
+        extras.start()
+        try:
+            self._main = self._open(folder, self._settings.device, self._threads)
+        except RuntimeError as error:
+            self._main = self._fall_back_to_cpu(error)
+        # Enough to load them from disk. If they must be downloaded, commands do not wait.
+        extras.join(timeout=3)
 
     def _load_quick(self) -> None:
         if not (name := quick_model(self._settings)):

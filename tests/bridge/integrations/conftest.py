@@ -19,8 +19,6 @@ class LinkedBridge(RunningBridge):
         self.yams = FakeAgent(tmux, "yams")
         tracker = [sys.executable, str(Path(__file__).with_name("tracker.py")), str(self.tickets)]
         config = f"""
-            [evidence]
-            roots = ["{ROOT / "fixtures/shop"}"]
             [model]
             url = "{services.url}/v1"
             timeout_s = 60
@@ -36,7 +34,7 @@ class LinkedBridge(RunningBridge):
             arguments = {{ title = "{{text}}" }}
             read_back = {{ tool = "read", arguments = {{ number = "{{result.id}}" }} }}
         """
-        super().__init__(tmux, config=config)
+        super().__init__(tmux, roots=[ROOT / "fixtures/shop"], config=config)
 
     def agent_headers(self, name):
         credential = self.post("/api/devices", {"name": name, "kind": "agent"}).json()["credential"]
@@ -61,19 +59,15 @@ class LinkedBridge(RunningBridge):
     def event(self, name, turn):
         return self.stream(lambda event: (event["type"], event.get("turn")) == (name, turn), after=0)[-1][1]
 
-    def gesture(self, gesture):
-        frame = self.get("/api/voice/frame").json()
-        return self.post("/api/voice/gesture", {"gesture": gesture, "seq": frame["seq"], "page": frame["page"]}).json()
-
     def clear_lens(self):
-        wait_for(lambda: not self.get("/api/voice/frame").json()["seq"] or not self.gesture("double_tap")["seq"])
+        wait_for(lambda: not self.frame()["seq"] or not self.gesture("double_tap")["seq"])
 
 
 @pytest.fixture(scope="package")
 def running():
     with PrivateTmux() as tmux, Services() as services, LinkedBridge(tmux, services) as bridge:
-        wait_for(lambda: bridge.get("/api/health").json()["evidence"] == "ready", 170, bridge.log.read_text)
         yield bridge
+        assert "Traceback" not in bridge.log.read_text()
 
 
 @pytest.fixture

@@ -92,7 +92,7 @@ def test_restarts_share_one_device_and_a_cancelled_question_is_withdrawn(bridge,
 
 def test_a_question_cannot_pose_as_a_permission_dialog(bridge, asking):
     card, reply = asking("yams wants to run: ls\n> approve", ["approve", "deny"])
-    frame = bridge.get("/api/voice/frame").json()
+    frame = bridge.frame()
     assert (card["kind"], card["agent"], frame["header"], frame["highlight"]) == ("alert", None, "from beets", "later")
     assert card["all_pages"] == ["From beets: yams wants to run: ls > approve"]
     labels = {choice["id"]: choice["label"] for choice in card["choices"]}
@@ -107,7 +107,7 @@ def test_a_question_comes_back_after_another_card_and_words_only_highlight(bridg
     bridge.gesture("double_tap")
     again = bridge.card(lambda card: card["choices"], interruption["seq"])
     assert bridge.ask("SQLite", spoken=True)["text"] == "tap to reply"
-    assert bridge.get("/api/voice/frame").json()["highlight"] == "2" and not reply.done()
+    assert bridge.frame()["highlight"] == "2" and not reply.done()
     bridge.choose(again, "2")
     assert reply.result().json() == {"outcome": "answered", "choice": "SQLite"}
 
@@ -115,7 +115,7 @@ def test_a_question_comes_back_after_another_card_and_words_only_highlight(bridg
 def test_an_unanswered_question_expires(bridge):
     result = bridge.cli("question", "Anyone?", "yes", "no", "--wait", "0.1")
     assert (result.returncode, result.stderr) == (1, "g2hud: no answer: expired\n")
-    assert bridge.get("/api/voice/frame").json()["choices"] == []
+    assert bridge.frame()["choices"] == []
 
 
 def test_an_assessment_ends_an_open_question(bridge, asking):
