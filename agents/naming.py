@@ -2,11 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from agents.model import Target
 from agents.reading.shell import SHELLS
 from agents.tmux import Listing
+from sanitize import redact
+
+# Names are worked out at every scan, and seldom change.
+_masked = lru_cache(maxsize=2048)(redact)
 
 
 def name_panes(listings: Sequence[Listing]) -> dict[Target, str]:
@@ -23,7 +28,7 @@ def name_panes(listings: Sequence[Listing]) -> dict[Target, str]:
             return listing.session
         return PurePosixPath(listing.folder).name or listing.window or listing.session
 
-    return {listing.target: name(listing) for listing in listings}
+    return {listing.target: _masked(name(listing)) for listing in listings}
 
 
 def label_panes(names: Mapping[Target, str]) -> dict[Target, str]:

@@ -84,7 +84,7 @@ class Turns:
             if card.turn in followed:
                 continue
             fate = "nothing was done" if card.choices else f'"{clip(card.pages[0], 100)}" may or may not have finished'
-            ending = wording.error(turn, f"The bridge restarted: {fate}.", needs=card.needs)
+            ending = wording.error(turn, f"The bridge restarted: {fate}.", needs=card.needs, agent=card.agent)
             self._display.publish(
                 ending.but(arrival=Arrival.PROMPT, rank=Rank.FLEETING if card.choices else Rank.FAILURE)
             )

@@ -1,5 +1,6 @@
 """Answering an agent's dialog. Every answer is bound to the appearance of it that the wearer was shown."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -20,7 +21,8 @@ from bridge.hud.lenses import Lenses
 from bridge.sessions.authority import Turn
 from sanitize import literal, plain
 
-DONE = {"approve": "approved once", "deny": "denied", "trust": "folder trusted"}
+DONE = {"approve": "approved once", "deny": "denied", "trust": "folder trusted", "submit": "answers submitted"}
+OBJECTION = re.compile(r"\W*(?:no|nope|don't|do not|not|never|wait|instead)\b", re.IGNORECASE)
 
 
 class Asked(Decision):
@@ -56,6 +58,8 @@ class Asked(Decision):
                 return False
         elif command in (Simple.YES, Simple.CONFIRM, Simple.NO):
             self._dialogs.point_at(turn, self._agent, "deny" if command is Simple.NO else "approve")
+        elif isinstance(command, FreeWords) and OBJECTION.match(text) and agent_cards.takes_reason(self._agent):
+            self._dialogs.deny_with_reason(turn, self._agent, text.strip(), confirmed=False)
         else:
             return False
         return True
@@ -179,10 +183,15 @@ class Dialogs:
     def _report(self, turn: Turn, before: Agent, after: Agent, done: str, option: str) -> None:
         same = after.dialog_id == before.dialog_id
         if after.reading.dialog and (same or _dialog_of(before).kind is DialogKind.QUESTION):
-            self.point_at(turn, after, option if same else LATER.id)
+            self.point_at(turn, after, option if same and option != LATER.id else _opening_choice(after))
         else:
             text = f"{wording.name_of(after)}: {done}."
             self._display.publish(wording.notice(turn, text, rank=Rank.FLEETING, **wording.about(after)))
+
+
+def _opening_choice(agent: Agent) -> str:
+    """A page that only reviews the wearer's own answers needs one tap, not a swipe and a tap."""
+    return "submit" if not _labels(_dialog_of(agent)) else LATER.id
 
 
 def _dialog_of(agent: Agent) -> Dialog:

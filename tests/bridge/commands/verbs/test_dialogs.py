@@ -48,6 +48,7 @@ def test_typed_words_never_answer_what_the_typist_was_not_given(tmux, yams, brid
 def test_a_denial_can_carry_a_reason(yams, bridge):
     yams.ask_permission("git push --force")
     dialog(bridge)
+    assert bridge.ask("no, push it normally", spoken=True)["text"] == "Deny, then tell yams: no, push it normally"
     proposal = bridge.ask("deny, because we never force push", spoken=True)
     assert proposal["kind"] == "proposal"
     bridge.choose(proposal, "confirm")
