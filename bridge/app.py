@@ -2,8 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -69,144 +68,118 @@ from bridge.speech.worker import Speech
 SWEEP_S = 2
 
 
-@dataclass(frozen=True)
-class Bridge:
-    """The parts that the doors call."""
+class Core:
+    """What every feature stands on: the record, the HUD, and the running of turns and proposals."""
 
-    settings: Settings
-    devices: Devices
-    sessions: Sessions
-    journal: Journal
-    fleet: Fleet
-    speech: Speech
-    display: Display
-    lenses: Lenses
-    directory: Directory
-    dispatcher: Dispatcher
-    choosing: Choosing
-    controls: Controls
-    talking: Talking
-    chat: Chat
-    paging: Paging
-    meetings: Meetings
-    library: Library
-    searching: Searching
-    briefing: Briefing
-    conversation: Conversation
-    capture: Capture
-    asking: Asking
-    tools: Tools
-    rehearsal: Rehearsal
-    coverage: Coverage
-    review: Review
-    facts: Facts
-
-
-@contextmanager
-def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
-    """Run a bridge for the length of the block. It is ready for text at once; models load in the background."""
-    with ExitStack() as closing:
-        rulebook = load_rules(home.rules)
-        fleet = Fleet(_hosts(settings), rulebook)
-        speech = Speech(settings.speech)
-        roots, memory_url = [*settings.evidence.roots, home.facts], settings.evidence.memory_url
-        library = Library(roots, home.index, should_yield=lambda: speech.busy, memory_url=memory_url)
-        facts = Facts(home.facts, library)
-        scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
-
-        database = Database(home.database)
-        closing.callback(database.close)
-        journal = Journal(database)
-        sessions = Sessions(database, journal)
-        devices = Devices(database, home.owner_token())
-
-        store = CardStore(database, home.answers)
-        display = Display(store, sessions)
-        display.expects_reader = any(device.kind is DeviceKind.APP for device in devices.all())
-        lenses = Lenses(display, store, sessions)
-
-        turns = Turns(database, display)
-        proposer = Proposer(Proposals(sessions, journal), sessions, turns, display, scheduler)
-        choosing = Choosing(turns, display)
-        directory = Directory(fleet, settings.agents, tuple(rulebook.names), sessions, display, store, proposer)
-        phrasing = Phrasing(settings.model, sessions, journal, turns, display)
-        attention = Attention(database, phrasing, sessions, display)
-        stall_after_s = settings.agents.stall_after_s
-        watching = Watching(fleet, directory, attention, scheduler, sessions, database, turns, display, stall_after_s)
-        sending = Sending(fleet, directory, proposer, attention, watching, sessions, database, display)
-        dialogs = Dialogs(fleet, directory, proposer, sending, attention, turns, display, lenses)
-        alerts = Alerts(fleet, attention, dialogs, watching, display)
-        checking = Checking(fleet, directory, dialogs, attention, sessions, turns, display)
-        running = Running(fleet, settings.agents, directory, proposer, sessions, turns, display)
-        paging = Paging(display, sessions, database)
-        briefing = Briefing(library, sessions, database, display)
-        searching = Searching(library, briefing, phrasing, proposer, sessions, journal, turns, display)
-        conversation = Conversation(searching, briefing, sessions, turns, display)
-        rehearsal = Rehearsal(briefing, sessions, display, lenses)
-        meetings = Meetings(sessions, rehearsal, store, display, lenses)
-        coverage = Coverage(sessions, database, display)
-        review = Review(settings.sessions.keep_days, searching, coverage, sessions, journal, store, display)
-        remembering = Remembering(facts, conversation, proposer, sessions, journal, display)
-        following_up = FollowingUp(
-            settings.actions.editor,
-            fleet,
-            directory,
-            sending,
-            attention,
-            searching,
-            conversation,
-            proposer,
-            sessions,
-            display,
-        )
-        conversation.without_own_voice = rehearsal.without_own_voice
-        conversation.subscribe(rehearsal.hear)
-        conversation.subscribe(coverage.hear)
-        if settings.actions.offer:
-            conversation.subscribe(Offers(remembering, following_up, library, sessions).hear)
-        taps = {Purpose.REHEARSAL: rehearsal.tap, Purpose.INTERVIEWER_ASSIST: coverage.suggest_next}
-        capture = Capture(speech, library, conversation, meetings, sessions, lenses)
-        web = WebSearching(settings.web, searching, proposer, sessions, journal, display)
-        tools = Tools(settings.mcp, settings.tools, proposer, sessions, journal, turns, display)
-        guessing = Guessing(phrasing, fleet, checking, sending, proposer, sessions, display)
-        brain = None
-        if name := settings.agents.brain:
-            brain = Brain(
-                name,
-                settings.speech.language,
-                home.answers / "brain.txt",
-                directory,
-                sending,
-                attention,
-                scheduler,
-                display,
-            )
-        loose_words = LooseWords(directory, sending, searching, tools, guessing, brain, turns, display)
-
-        handlers: Handlers = {
-            model.Check: checking.check,
-            Simple.FLEET: lambda turn, _: checking.fleet(turn),
-            model.Send: sending.send,
-            model.Approve: dialogs.respond,
-            model.Deny: dialogs.respond,
-            model.Answer: dialogs.respond,
-            model.Interrupt: running.interrupt,
-            model.Start: running.start,
-            model.Watch: watching.watch,
-            model.Unwatch: watching.unwatch,
+    def __init__(self, settings: Settings, home: Home, database: Database) -> None:
+        self.database = database
+        self.journal = Journal(database)
+        self.sessions = sessions = Sessions(database, self.journal)
+        self.devices = Devices(database, home.owner_token())
+        self.store = CardStore(database, home.answers)
+        self.display = display = Display(self.store, sessions)
+        display.expects_reader = any(device.kind is DeviceKind.APP for device in self.devices.all())
+        self.lenses = Lenses(display, self.store, sessions)
+        self.scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
+        self.turns = Turns(database, display)
+        self.proposer = Proposer(Proposals(sessions, self.journal), sessions, self.turns, display, self.scheduler)
+        self.choosing = Choosing(self.turns, display)
+        self.phrasing = Phrasing(settings.model, sessions, self.journal, self.turns, display)
+        self.paging = paging = Paging(display, sessions, database)
+        self.handlers: Handlers = {
             Simple.MORE: lambda turn, _: paging.turn_page(turn, 1),
             Simple.BACK: lambda turn, _: paging.turn_page(turn, -1),
             Simple.AGAIN: lambda turn, _: paging.turn_page(turn, 0),
             Simple.HELP: lambda turn, _: paging.help(turn),
             Simple.QUIET: lambda turn, _: paging.set_quiet(turn, True),
             Simple.UNQUIET: lambda turn, _: paging.set_quiet(turn, False),
-            model.FreeWords: loose_words.route,
-            **dict.fromkeys((Simple.YES, Simple.NO, Simple.CONFIRM), loose_words.yes_or_no),
-            **dict.fromkeys((Simple.CANCEL, Simple.LATER), loose_words.cancel),
+        }
+
+
+class AgentSide:
+    """The fleet, its verbs and its alerts."""
+
+    def __init__(self, settings: Settings, home: Home, core: Core) -> None:
+        sessions, turns, proposer, display = core.sessions, core.turns, core.proposer, core.display
+        agents, rulebook = settings.agents, load_rules(home.rules)
+        self.fleet = fleet = Fleet(_hosts(settings), rulebook)
+        self.directory = directory = Directory(
+            fleet, agents, tuple(rulebook.names), sessions, display, core.store, proposer
+        )
+        self.attention = attention = Attention(core.database, core.phrasing, sessions, display)
+        self.watching = watching = Watching(
+            fleet, directory, attention, core.scheduler, sessions, core.database, turns, display, agents.stall_after_s
+        )
+        self.sending = sending = Sending(
+            fleet, directory, proposer, attention, watching, sessions, core.database, display
+        )
+        dialogs = Dialogs(fleet, directory, proposer, sending, attention, turns, display, core.lenses)
+        checking = Checking(fleet, directory, dialogs, attention, sessions, turns, display)
+        running = Running(fleet, agents, directory, proposer, sessions, turns, display)
+        self.guessing = Guessing(core.phrasing, fleet, checking, sending, proposer, sessions, display)
+        self.brain = None
+        if agents.brain:
+            language, answer_file = settings.speech.language, home.answers / "brain.txt"
+            self.brain = Brain(
+                agents.brain, language, answer_file, directory, sending, attention, core.scheduler, display
+            )
+        for watcher in (Alerts(fleet, attention, dialogs, watching, display), watching):
+            fleet.subscribe(watcher.on_change)
+            core.scheduler.add_job(watcher.sweep, "interval", seconds=SWEEP_S)
+        self.handlers: Handlers = {
+            model.Check: checking.check,
+            Simple.FLEET: lambda turn, _: checking.fleet(turn),
+            model.Send: sending.send,
+            **dict.fromkeys((model.Approve, model.Deny, model.Answer), dialogs.respond),
+            model.Interrupt: running.interrupt,
+            model.Start: running.start,
+            model.Watch: watching.watch,
+            model.Unwatch: watching.unwatch,
+        }
+
+
+class EvidenceSide:
+    """The library, the sessions that listen, and what is done with what they hear."""
+
+    def __init__(self, settings: Settings, home: Home, core: Core, agents: AgentSide, speech: Speech) -> None:
+        sessions, journal, proposer, display = core.sessions, core.journal, core.proposer, core.display
+        roots, memory_url = [*settings.evidence.roots, home.facts], settings.evidence.memory_url
+        self.library = library = Library(roots, home.index, should_yield=lambda: speech.busy, memory_url=memory_url)
+        self.facts = Facts(home.facts, library)
+        self.briefing = briefing = Briefing(library, sessions, core.database, display)
+        self.searching = searching = Searching(
+            library, briefing, core.phrasing, proposer, sessions, journal, core.turns, display
+        )
+        self.conversation = conversation = Conversation(searching, briefing, sessions, core.turns, display)
+        self.rehearsal = rehearsal = Rehearsal(briefing, sessions, display, core.lenses)
+        self.coverage = coverage = Coverage(sessions, core.database, display)
+        self.meetings = meetings = Meetings(sessions, rehearsal, core.store, display, core.lenses)
+        self.capture = Capture(speech, library, conversation, meetings, sessions, core.lenses)
+        self.review = Review(settings.sessions.keep_days, searching, coverage, sessions, journal, core.store, display)
+        web = WebSearching(settings.web, searching, proposer, sessions, journal, display)
+        remembering = Remembering(self.facts, conversation, proposer, sessions, journal, display)
+        to_agents = agents.fleet, agents.directory, agents.sending, agents.attention
+        following_up = FollowingUp(
+            settings.actions.editor, *to_agents, searching, conversation, proposer, sessions, display
+        )
+
+        conversation.without_own_voice = rehearsal.without_own_voice
+        conversation.subscribe(rehearsal.hear)
+        conversation.subscribe(coverage.hear)
+        if settings.actions.offer:
+            conversation.subscribe(Offers(remembering, following_up, library, sessions).hear)
+        core.scheduler.add_job(self.capture.sweep, "interval", seconds=SWEEP_S)
+        core.scheduler.add_job(self.review.sweep, "interval", hours=1, next_run_time=datetime.now(UTC))
+
+        taps = {Purpose.REHEARSAL: rehearsal.tap, Purpose.INTERVIEWER_ASSIST: coverage.suggest_next}
+        self.handlers: Handlers = {
             model.StartSession: lambda turn, command: meetings.start(turn, Policy.freeze(Purpose(command.purpose))),
+            Simple.PAUSE_SESSION: lambda turn, _: meetings.pause(turn),
+            Simple.RESUME_SESSION: lambda turn, _: meetings.resume(turn),
+            Simple.STOP_SESSION: lambda turn, _: meetings.stop(turn),
+            AnswerLatest: lambda turn, _: taps.get(sessions.current.purpose, conversation.answer_latest)(turn),
             model.Search: lambda turn, command: searching.ask(turn, command.query),
             model.WebSearch: web.propose,
-            AnswerLatest: lambda turn, _: taps.get(sessions.current.purpose, conversation.answer_latest)(turn),
             model.Remember: lambda turn, command: remembering.remember(turn, command.fact),
             model.Forget: remembering.forget,
             Simple.FACTS: lambda turn, _: remembering.list_facts(turn),
@@ -216,76 +189,74 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
             model.HandOver: following_up.hand_over,
             Simple.NEXT_QUESTION: lambda turn, _: rehearsal.next_question(turn),
             Simple.COVERAGE: lambda turn, _: coverage.show(turn),
-            Simple.PAUSE_SESSION: lambda turn, _: meetings.pause(turn),
-            Simple.RESUME_SESSION: lambda turn, _: meetings.resume(turn),
-            Simple.STOP_SESSION: lambda turn, _: meetings.stop(turn),
         }
-        dispatcher = Dispatcher(handlers, directory, choosing, sessions, turns, display)
-        talking = Talking(speech, directory, dispatcher, choosing, sessions, turns, display, lenses)
-        controls = Controls(Gestures(display, lenses, store), choosing, dispatcher, talking, sessions, display, lenses)
 
+
+class Bridge:
+    """Both sides, and the ways in that they share: words, audio, gestures and other tools."""
+
+    def __init__(self, settings: Settings, home: Home, database: Database) -> None:
+        self.settings = settings
+        self.speech = Speech(settings.speech)
+        self.core = core = Core(settings, home, database)
+        self.agents = agents = AgentSide(settings, home, core)
+        self.evidence = evidence = EvidenceSide(settings, home, core, agents, self.speech)
+
+        sessions, turns, display, lenses = core.sessions, core.turns, core.display, core.lenses
+        directory, choosing = agents.directory, core.choosing
+        self.asking = Asking(sessions, display)
+        self.tools = Tools(settings.mcp, settings.tools, core.proposer, sessions, core.journal, turns, display)
+        loose_words = LooseWords(
+            directory, agents.sending, evidence.searching, self.tools, agents.guessing, agents.brain, turns, display
+        )
+        handlers: Handlers = {
+            **core.handlers,
+            **agents.handlers,
+            **evidence.handlers,
+            model.FreeWords: loose_words.route,
+            **dict.fromkeys((Simple.YES, Simple.NO, Simple.CONFIRM), loose_words.yes_or_no),
+            **dict.fromkeys((Simple.CANCEL, Simple.LATER), loose_words.cancel),
+        }
+        self.dispatcher = dispatcher = Dispatcher(handlers, directory, choosing, sessions, turns, display)
+        self.talking = Talking(self.speech, directory, dispatcher, choosing, sessions, turns, display, lenses)
+        gestures = Gestures(display, lenses, core.store)
+        self.controls = Controls(gestures, choosing, dispatcher, self.talking, sessions, display, lenses)
+        self.chat = Chat(dispatcher, directory, choosing, display)
+
+
+@contextmanager
+def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
+    """Run a bridge for the length of the block. It is ready for text at once; models load in the background."""
+    with closing(Database(home.database)) as database, ExitStack() as running:
+        bridge = Bridge(settings, home, database)
+        core, agents, evidence = bridge.core, bridge.agents, bridge.evidence
         if database.set_aside:
             text = f"The database was damaged and is kept as {database.set_aside.name}. Pair your devices again."
-            display.publish(wording.error(Turn(BRIDGE), text))
-        sending.recover()
-        turns.recover(store, watching.turns())
-        fleet.subscribe(alerts.on_change)
-        fleet.subscribe(watching.on_change)
-        for sweep in (alerts.sweep, watching.sweep, capture.sweep):
-            scheduler.add_job(sweep, "interval", seconds=SWEEP_S)
-        scheduler.add_job(review.sweep, "interval", hours=1, next_run_time=datetime.now(UTC))
-        threading.Thread(target=display.run, name="display", daemon=True).start()
-        threading.Thread(target=sanitize.warm_up, name="secret-scanner", daemon=True).start()
-        for close in (
-            library.close,
-            turns.close,
-            conversation.close,
-            display.close,
-            speech.close,
-            capture.close,
-            fleet.close,
-            sending.close,
-            scheduler.shutdown,
-        ):
-            closing.callback(close)
-        scheduler.start()
-        stopped = threading.Event()
-        closing.callback(stopped.set)
-        threading.Thread(target=keep_on_time, args=(scheduler, stopped), name="clock", daemon=True).start()
-        fleet.start()
-        speech.start()
-        if settings.evidence.roots or facts.all():
-            library.start()
+            core.display.publish(wording.error(Turn(BRIDGE), text))
+        agents.sending.recover()
+        core.turns.recover(core.store, agents.watching.turns())
 
-        yield Bridge(
-            settings=settings,
-            devices=devices,
-            sessions=sessions,
-            journal=journal,
-            fleet=fleet,
-            speech=speech,
-            display=display,
-            lenses=lenses,
-            directory=directory,
-            dispatcher=dispatcher,
-            choosing=choosing,
-            controls=controls,
-            talking=talking,
-            chat=Chat(dispatcher, directory, choosing, display),
-            paging=paging,
-            meetings=meetings,
-            library=library,
-            searching=searching,
-            briefing=briefing,
-            conversation=conversation,
-            capture=capture,
-            asking=Asking(sessions, display),
-            tools=tools,
-            rehearsal=rehearsal,
-            coverage=coverage,
-            review=review,
-            facts=facts,
-        )
+        # They stop in reverse: first whatever makes work, last whatever that work needs.
+        for part in (evidence.library, core.turns, evidence.conversation, core.display, bridge.speech):
+            running.callback(part.close)
+        stopped = threading.Event()
+        for stop in (
+            evidence.capture.close,
+            agents.fleet.close,
+            agents.sending.close,
+            core.scheduler.shutdown,
+            stopped.set,
+        ):
+            running.callback(stop)
+
+        core.scheduler.start()
+        for work in (core.display.run, sanitize.warm_up, lambda: keep_on_time(core.scheduler, stopped)):
+            threading.Thread(target=work, daemon=True).start()
+        agents.fleet.start()
+        bridge.speech.start()
+        if settings.evidence.roots or evidence.facts.all():
+            evidence.library.start()
+        yield bridge
 
 
 def _hosts(settings: Settings) -> list[HostSpec]:

@@ -25,17 +25,17 @@ def agent_routes(bridge: Bridge, door: Door) -> Blueprint:
     def agents() -> ResponseReturnValue:
         """Every pane, those who wait first."""
         door.admit(Action.VIEW, Action.AGENTS)
-        bridge.fleet.refresh()
-        listed = [_public(agent) for agent in sorted(bridge.fleet.agents(), key=urgency)]
-        return {"agents": listed, "unreachable": bridge.fleet.problems()}
+        bridge.agents.fleet.refresh()
+        listed = [_public(agent) for agent in sorted(bridge.agents.fleet.agents(), key=urgency)]
+        return {"agents": listed, "unreachable": bridge.agents.fleet.problems()}
 
     @routes.get("/<path:name>/explain")
     @shaped(replies.Explained)
     def explain(name: str) -> ResponseReturnValue:
         """Why an agent's state was chosen."""
         turn = Turn(door.admit(Action.VIEW, Action.AGENTS))
-        known, _ = bridge.directory.for_reading(turn, bridge.directory.named_exactly(name))
-        agent = bridge.fleet.look(known.target)
+        known, _ = bridge.agents.directory.for_reading(turn, bridge.agents.directory.named_exactly(name))
+        agent = bridge.agents.fleet.look(known.target)
         card = describe(name_of(agent), agent.reading)
         return {**_public(agent), "why": [redact(reason) for reason in agent.reading.why], "card": card}
 
@@ -44,8 +44,8 @@ def agent_routes(bridge: Bridge, door: Door) -> Blueprint:
     def send(name: str) -> ResponseReturnValue:
         """Send a message to the agent of exactly this name."""
         caller, message = door.admit(Action.CONTROL, Action.AGENTS), body(schemas.Message)
-        who = bridge.directory.named_exactly(name)
-        bridge.directory.for_reading(Turn(caller), who)
+        who = bridge.agents.directory.named_exactly(name)
+        bridge.agents.directory.for_reading(Turn(caller), who)
         return {"turn": bridge.dispatcher.run(caller, Send(who, message.text), message.request_id)}, 202
 
     return routes

@@ -32,14 +32,14 @@ class Door:
         credentials = request.authorization
         if credentials is None or credentials.type != "bearer" or not credentials.token:
             raise BadCredential("send `Authorization: Bearer TOKEN`: `g2hud token` prints the owner's")
-        caller = self._bridge.devices.identify(credentials.token)
+        caller = self._bridge.core.devices.identify(credentials.token)
         for action in actions:
-            self._bridge.sessions.authorize(caller, action)
+            self._bridge.core.sessions.authorize(caller, action)
         return caller
 
     def may_upload(self, token: str) -> bool:
         try:
-            return Scope.CONTROL in self._bridge.devices.identify(token).scopes
+            return Scope.CONTROL in self._bridge.core.devices.identify(token).scopes
         except BadCredential:
             return False
 
@@ -55,14 +55,14 @@ class Door:
             oldest.set()
             self.wake()
         try:
-            yield lambda: self._closed or evicted.is_set() or hung_up() or not self._bridge.devices.knows(caller)
+            yield lambda: self._closed or evicted.is_set() or hung_up() or not self._bridge.core.devices.knows(caller)
         finally:
             with self._lock:
                 self._waiters = [waiter for waiter in self._waiters if waiter is not evicted]
 
     def wake(self) -> None:
-        self._bridge.display.wake()
-        self._bridge.journal.wake()
+        self._bridge.core.display.wake()
+        self._bridge.core.journal.wake()
 
     def close(self) -> None:
         self._closed = True

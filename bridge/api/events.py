@@ -20,7 +20,7 @@ HEARTBEAT_S = 5
 
 def event_routes(bridge: Bridge, door: Door) -> Blueprint:
     routes = Blueprint("events", __name__, url_prefix="/api")
-    journal = bridge.journal
+    journal = bridge.core.journal
 
     @routes.get("/events")
     @shaped(EVENT_STREAM, query=schemas.EventQuery, headers=schemas.EventHeaders)
@@ -38,7 +38,7 @@ def event_routes(bridge: Bridge, door: Door) -> Blueprint:
                     entries = journal.since(sequence)
                     for entry in entries:
                         sequence = entry["sequence"]
-                        yield encode(disclosed(entry, caller, bridge.sessions.current))
+                        yield encode(disclosed(entry, caller, bridge.core.sessions.current))
                     if not entries:
                         journal.wait(sequence, HEARTBEAT_S, gave_up)
                         yield "" if journal.last_sequence > sequence else ": ok\n\n"

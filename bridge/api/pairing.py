@@ -14,7 +14,7 @@ from bridge.sessions.devices import CODE_LIFETIME_S, TOKEN_LIFETIME_S
 
 def pairing_routes(bridge: Bridge, door: Door, origin: str) -> Blueprint:
     routes = Blueprint("pairing", __name__, url_prefix="/api")
-    devices = bridge.devices
+    devices = bridge.core.devices
 
     @routes.post("/pair")
     @shaped(replies.Paired, body=schemas.Pair, public=True)

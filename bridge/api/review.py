@@ -22,24 +22,24 @@ def review_routes(bridge: Bridge, door: Door) -> Blueprint:
         """The sessions on record, newest first. With `all`, the standing ones too."""
         door.admit(Action.VIEW, Action.REVIEW)
         everything = query(schemas.SessionsQuery).all
-        return {"sessions": [each.public() for each in bridge.sessions.all() if everything or not each.standing]}
+        return {"sessions": [each.public() for each in bridge.core.sessions.all() if everything or not each.standing]}
 
     @routes.get("/sessions/<session_id>")
     @shaped(replies.Review)
     def review(session_id: str) -> ResponseReturnValue:
         """A session's transcript, questions, cards, openings, decisions, actions and coverage."""
         door.admit(Action.VIEW, Action.REVIEW)
-        return bridge.review.of(session_id)
+        return bridge.evidence.review.of(session_id)
 
     @routes.get("/sessions/<session_id>/export")
     @shaped("text/markdown", "application/jsonl", replies.Document, query=schemas.ExportQuery)
     def export_session(session_id: str) -> ResponseReturnValue:
         """A session as Markdown, JSON lines or its manifest."""
         door.admit(Action.VIEW, Action.REVIEW)
-        wanted, reviewed = query(schemas.ExportQuery).format, bridge.review.of(session_id)
+        wanted, reviewed = query(schemas.ExportQuery).format, bridge.evidence.review.of(session_id)
         if wanted == "markdown":
             return Response(export.as_markdown(reviewed), mimetype="text/markdown")
-        entries = bridge.journal.of_session(session_id)
+        entries = bridge.core.journal.of_session(session_id)
         if wanted == "jsonl":
             return Response(export.as_jsonl(session_id, entries), mimetype="application/jsonl")
         provider, adapter = ("remote", "openai-api") if bridge.settings.speech.url else ("local", "faster-whisper")
@@ -50,7 +50,7 @@ def review_routes(bridge: Bridge, door: Door) -> Blueprint:
     def delete(session_id: str) -> ResponseReturnValue:
         """Delete a session, with its text, cards and events."""
         door.admit(Action.CONTROL, Action.REVIEW)
-        bridge.review.delete(session_id)
+        bridge.evidence.review.delete(session_id)
         return "", 204
 
     @routes.get("/session/turns")
@@ -60,7 +60,7 @@ def review_routes(bridge: Bridge, door: Door) -> Blueprint:
         door.admit(Action.VIEW)
         listed = (
             {"id": said.id, "kind": said.kind, "at_s": said.at_s, "speaker_slot": said.slot, "text": said.text}
-            for said in bridge.conversation.recent(interim=True)
+            for said in bridge.evidence.conversation.recent(interim=True)
         )
         return {"turns": list(listed)}
 
@@ -69,7 +69,7 @@ def review_routes(bridge: Bridge, door: Door) -> Blueprint:
     def load_rubric() -> ResponseReturnValue:
         """Load a rubric, in place of the one before."""
         caller, rubric = door.admit(Action.CONTROL, Action.BRIEF), body(Rubric)
-        bridge.coverage.load(caller, rubric, bridge.conversation.recent())
+        bridge.evidence.coverage.load(caller, rubric, bridge.evidence.conversation.recent())
         return {"rubric_id": rubric.rubric_id, "criteria": len(rubric.criteria)}, 202
 
     @routes.get("/facts")
@@ -77,14 +77,14 @@ def review_routes(bridge: Bridge, door: Door) -> Blueprint:
     def facts() -> ResponseReturnValue:
         """The remembered facts, newest first."""
         door.admit(Action.VIEW, Action.SEARCH)
-        return {"facts": [vars(fact) for fact in bridge.facts.all()]}
+        return {"facts": [vars(fact) for fact in bridge.evidence.facts.all()]}
 
     @routes.delete("/facts/<fact_id>")
     @shaped(status=204)
     def forget(fact_id: str) -> ResponseReturnValue:
         """Forget a fact."""
         door.admit(Action.CONTROL, Action.USE_TOOLS)
-        if not bridge.facts.forget(fact_id):
+        if not bridge.evidence.facts.forget(fact_id):
             raise NotFound("no such fact: `g2hud facts` lists them")
         return "", 204
 

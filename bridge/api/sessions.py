@@ -23,7 +23,7 @@ def session_routes(bridge: Bridge, door: Door) -> Blueprint:
     def current() -> ResponseReturnValue:
         """The session in force."""
         door.admit(Action.VIEW)
-        return bridge.sessions.current.public()
+        return bridge.core.sessions.current.public()
 
     @routes.post("/start")
     @shaped(replies.Session, body=schemas.StartSession)
@@ -33,7 +33,7 @@ def session_routes(bridge: Bridge, door: Door) -> Blueprint:
         if asked.purpose is Purpose.STANDING:
             raise BadRequest("purpose: the standing session begins by itself when another stops")
         policy = Policy.freeze(asked.purpose, asked.actor_role, asked.policy)
-        return bridge.meetings.start(
+        return bridge.evidence.meetings.start(
             starting, policy, consented=asked.consent_confirmed, microphone=asked.microphone
         ).public()
 
@@ -41,25 +41,25 @@ def session_routes(bridge: Bridge, door: Door) -> Blueprint:
     @shaped(replies.Session)
     def pause() -> ResponseReturnValue:
         """Stop listening, and keep the session."""
-        return bridge.meetings.pause(turn()).public()
+        return bridge.evidence.meetings.pause(turn()).public()
 
     @routes.post("/resume")
     @shaped(replies.Session, body=schemas.Resume)
     def resume() -> ResponseReturnValue:
         """Listen again in the same session."""
-        return bridge.meetings.resume(turn(), microphone=body(schemas.Resume).microphone).public()
+        return bridge.evidence.meetings.resume(turn(), microphone=body(schemas.Resume).microphone).public()
 
     @routes.post("/stop")
     @shaped(replies.Session)
     def stop() -> ResponseReturnValue:
         """End the session."""
-        return bridge.meetings.stop(turn()).public()
+        return bridge.evidence.meetings.stop(turn()).public()
 
     @routes.post("/consent")
     @shaped(replies.Session, body=Consent)
     def consent() -> ResponseReturnValue:
         """Give or take back the consents named."""
         changing, changes = turn(), body(Consent).model_dump(exclude_unset=True)
-        return bridge.meetings.announce(changing, bridge.sessions.set_consent(changes)).public()
+        return bridge.evidence.meetings.announce(changing, bridge.core.sessions.set_consent(changes)).public()
 
     return routes

@@ -53,7 +53,7 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         """The current card, or a turn's newest."""
         caller, wanted = door.admit(Action.VIEW), query(schemas.AnswerQuery)
         with door.waiting(caller) as gave_up:
-            card = bridge.lenses.answer(caller.id, wanted.after, wanted.turn, bounded(wanted.wait), gave_up)
+            card = bridge.core.lenses.answer(caller.id, wanted.after, wanted.turn, bounded(wanted.wait), gave_up)
         return card or ("", 204)
 
     @routes.get("/voice/frame")
@@ -62,7 +62,7 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         """What this device should draw, once that differs from the frame `after`."""
         caller, wanted = door.admit(Action.VIEW), query(schemas.FrameQuery)
         with door.waiting(caller) as gave_up:
-            drawn = bridge.lenses.next_frame(caller.id, wanted.after, bounded(wanted.wait), gave_up)
+            drawn = bridge.core.lenses.next_frame(caller.id, wanted.after, bounded(wanted.wait), gave_up)
         return drawn or ("", 204)
 
     @routes.post("/voice/gesture")
@@ -76,18 +76,18 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
     def choose() -> ResponseReturnValue:
         """Take a choice on a card."""
         caller, chosen = door.admit(Action.CONTROL), body(schemas.Choose)
-        return {"turn": bridge.choosing.choose(caller, chosen.seq, chosen.choice)}, 202
+        return {"turn": bridge.core.choosing.choose(caller, chosen.seq, chosen.choice)}, 202
 
     @routes.get("/cards")
     @shaped(replies.Cards, query=schemas.AfterQuery)
     def cards() -> ResponseReturnValue:
         """The cards that were shown, oldest first."""
-        return {"cards": bridge.lenses.history(door.admit(Action.VIEW).id, query(schemas.AfterQuery).after)}
+        return {"cards": bridge.core.lenses.history(door.admit(Action.VIEW).id, query(schemas.AfterQuery).after)}
 
     @routes.post("/show")
     @shaped(replies.Begun, status=202, body=schemas.Message)
     def show() -> ResponseReturnValue:
         """Put up a card from a script."""
-        return {"turn": bridge.paging.show(door.admit(Action.SHOW), body(schemas.Message).text)}, 202
+        return {"turn": bridge.core.paging.show(door.admit(Action.SHOW), body(schemas.Message).text)}, 202
 
     return routes

@@ -66,20 +66,20 @@ def create_app(bridge: Bridge, door: Door, origin: str) -> Flask:
     @shaped(replies.Health, public=True)
     def health() -> ResponseReturnValue:
         """Whether speech and evidence are ready."""
-        return {"speech": bridge.speech.status, "evidence": bridge.library.status}
+        return {"speech": bridge.speech.status, "evidence": bridge.evidence.library.status}
 
     @app.get("/api/diagnostics")
     @shaped(replies.Diagnostics)
     def diagnostics() -> ResponseReturnValue:
         """What `g2hud doctor` needs from the running bridge."""
         door.admit(Action.ADMINISTER)
-        bridge.fleet.refresh()
+        bridge.agents.fleet.refresh()
         return {
             "speech": bridge.speech.status,
-            "evidence": bridge.library.status,
-            "problems": {"speech": bridge.speech.problem or None, "evidence": bridge.library.problem},
-            "panes": len(bridge.fleet.agents()),
-            "unreachable": bridge.fleet.problems(),
+            "evidence": bridge.evidence.library.status,
+            "problems": {"speech": bridge.speech.problem or None, "evidence": bridge.evidence.library.problem},
+            "panes": len(bridge.agents.fleet.agents()),
+            "unreachable": bridge.agents.fleet.problems(),
             "origin": origin,
             "loopback_only": urlsplit(origin).hostname in LOOPBACK,
         }

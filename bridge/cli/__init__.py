@@ -10,8 +10,17 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for commands in (serving, demo, talk, listen, meeting, review, integrations, devices, setup, doctor):
-    app.add_typer(commands.app)
+PANELS = {
+    "Run": (serving, demo, setup, devices, doctor),
+    "Talk": (talk, listen),
+    "Meetings and evidence": (meeting, review),
+    "Other tools": (integrations,),
+}
+for panel, modules in PANELS.items():
+    for module in modules:
+        for entry in (*module.app.registered_commands, *module.app.registered_groups):
+            entry.rich_help_panel = panel
+        app.add_typer(module.app)
 
 
 def main() -> None:

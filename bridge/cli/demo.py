@@ -46,7 +46,7 @@ def demo(
             subprocess.run(command, cwd=project, env=environment, timeout=10, check=False)
 
         def greet(bridge: "Bridge", origin: str) -> None:
-            link = f"{origin}/#pair={bridge.devices.new_code()}"
+            link = f"{origin}/#pair={bridge.core.devices.new_code()}"
             typer.echo(f"Console: {link}\nThe jobs: tmux -S {socket} attach")
             typer.echo('Type or say "check on yams", "who needs me" or "where is the tax rate set". Ctrl-C ends it.')
             if browser:

@@ -22,10 +22,13 @@ class ModelError(Exception):
 
 def fetch_models(settings: SpeechSettings) -> None:
     """Put on disk every model that these settings use."""
-    if settings.enabled and not settings.url:
-        fetch_model(settings.model)
-        if name := quick_model(settings):
-            fetch_model(name)
+    for name in missing_models(settings):
+        fetch_model(name)
+
+
+def missing_models(settings: SpeechSettings) -> list[str]:
+    names = (settings.model, quick_model(settings)) if settings.enabled and not settings.url else ()
+    return [name for name in dict.fromkeys(names) if name and not (_folder_of(name) / "model.bin").is_file()]
 
 
 def uses_drafts(settings: SpeechSettings) -> bool:
@@ -42,16 +45,13 @@ def quick_model(settings: SpeechSettings) -> str | None:
 
 def fetch_model(name: str) -> Path:
     """The folder of the model with this name or path. Uses the network only if the model is not there yet."""
-    chosen = Path(name).expanduser()
-    if name.startswith(("/", "~", ".")) or (chosen / "model.bin").is_file():
-        if not all((chosen / file).is_file() for file in ("model.bin", "tokenizer.json")):
-            raise ModelError(f"speech.model: {chosen} must be a folder that holds model.bin and tokenizer.json")
-        return chosen
-    source = _PUBLISHED.get(name, name)
-    folder = model_cache() / f"{quote(source.replace('/', '--'))}.v{_FORMAT}"
-    if not folder.is_dir():
+    folder = _folder_of(name)
+    if _is_path(name):
+        if not all((folder / file).is_file() for file in ("model.bin", "tokenizer.json")):
+            raise ModelError(f"speech.model: {folder} must be a folder that holds model.bin and tokenizer.json")
+    elif not folder.is_dir():
         try:
-            _install(source, folder)
+            _install(_PUBLISHED.get(name, name), folder)
         except Exception as error:  # The hub client raises many unrelated kinds.
             cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
             raise ModelError(
@@ -59,6 +59,17 @@ def fetch_model(name: str) -> Path:
                 "Check the network, free disk space and speech.model, then try again"
             ) from error
     return folder
+
+
+def _is_path(name: str) -> bool:
+    return name.startswith(("/", "~", ".")) or (Path(name) / "model.bin").is_file()
+
+
+def _folder_of(name: str) -> Path:
+    source = _PUBLISHED.get(name, name)
+    return (
+        Path(name).expanduser() if _is_path(name) else model_cache() / f"{quote(source.replace('/', '--'))}.v{_FORMAT}"
+    )
 
 
 def _install(source: str, folder: Path) -> None:
