@@ -108,7 +108,7 @@ def _microphone() -> Check:
 
 def _running(report: Json) -> Iterator[Check]:
     for part in ("speech", "evidence"):
-        if problem := report["problems"][part]:
+        if report[part] != "off" and (problem := report["problems"][part]):
             yield Check(part, Verdict.FAIL, problem, "put that right, then restart the bridge")
         else:
             yield Check(part, Verdict.OK, report[part])

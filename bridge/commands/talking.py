@@ -6,6 +6,7 @@ from bridge.commands.choosing import Choosing
 from bridge.commands.completeness import judge
 from bridge.commands.directory import Directory
 from bridge.commands.dispatch import Dispatcher
+from bridge.commands.sense import vocabulary_for
 from bridge.commands.turns import Turns
 from bridge.hud import wording
 from bridge.hud.card import Kind
@@ -126,7 +127,7 @@ class Talking:
             self._sessions.authorize(caller, Action.SPEAK)
 
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._directory.spoken_names())
+        return vocabulary_for(self._directory.spoken_names(), self._directory.roster())
 
     def is_dictating(self, caller: Caller) -> bool:
         return self._choosing.is_dictating(caller)
