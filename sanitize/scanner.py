@@ -12,6 +12,7 @@ Span = tuple[int, int]
 
 # Vendors' keys are at least this long; text without such a run never needs the scanner.
 _RUN = re.compile(r"[A-Za-z0-9_+/-]{16,}={0,2}")
+_MARK_AFTER_RUN = re.compile(r"(?<=[A-Za-z0-9_-]{16})[^A-Za-z0-9_\s=+-]")
 _CHUNK = re.compile(r"[A-Za-z0-9]{8,}")
 _SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
@@ -52,6 +53,11 @@ class VendorScanner:
                 yield from suspects
                 return
             self.start()
+        # Several rules want a space or a quote after the key, and would miss one that ends a sentence.
+        for variant in dict.fromkeys((text, _MARK_AFTER_RUN.sub(" ", text))):
+            yield from self._scan(variant)
+
+    def _scan(self, text: str) -> Iterator[Span]:
         assert self._scanner is not None
         # One byte a character, so that the scanner's offsets are ours; NULs would make it guess UTF-16.
         for finding in self._scanner.scan(text.encode("ascii", "replace").replace(b"\0", b" ")):

@@ -92,7 +92,7 @@ class Turns:
         unanswered = f"SELECT turn FROM ({newest}) WHERE at > ? AND turn NOT IN (SELECT turn FROM cards)"
         for (turn_id,) in self._database.rows(unanswered, RECOVERED, time.time() - 3600):
             self._display.record(
-                wording.error(Turn(BRIDGE, id=turn_id), "The bridge restarted before that ran: say it again.")
+                wording.error(Turn(BRIDGE, id=turn_id), "The bridge restarted, and has no result for that.")
             )
 
     def close(self) -> None:
