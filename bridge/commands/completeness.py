@@ -16,12 +16,13 @@ from bridge.commands.model import (
     WebSearch,
 )
 from bridge.commands.roster import Roster, directories
-from bridge.commands.words import Utterance, word_set
+from bridge.commands.words import AUXILIARIES, Utterance, word_set
 from bridge.speech.streams import Completeness
 
 _READING = (Simple.FLEET, Simple.MORE, Simple.BACK, Simple.AGAIN, Simple.HELP, Simple.FACTS, Simple.COVERAGE)
 # A sentence does not end on one of these.
 _DANGLING = word_set("a an the my our your and or but because if whether to of on in with from than when every")
+_BEFORE_SUBJECT = AUXILIARIES | word_set("what whats how hows house")
 
 
 def judge(text: str, roster: Roster) -> Completeness:
@@ -37,7 +38,9 @@ def judge(text: str, roster: Roster) -> Completeness:
             return Completeness.DICTATING
         case _ if trails_off and reading.utterance.words:
             return Completeness.DICTATING
-        case Check() if _is_settled(reading, roster):
+        case Check() if _lacks_verb(reading):
+            return Completeness.DICTATING
+        case Check() if not reading.repaired and _is_settled(reading, roster):
             return Completeness.COMPLETE
         case Simple() if reading.command in _READING:
             return Completeness.COMPLETE
@@ -47,6 +50,14 @@ def judge(text: str, roster: Roster) -> Completeness:
 
 def _dangles(utterance: Utterance) -> bool:
     return utterance.word(len(utterance) - 1) in _DANGLING
+
+
+def _lacks_verb(reading: Reading) -> bool:
+    """Whether a question stops at its subject, as "how is yams" does before "getting on"."""
+    utterance, mention = reading.utterance, reading.mention
+    if mention is None or utterance.span(mention.end, len(utterance)) not in ((), ("s",)):
+        return False
+    return utterance.word(mention.start - 1) in _BEFORE_SUBJECT
 
 
 def _is_settled(reading: Reading, roster: Roster) -> bool:

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
-from bridge.commands import card_phrases, phrases
+from bridge.commands import card_phrases, phrases, slicing
 from bridge.commands.gibberish import is_gibberish, is_hallucination
 from bridge.commands.matching import Matcher, Step
-from bridge.commands.mentions import Mention
+from bridge.commands.mentions import Latitude, Mention
 from bridge.commands.model import Check, Command, FreeWords, Interrupt, Send, Simple, Watch
+from bridge.commands.respacing import respaced
 from bridge.commands.roster import Roster, directories
 from bridge.commands.templates import Node, compile_rules
 from bridge.commands.words import NEGATIONS, QUESTION_WORDS, Utterance
@@ -20,6 +22,7 @@ _RULES = (*phrases.AGENT_RULES, *card_phrases.CARD_RULES, phrases.BARE_NAME)
 _MAX_ASIDES = 8
 # The skipped word, two of the phrase, and a name that fits at all.
 _GARBLED_START_SCORE = 3.5
+_MAX_RESPACINGS = 8
 # Whisper's usual failure on a short clip is to say the sentence again.
 _REPEATED_SENTENCE = re.compile(r"([^.?!:]{3,100}[.?!])(?: \1)+", re.I)
 
@@ -34,6 +37,8 @@ class Reading:
     is_bare_name: bool = False
     unfinished: bool = False
     """The words are no command yet, but are the beginning of one."""
+    repaired: bool = False
+    """The words were changed, or a verb supplied, to make it one."""
 
 
 def parse(text: str, roster: Roster) -> Command:
@@ -52,14 +57,20 @@ def read(text: str, roster: Roster) -> Reading:
     if is_hallucination(utterance):
         return Reading(Simple.GIBBERISH, utterance)
     matcher = Matcher(utterance, directories(roster))
-    starts = _past(_graphs().openers, 0, matcher)
-    steps = [step for start in starts for step in matcher.walk(_graphs().commands, start)]
-    if reading := next(_readings(steps, matcher), None) or _misheard(starts, matcher):
+    reading, steps = _match(matcher)
+    if reading := reading or _without_verb(matcher) or _run_together(utterance, steps, roster):
         return reading
     if is_gibberish(Utterance.of(text) if repeated else utterance):
         return Reading(Simple.GIBBERISH, utterance)
     unfinished = any(step.at == len(utterance) and _is_promising(step) for step in steps)
     return Reading(FreeWords(text.strip()), utterance, unfinished=unfinished)
+
+
+def _match(matcher: Matcher) -> tuple[Reading | None, list[Step]]:
+    """The best reading, if there is one, and every place in the phrases that the words lead to."""
+    starts = _past(_graphs().openers, 0, matcher)
+    steps = [step for start in starts for step in matcher.walk(_graphs().commands, start)]
+    return next(_readings(steps, matcher), None) or _misheard(starts, matcher), steps
 
 
 def _readings(steps: Iterable[Step], matcher: Matcher) -> Iterator[Reading]:
@@ -81,15 +92,57 @@ def _misheard(starts: list[int], matcher: Matcher) -> Reading | None:
     commands = _graphs().commands
     steps = (step for start in starts for step in matcher.walk(commands, start, forgiving=True))
     for reading in _readings(steps, matcher):
-        match reading.command:
-            case Check(who) | Send(who) | Interrupt(who) | Watch(who) if who.labels:
-                return replace(reading, command=replace(reading.command, who=replace(who, exact=False)))
+        if guess := _as_guess(reading):
+            return guess
     # A garbled first word, as in "Any check on yams", before at least two words of a phrase and a name.
     if len(matcher.utterance) >= 4 and matcher.utterance.word(0) not in NEGATIONS | QUESTION_WORDS:
         steps = (step for step in matcher.walk(commands, 1) if step.score > _GARBLED_START_SCORE)
         for reading in _readings(steps, matcher):
             if isinstance(reading.command, Check) and reading.command.who.labels:
                 return reading
+    return None
+
+
+def _without_verb(matcher: Matcher) -> Reading | None:
+    """A clear name after a first word that cannot be right, where what follows shows which verb it was."""
+    utterance = matcher.utterance
+    if utterance.word(0) in NEGATIONS:
+        return None
+    for step in matcher.walk(_graphs().verbless, 1):
+        if not step.node.rules or not (mention := step.slots.mention):
+            continue
+        who = replace(mention.named, exact=False)
+        if not step.slots.text and step.at == len(utterance):
+            return Reading(Check(who), utterance, mention, repaired=True)
+        # After a real verb the sense may be the opposite: "forbid yams to push".
+        if step.slots.text and utterance.word(0) in QUESTION_WORDS:
+            return Reading(Send(who, step.slots.text), utterance, mention, repaired=True)
+    return None
+
+
+def _run_together(utterance: Utterance, steps: list[Step], roster: Roster) -> Reading | None:
+    """A command about a known agent, once a space is put between its name and the next word."""
+    for text in islice(respaced(utterance, steps), _MAX_RESPACINGS):
+        reading, _ = _match(Matcher(Utterance.of(text), directories(roster)))
+        is_clear = reading and reading.mention and reading.mention.latitude is Latitude.NAME
+        if reading and is_clear and (guess := _as_guess(reading)) and not is_loose_message(guess):
+            return replace(guess, repaired=True)
+    return None
+
+
+def is_loose_message(reading: Reading) -> bool:
+    """Whether it is a message with nothing to mark its start. Any words at all can pass for one of those."""
+    if not isinstance(reading.command, Send) or not reading.mention:
+        return False
+    at = reading.mention.end
+    return not (slicing.is_joined(reading.utterance, at) or slicing.is_order(reading.utterance, at))
+
+
+def _as_guess(reading: Reading) -> Reading | None:
+    """The reading, no longer exact, if it is one that may be guessed. None of those approves or answers."""
+    match reading.command:
+        case Check(who) | Send(who) | Interrupt(who) | Watch(who) if who.labels:
+            return replace(reading, command=replace(reading.command, who=replace(who, exact=False)))
     return None
 
 
@@ -110,6 +163,7 @@ class _Graphs(NamedTuple):
     openers: Node
     commands: Node
     closers: Node
+    verbless: Node
 
 
 @cache
@@ -119,4 +173,5 @@ def _graphs() -> _Graphs:
         compile_rules([phrases.OPENERS], {}),
         compile_rules(commands, phrases.PARTS | card_phrases.PARTS),
         compile_rules([phrases.CLOSERS], {}),
+        compile_rules([phrases.VERBLESS], {}),
     )

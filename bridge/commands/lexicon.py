@@ -25,6 +25,8 @@ _MARGIN = 0.06
 _PARTIAL_FIT = 0.8
 # A shorter part may be another name misheard, so it picks an agent only where just a number is missing.
 _MIN_PART_LETTERS = 5
+# A shorter word begins too many names by chance: "the" in theme, "in" in index.
+_MIN_OPENING_LETTERS = 4
 # Enough for a name spelled out letter by letter.
 _MAX_WORDS = 12
 
@@ -132,10 +134,13 @@ class Lexicon:
         fits: dict[int, dict[str, float]] = defaultdict(dict)
         best: dict[str, tuple[float, int]] = {}
         for end, words in spans.items():
-            if NEGATIONS.intersection(words[1:]) or words[0] in NEGATIONS or FUNCTION_WORDS.issuperset(words):
+            if NEGATIONS.intersection(words):
                 continue
-            # "the sort" is a sentence going on, not a mishearing of "test".
-            floor = CLOSE_FIT if _is_grammar(words[0]) or _is_grammar(words[-1]) else min_fit
+            # "the sort" is a sentence going on, not a mishearing of "test"; but "back and" may be backend.
+            opens_name = len(words) > 1 and len(words[0]) >= _MIN_OPENING_LETTERS and words[0] in self._beginnings
+            if FUNCTION_WORDS.issuperset(words) and not opens_name:
+                continue
+            floor = CLOSE_FIT if (_is_grammar(words[0]) and not opens_name) or _is_grammar(words[-1]) else min_fit
             for heard in dict.fromkeys((spelling(words), shorthand(words))):
                 near = process.extract(
                     sound(heard), self._sounds, scorer=Indel.normalized_similarity, score_cutoff=0.7, limit=None

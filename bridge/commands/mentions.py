@@ -49,6 +49,7 @@ class Mention:
     """The least that accepts this reading."""
     doubtful: bool = False
     """A message may follow only after a clear break, since its first word might belong to the name."""
+    start: int = 0
 
 
 def mentions(utterance: Utterance, start: int, directory: Directory) -> list[Mention]:
@@ -67,8 +68,13 @@ def mentions(utterance: Utterance, start: int, directory: Directory) -> list[Men
         for hit in directory.names.hits(utterance, at):
             found += _known(utterance, at, hit, directory, introduced=at > start)
         found += _strangers(utterance, at, directory, introduced=at > start)
+    if utterance.word(start) == "a":  # A slurred "the", if "agent" follows the name.
+        for hit in directory.names.hits(utterance, start + 1):
+            if utterance.word(hit.end) == "agent" and hit.fit >= CLOSE_FIT:
+                found += _known(utterance, start + 1, hit, directory, introduced=True)
     # No name ends in the middle of a written word: "yams-prod" is not yams.
-    return [mention for mention in found if not utterance.is_glued(mention.end) or utterance.word(mention.end) == "s"]
+    whole = (each for each in found if not utterance.is_glued(each.end) or utterance.word(each.end) == "s")
+    return [replace(mention, start=start) for mention in whole]
 
 
 def _known(utterance: Utterance, start: int, hit: Hit, directory: Directory, introduced: bool) -> Iterator[Mention]:

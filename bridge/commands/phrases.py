@@ -247,6 +247,9 @@ AGENT_RULES = (
 # Last of all, so that an agent named "status" or "help" does not take over the word.
 BARE_NAME = Rule(lambda slots: Check(slots.who), "{name}")
 
+# What is left of a check or a message whose verb was lost.
+VERBLESS = "{name} (getting (on | along) | coming along | up to | to {task})"
+
 # Said before a command, any number of times.
 OPENERS = """
     ok | okay | so | well | oh | hey [there | glasses] | hi | yo | alright | all right | right | now | and | then | also

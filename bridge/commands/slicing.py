@@ -16,7 +16,7 @@ _PREDICATE = re.compile(
     re.I,
 )
 _JOINING_WORDS = QUESTION_WORDS | word_set("to that not about for please i we")
-_IMPERATIVES = word_set(
+IMPERATIVES = word_set(
     """add build bump carry change check clean commit continue create debug delete deploy do document dont explain
     find finish fix format go implement install investigate keep list look make merge move open please proceed
     pull push read rebase refactor remember remove rename rerun restart retry revert review rewrite run show skip
@@ -53,7 +53,7 @@ def is_joined(utterance: Utterance, at: int) -> bool:
 def is_order(utterance: Utterance, at: int) -> bool:
     """Whether the words from `at` address an agent even though no verb like "tell" came before."""
     return utterance.follows_pause(at) or (
-        utterance.word(at) in _IMPERATIVES and utterance.word(at + 1) not in AUXILIARIES
+        utterance.word(at) in IMPERATIVES and utterance.word(at + 1) not in AUXILIARIES
     )
 
 
@@ -68,5 +68,5 @@ def continues_name(utterance: Utterance, at: int) -> bool:
 def may_continue_name(utterance: Utterance, at: int) -> bool:
     """Whether the word at `at` might be the rest of an unknown name, as in "tell web server to push"."""
     word = utterance.word(at)
-    is_noun = word not in FUNCTION_WORDS and word not in _IMPERATIVES
+    is_noun = word not in FUNCTION_WORDS and word not in IMPERATIVES
     return is_noun and utterance.word(at + 1) == "to" and not utterance.follows_pause(at)

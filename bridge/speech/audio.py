@@ -1,9 +1,13 @@
 """Turns uploaded audio into the samples that the models take: 16 kHz, mono, float32."""
 
 import io
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from av.container import InputContainer
 
 Samples = NDArray[np.float32]
 
@@ -56,14 +60,11 @@ def _decode_container(data: bytes) -> Samples:
 
     pcm = io.BytesIO()
     resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
-    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
     try:
-        with av.open(io.BytesIO(data), "r", options=options, metadata_errors="replace") as container:
-            if not container.streams.audio:
-                raise AudioError("the file has no audio track")
-            if (container.duration or 0) > MAX_DURATION_S * av.time_base:
-                raise AudioTooLong
-            # A header may give no length, or a false one.
+        with _open(data) as container:
+            _check_length(container)
+        with _open(data) as container:
+            # A header or a timestamp may be false.
             duration_s = 0.0
             for frame in container.decode(audio=0):
                 duration_s += frame.samples / frame.sample_rate
@@ -79,3 +80,26 @@ def _decode_container(data: bytes) -> Samples:
     if not pcm.tell():
         raise AudioError("the audio is empty; record something and send it again")
     return from_pcm(pcm.getvalue())
+
+
+def _open(data: bytes) -> "InputContainer":
+    import av
+
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
+    return av.open(io.BytesIO(data), "r", options=options, metadata_errors="replace")
+
+
+def _check_length(container: "InputContainer") -> None:
+    """Refuse what is too long without decoding it. A browser's recording has no length in its header."""
+    import av
+
+    if not container.streams.audio:
+        raise AudioError("the file has no audio track")
+    if container.duration is not None:
+        if container.duration > MAX_DURATION_S * av.time_base:
+            raise AudioTooLong
+        return
+    times_s = (packet.pts * packet.time_base for packet in container.demux(audio=0) if packet.pts is not None)
+    first_s = next(times_s, 0)
+    if any(time_s - first_s > MAX_DURATION_S for time_s in times_s):
+        raise AudioTooLong

@@ -5,6 +5,9 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from bridge.speech import runners_up
 from bridge.speech.audio import SAMPLE_RATE, Samples
 from bridge.speech.models import ModelError
 from bridge.speech.transcript import Transcript
@@ -18,6 +21,11 @@ _MAX_PROMPT_TOKENS = 150
 _SECOND_LOOK_PADDING_S = 10.0
 # A name's first token is often the second choice, and only the rest of the name shows it to be right.
 _SECOND_LOOK_BEAMS = 5
+# Half of a beam's readings differ only in case and punctuation.
+_RUNNERS_UP = 10
+# Whisper takes a word or two with no silence around them for noise, or for the end of something longer.
+_BRIEF_TURN_S = 1.5
+_BRIEF_TURN_MARGIN = SAMPLE_RATE // 2
 
 
 class Care(Enum):
@@ -48,29 +56,42 @@ class Recognizer:
 
     def recognize(self, samples: Samples, vocabulary: Vocabulary, care: Care, wanted: Callable[[], bool]) -> Transcript:
         """Transcribe under 30 s. Gives up between steps, with no text, once `wanted()` is false."""
+        if care is Care.STEADY and len(samples) < _BRIEF_TURN_S * SAMPLE_RATE:
+            samples = np.pad(samples - samples.mean(), _BRIEF_TURN_MARGIN)
         duration_s = len(samples) / SAMPLE_RATE
         first = self.decode(samples, vocabulary, duration_s + _padding_s(duration_s, care), wanted)
         if care is Care.GLANCE:
             return Transcript("") if first.loops else first.believed()
-        doubted = first.doubtful or (first.hesitant and vocabulary.misses_names(first.text))
+        hides_name = care is Care.THOROUGH and runners_up.may_hide_name(first, vocabulary)
+        doubted = hides_name or first.doubtful or (first.hesitant and vocabulary.misses_names(first.text))
         if wanted() and not first.noise and (first.loops or (doubted and care is Care.THOROUGH)):
             window_s = duration_s + _SECOND_LOOK_PADDING_S
-            return self.decode(samples, vocabulary, window_s, wanted, beams=_SECOND_LOOK_BEAMS).believed()
+            count = _RUNNERS_UP if hides_name or vocabulary.misses_names(first.text) else _SECOND_LOOK_BEAMS
+            readings = self._readings(samples, vocabulary, window_s, wanted, _SECOND_LOOK_BEAMS, count)
+            second = runners_up.choose(readings, vocabulary)
+            if first.loops or not (vocabulary.sense(second.text).free and vocabulary.sense(first.text).agents):
+                return second.believed()
         return first.believed() if wanted() else Transcript("")
 
     def decode(
+        self, samples: Samples, vocabulary: Vocabulary, window_s: float, wanted: Callable[[], bool] = lambda: True
+    ) -> Transcript:
+        """One pass, as Whisper wrote it."""
+        return self._readings(samples, vocabulary, window_s, wanted, beams=1, count=1)[0]
+
+    def _readings(
         self,
         samples: Samples,
         vocabulary: Vocabulary,
         window_s: float,
-        wanted: Callable[[], bool] = lambda: True,
-        *,
-        beams: int = 1,
-    ) -> Transcript:
-        """One pass, as Whisper wrote it."""
+        wanted: Callable[[], bool],
+        beams: int,
+        count: int,
+    ) -> list[Transcript]:
+        """Up to `count` readings, Whisper's favourite first."""
         encoded = self._window.encode(samples, window_s)
         if not wanted():
-            return Transcript("")
+            return [Transcript("")]
         prompt = self._prompt(vocabulary)
         # Fast English is 6 tokens a second. Other scripts take up to three times as many.
         per_second = 8 if self._language == "en" else 20
@@ -79,15 +100,23 @@ class Recognizer:
             encoded,
             [prompt],
             beam_size=beams,
+            patience=count / beams,
+            num_hypotheses=count,
             # CTranslate2 writes at most half of this, and at most what the prompt leaves of it.
             max_length=limit + max(limit, len(prompt)),
             return_scores=True,
             return_no_speech_prob=True,
         )
-        tokens = result.sequences_ids[0]
-        confidence = result.scores[0] * len(tokens) / (len(tokens) + 1)
-        text = self._tokenizer.decode(tokens).strip()
-        return Transcript(text, confidence, result.no_speech_prob, overran=len(tokens) >= limit)
+        return [
+            Transcript(
+                self._tokenizer.decode(tokens).strip(),
+                confidence=score * len(tokens) / (len(tokens) + 1),
+                no_speech=result.no_speech_prob,
+                overran=len(tokens) >= limit,
+                likelihood=score * len(tokens),
+            )
+            for tokens, score in zip(result.sequences_ids, result.scores, strict=True)
+        ]
 
     def _prompt(self, vocabulary: Vocabulary) -> list[int]:
         text = build_prompt(vocabulary, self._language)

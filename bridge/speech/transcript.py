@@ -24,6 +24,10 @@ class Transcript:
     no_speech: float = 0.0
     overran: bool = False
     """It reached more tokens than anyone could say in the time."""
+    likelihood: float = 0.0
+    """The log-probability of all its tokens together."""
+    runner_up: bool = False
+    """Whisper liked another reading better, which made no sense."""
 
     @property
     def loops(self) -> bool:
@@ -32,7 +36,7 @@ class Transcript:
 
     @property
     def doubtful(self) -> bool:
-        return self.confidence < _DOUBTFUL_CONFIDENCE
+        return self.runner_up or self.confidence < _DOUBTFUL_CONFIDENCE
 
     @property
     def hesitant(self) -> bool:

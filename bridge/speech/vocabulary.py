@@ -1,8 +1,8 @@
 """The words that Whisper is told to expect, and the prompt that tells it."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from itertools import chain, repeat
 
 # Whisper reads a prompt as what was said before, so commands prime it better than a list does.
@@ -23,6 +23,18 @@ _MAX_ENTRY_CHARS = 40
 
 
 @dataclass(frozen=True)
+class Sense:
+    """What the grammar makes of a text. Nothing is set for a command that is to be left as it was heard."""
+
+    agents: tuple[str, ...] = ()
+    """The live agents that it is a command about."""
+    stranger: bool = False
+    """It is a command about a name that we do not know."""
+    free: bool = False
+    """It is no command."""
+
+
+@dataclass(frozen=True)
 class Vocabulary:
     """Give the most relevant first: only the head of a long list is used."""
 
@@ -30,11 +42,13 @@ class Vocabulary:
     """The live agents' names, for commands."""
     terms: tuple[str, ...] = ()
     """The indexed projects' own words, for meetings."""
+    sense: Callable[[str], Sense] = field(default=lambda _: Sense(), compare=False)
+    """Called on the speech worker's thread."""
 
     def misses_names(self, text: str) -> bool:
         """Whether there are agents, and the text spells none of them."""
-        letters = _letters(text)
-        return bool(self.names) and not any(name and name in letters for name in map(_letters, self.names))
+        spelled = letters(text)
+        return bool(self.names) and not any(name and name in spelled for name in map(letters, self.names))
 
 
 def build_prompt(vocabulary: Vocabulary, language: str) -> str:
@@ -60,7 +74,7 @@ def _head(entries: Iterable[str]) -> list[str]:
     return kept
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 

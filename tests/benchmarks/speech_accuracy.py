@@ -9,8 +9,15 @@ from bridge.speech.vocabulary import Vocabulary, build_prompt
 from bridge.speech.voice import FRAME, VoiceDetector, speech_spans
 from bridge.speech.window import FULL_WINDOW_S
 from bridge.speech.worker import Job, default_threads
-from tests.benchmarks.speech_support import agents_meant, options, ready_speech, report, word_error_percent
-from tests.benchmarks.voices import CACHE, RECORDED_NAMES, recorded, synthesised
+from tests.benchmarks.speech_support import (
+    agents_meant,
+    command_vocabulary,
+    options,
+    ready_speech,
+    report,
+    word_error_percent,
+)
+from tests.benchmarks.voices import CACHE, FLEET, RECORDED_NAMES, recorded, synthesised
 
 MEETING_TERMS = Vocabulary(terms=("Flask", "Blueprint", "SQLite", "waitress", "session", "config", "Jinja", "request"))
 
@@ -43,7 +50,7 @@ def compared_sets(data):
 
 
 def vocabulary_of(clip):
-    return MEETING_TERMS if clip.kind == "conv" else Vocabulary(clip.names)
+    return MEETING_TERMS if clip.kind == "conv" else command_vocabulary(clip.names)
 
 
 def main():
@@ -60,12 +67,9 @@ def main():
         written = [text for clip in noises if (text := hear(clip))]
         report("Silence, taps, noise, music: clips with text", f"{len(written)} of {len(noises)}", "0", not written)
 
-        unseen = synthesised("reading", 40) + synthesised("dictated", 24)
-        _report_agents("new names and voices", unseen, hear)
+        report_held_out(speech, hear)
+        _report_agents("synthesised commands", synthesised("reading", 40) + synthesised("dictated", 24), hear)
         _report_agents("recorded commands", recorded(given.data, "cmdn", "held"), hear)
-        strangers = [speech.transcribe(clip.samples, Vocabulary(RECORDED_NAMES)) for clip in unseen[:20]]
-        wrong = [text for text in strangers if agents_meant(text, RECORDED_NAMES)]
-        report("An agent that is not there, taken for one that is", f"{len(wrong)} of 20 {wrong or ''}", "0", not wrong)
 
         full = FullWindow(given.threads or default_threads())
         for title, clips, allowed in compared_sets(given.data):
@@ -74,6 +78,15 @@ def main():
             measured = f"{ours:.1f}% to {theirs:.1f}% in full"
             verdict = (f"within {allowed}", ours - theirs <= allowed) if allowed else ()
             report(f"Word error, {title} ({len(clips)} clips)", measured, *verdict)
+
+
+def report_held_out(speech, hear):
+    clips = synthesised("reading", 40, held_out=True) + synthesised("dictated", 24, held_out=True)
+    _report_agents("held-out names and voice", clips, hear)
+    others = (*RECORDED_NAMES, *FLEET)
+    strangers = [speech.transcribe(clip.samples, command_vocabulary(others)) for clip in clips[:20]]
+    wrong = [text for text in strangers if agents_meant(text, others)]
+    report("An agent that is not there, taken for one that is", f"{len(wrong)} of 20 {wrong or ''}", "0", not wrong)
 
 
 def _transcribe(speech, clip):

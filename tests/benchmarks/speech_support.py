@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from bridge.commands.grammar import parse
 from bridge.commands.roster import Roster
+from bridge.commands.sense import vocabulary_for
 from bridge.config import SpeechSettings
 from bridge.speech.models import fetch_model
 from bridge.speech.worker import Speech, default_threads
@@ -79,6 +80,10 @@ def agents_meant(text, names):
     """The agents that the grammar takes this transcript to be about."""
     who = getattr(parse(text, Roster.of(names)), "who", None)
     return who.labels if who else ()
+
+
+def command_vocabulary(names):
+    return vocabulary_for(names, Roster.of(names))
 
 
 def report(what, measured, target="", met=None):

@@ -11,8 +11,7 @@ from bridge.commands.roster import Roster
 from bridge.speech.audio import SAMPLE_RATE, to_pcm
 from bridge.speech.endpoint import closing_silence_ms
 from bridge.speech.hearing import Hearing
-from bridge.speech.vocabulary import Vocabulary
-from tests.benchmarks.speech_support import agents_meant, options, ready_speech, report
+from tests.benchmarks.speech_support import agents_meant, command_vocabulary, options, ready_speech, report, words
 from tests.benchmarks.voices import MARGIN_S, recorded, synthesised, with_room_after
 
 CHUNK_BYTES = 3200
@@ -22,7 +21,8 @@ def listen(speech, clip):
     """When listening would end, in seconds of audio, and with what text."""
     roster, news = Roster.of(clip.names), threading.Event()
     pcm = to_pcm(with_room_after(clip, seconds=3))
-    with closing(Hearing(speech, Vocabulary(clip.names), lambda text: judge(text, roster), news.set)) as hearing:
+    vocabulary = command_vocabulary(clip.names)
+    with closing(Hearing(speech, vocabulary, lambda text: judge(text, roster), news.set)) as hearing:
         tape, guess = hearing.tape, None
         for start in range(0, len(pcm), CHUNK_BYTES):
             hearing.record(pcm[start : start + CHUNK_BYTES])
@@ -45,13 +45,16 @@ def main():
     with closing(ready_speech(given.threads, captions=False)) as speech:
         for title, clips in sets.items():
             results = [(clip, *listen(speech, clip)) for clip in clips]
-            cut = [(c, text) for c, ended_s, text in results if ended_s < len(c.samples) / SAMPLE_RATE - 2 * MARGIN_S]
+            early = [(c, text) for c, end_s, text in results if end_s < len(c.samples) / SAMPLE_RATE - 2 * MARGIN_S]
+            # Piper may babble on after a lone word. A command that was heard to its last word was not cut off.
+            cut = [(c, text) for c, text in early if words(text, c.agent)[-1:] != words(c.text, c.agent)[-1:]]
             # "What is yams" is answered as "what is yams doing" would be.
             harmed = [c for c, text in cut if c.kind != "reading" or agents_meant(text, c.names) != (c.agent,)]
             for what, found in ((f"Commands cut off, {title}", cut), ("  and so not answered as asked", harmed)):
                 share = len(found) / len(clips)
                 report(what, f"{len(found)} of {len(clips)} ({share:.1%})", "under 2%", share < 0.02)
-            for clip, text in cut:
+            report("  ended before the clip did, with every word heard", f"{len(early) - len(cut)}")
+            for clip, text in early:
                 print(f"    {clip.text!r} ended at {text!r}")
             meant = [(clip.agent, agents_meant(text, clip.names)) for clip, _, text in results]
             right = sum(labels == (agent,) for agent, labels in meant)

@@ -18,7 +18,7 @@ MARGIN_S = 0.2
 """The silence at each end of a synthesised clip."""
 
 RECORDED_NAMES = ("yams", "our_wandb", "website_builder", "voice_interface", "glasses", "api-v2", "k8s-ops")
-# Each agent's name, and how it is said. No setting was chosen on these.
+# Each agent's name, and how it is said.
 FLEET = {
     "payments": "payments",
     "walrus": "walrus",
@@ -30,6 +30,20 @@ FLEET = {
     "juniper": "juniper",
     "backend": "back end",
     "comet": "comet",
+}
+# No setting or rule was chosen on this voice or these names. Replace them once one is.
+HELD_OUT_VOICE = "en_US-bryce-medium"
+HELD_OUT_FLEET = {
+    "invoices": "invoices",
+    "falcon": "falcon",
+    "ios_client": "I O S client",
+    "etl-nightly": "E T L nightly",
+    "shard4": "shard four",
+    "notes": "notes",
+    "llama_eval": "llama eval",
+    "maple": "maple",
+    "webhooks": "web hooks",
+    "tango": "tango",
 }
 # A bar marks where a speaker might stop to think.
 READINGS = (
@@ -105,23 +119,24 @@ def recorded(data, *sets):
     ]
 
 
-def synthesised(kind, count, *, pauses=False):
+def synthesised(kind, count, *, pauses=False, held_out=False):
     """`count` clips of kind `reading` or `dictated`. Half have noise 15 dB below the speech."""
-    names = tuple(FLEET)
+    fleet, voices = (HELD_OUT_FLEET, [HELD_OUT_VOICE]) if held_out else (FLEET, VOICES)
+    names = tuple(fleet)
     speaker = _Speaker()
     clips = []
     for index in range(count):
-        clip_id = f"{kind}-{'paused-' * pauses}{index}"
+        clip_id = f"{kind}-{'paused-' * pauses}{'held-out-' * held_out}{index}"
         chance = random.Random(clip_id)
         agent = names[index // 2 % len(names)]
         message = MESSAGES[index % len(MESSAGES)] if kind == "dictated" else ""
         script = f"{chance.choice(OPENINGS)} {message}." if message else chance.choice(READINGS)
-        script = script.format(FLEET[agent])
+        script = script.format(fleet[agent])
         text = script.replace("| ", "")
         file = CACHE / f"{clip_id}-{zlib.crc32(script.encode()):x}.npy"
         if not file.exists():
             pause_s = chance.uniform(0.2, 0.9)
-            samples = speaker.say(script if pauses else text, VOICES[index % len(VOICES)], pause_s)
+            samples = speaker.say(script if pauses else text, voices[index % len(voices)], pause_s)
             CACHE.mkdir(parents=True, exist_ok=True)
             np.save(file, _with_noise(samples, index) if index // 2 % 2 != index // 20 % 2 else samples)
         clips.append(Clip(clip_id, kind, np.load(file), text, agent, names, message.replace("| ", "")))

@@ -16,6 +16,7 @@ VERDICTS = {
     Completeness.COMPLETE: [
         *("Check on yams.", "check on jams", "what is api doing", "check on api tests", "check on train on gpu box"),
         *("who needs me", "next page", "what was the error"),
+        *("how is yams getting on", "is yams done", "what about yams", "what's up with yams", "status of yams"),
     ],
     Completeness.DICTATING: [
         *("tell yams", "Tell yams to fix the test.", "check on", "Check on the", "what is", "how is yams getting"),
@@ -28,10 +29,11 @@ VERDICTS = {
             "check on yams,",
         ),
         "check on train on",
+        *("What is yams?", "How is yams?", "How's the yams agent?", "What's Yam's?", "where is yams", "is yams"),
     ],
     Completeness.OPEN: [
         *("", "yams", "check on api", "check on website", "check on train", "check on bob", "stop yams", "approve"),
-        *("yes", "where is the retry limit set"),
+        *("yes", "where is the retry limit set", "Pause yams getting on."),
     ],
 }
 

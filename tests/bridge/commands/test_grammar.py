@@ -185,6 +185,7 @@ NOT_COMMANDS = """what is the retry limit | how is the session cookie signed | c
     should I approve | approve nothing | I can't approve that | don't deny it | yams is a good name | use postgres
     what does the yams agent use for logging | the second one | https | pnpm | PostgreSQL or SQLite | 42 | strengths
     où est la limite de tentatives | Wie spät ist es? | где настройки таймаута | 重试次数是多少
+    forbid yams to push | approveyams | message yamster hello | message yamsbuild | not yams getting on
     hoe laat is het eigenlijk"""
 
 
@@ -210,6 +211,11 @@ def test_every_phrasing_gives_its_command(command):
         ("Send two yams, push", Send(UNSURE_YAMS, "push")),
         ("Pulse yams for now.", Interrupt(UNSURE_YAMS)),
         ("Stuck yams.", Interrupt(UNSURE_YAMS)),
+        ("Pause yams getting on.", Check(UNSURE_YAMS)),
+        ("How yams to run the tests", Send(UNSURE_YAMS, "run the tests")),
+        ("Tellyams agent to push", Send(UNSURE_YAMS, "push")),
+        ("How is yamsgetting on?", Check(UNSURE_YAMS)),
+        ("Message yamsrebase on main", Send(UNSURE_YAMS, "rebase on main")),
     ],
 )
 def test_a_misheard_verb_is_understood_but_never_acts_unconfirmed(text, command):

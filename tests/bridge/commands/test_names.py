@@ -3,7 +3,7 @@
 import pytest
 
 from bridge.commands.grammar import parse
-from bridge.commands.model import NOBODY, Check, Interrupt, Named, Send, Simple
+from bridge.commands.model import NOBODY, Check, FreeWords, Interrupt, Named, Send, Simple
 from bridge.commands.names import Entry, Roster
 
 HEARD_AS = {
@@ -22,6 +22,7 @@ HEARD_AS = {
     "c++": ["C++", "C plus plus"],
     "payments-api": ["payment's API", "payment API"],
     "phoenix": ["Fenix"],
+    "backend": ["back end", "back n", "back and"],
 }
 ROSTER = Roster.of(HEARD_AS)
 HOSTS = Roster(
@@ -53,6 +54,11 @@ def test_a_name_is_found_however_it_was_written(name, heard):
 def test_an_unknown_name_fits_nobody(stranger):
     assert parse(f"check on {stranger}", ROSTER) == Check(Named(stranger))
     assert parse(f"tell {stranger} to push", ROSTER) == Send(Named(stranger), "push")
+
+
+def test_a_slurred_the_is_forgiven_only_before_a_known_agent():
+    assert parse("check on a yams agent", ROSTER).who.labels == ("yams",)
+    assert parse("tell a joke", ROSTER) == FreeWords("tell a joke")
 
 
 def test_a_name_lends_no_letters_to_the_message():

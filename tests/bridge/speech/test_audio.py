@@ -78,6 +78,15 @@ def test_audio_past_the_limit_is_refused_even_if_its_header_gives_no_length(monk
             decode_audio(data, declared)
 
 
+def test_a_long_recording_with_no_length_in_its_header_is_refused_undecoded(monkeypatch):
+    upload = tone("webm", "libopus", 48_000, seconds=3, live="1")
+    assert len(decode_audio(upload, "audio/webm")) == pytest.approx(48_000, rel=0.02)
+    monkeypatch.setattr(audio, "MAX_DURATION_S", 2)
+    monkeypatch.setattr(av, "AudioResampler", lambda *_: None)  # The first decoded frame would fail on this.
+    with pytest.raises(AudioTooLong):
+        decode_audio(upload, "audio/webm")
+
+
 @pytest.mark.parametrize(
     "playlist",
     ["ffconcat version 1.0\nfile tell-yams.wav\n", "#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\ntell-yams.wav\n"],
