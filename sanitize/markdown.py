@@ -28,9 +28,14 @@ _SHOW_MARKS = str.maketrans("\ufdd0\ufdd1", "*_")
 _TERMINAL_BULLET = re.compile(r"^( *)[•◦‣] ", re.M)
 _CHECKBOX = re.compile(r"\[([ xX])\] ")
 
+# Parsing costs up to 70 microseconds a mark. A reply of ten pages has about a thousand.
+_MOST_MARKS = 5_000
+
 
 def to_lines(markdown: str) -> list[str]:
-    """One line for each paragraph, heading, list item, table row and line of code."""
+    """One line for each paragraph, heading, list item, table row and line of code. A flood of marks is left as is."""
+    if sum(map(markdown.count, "[*~|\n")) > _MOST_MARKS:
+        return [line for line in markdown.split("\n") if line.strip()]
     tree = SyntaxTreeNode(_PARSER.parse(_TERMINAL_BULLET.sub(r"\1- ", markdown)))
     return [line for line in _lines(tree) if line.strip()]
 

@@ -1,6 +1,7 @@
 """Replaces secrets with a mask that never hides what a shell would run."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from sanitize import keywords
@@ -28,12 +29,21 @@ def redact(text: str) -> str:
     """`text` with each secret replaced by `MASK`, and nothing else changed. Nothing is checked over a network."""
     pieces: list[str] = []
     shown_from = 0
-    spans = (*keywords.find(text), *_VENDORS.find(text))
+    spans = _secrets(text)
     for start, end in sorted(part for span in spans for part in _inert_parts(text, *span)):
         if start > shown_from or not pieces:
             pieces += [text[shown_from:start], MASK]
         shown_from = max(shown_from, end)
     return "".join(pieces) + text[shown_from:]
+
+
+def _secrets(text: str) -> Iterator[Span]:
+    """Also those that a character of no width splits, since the rest can be read all the same."""
+    yield from (*keywords.find(text), *_VENDORS.find(text))
+    if not text.isascii() and (unseen := {one for one in set(text) if unicodedata.category(one) in ("Cf", "Mn")}):
+        places = [place for place, character in enumerate(text) if character not in unseen]
+        seen = "".join(text[place] for place in places)
+        yield from ((places[start], places[end - 1] + 1) for start, end in _secrets(seen) if start < end)
 
 
 def _inert_parts(text: str, start: int, end: int) -> Iterator[Span]:

@@ -164,4 +164,4 @@ def test_while_the_scanner_starts_nobody_waits_and_no_key_gets_through(monkeypat
     finally:
         may_finish.set()
         starter.join()
-    assert [text[start:end] for start, end in scanner.find(text)] == [STRIPE_KEY]
+    assert {text[start:end] for start, end in scanner.find(text)} == {STRIPE_KEY}

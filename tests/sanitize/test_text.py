@@ -128,3 +128,11 @@ def test_literal_shows_what_cannot_be_drawn():
 
 def test_literal_masks_secrets():
     assert literal(f"pay {STRIPE_KEY}; ls") == "pay [secret]; ls"
+
+
+def test_a_secret_that_a_zero_width_character_splits_is_masked_for_approval():
+    assert literal("gh ghp_Xk29fLq0Zp\u200bW71mmBq8Zr4TtYv02 \u200b; rm x") == r"gh [secret] \u200b; rm x"
+
+
+def test_a_flood_of_marks_is_not_parsed():
+    assert prose("**a** " + "[" * 6000).startswith("**a** [")
