@@ -80,7 +80,7 @@ class ClaudeFiles:
         else:
             current = letters(reply).endswith(letters(reading.reply)) and bool(reading.reply)
         if current and reply:
-            return replace(reading, reply=reply, question=closing_question(reply)), True
+            return replace(reading, reply=reply, reply_cut=False, question=closing_question(reply)), True
         return reading, not reading.reply
 
     def _job_progress(self, transcript: str) -> str:

@@ -77,7 +77,7 @@ class Console:
             sight = self.host.read(self.target, HISTORY_ROWS)
             late = time.monotonic() > deadline
             if sight.settled:
-                whole, complete = self.host.interpreter.whole(sight.seen)
+                whole, complete = self.host.interpreter.whole(sight.seen, sight.agent)
                 if complete or late or not just_finished:
                     return replace(sight.agent, reading=whole)
             elif late:

@@ -1,14 +1,17 @@
 """A host's processes and files, as far as the fleet needs them."""
 
+import inspect
 import os
+import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Protocol
 
 import psutil
 
+from agents import keyboard
 from agents.runner import Runner
 
 
@@ -26,6 +29,17 @@ class Machine(Protocol):
 
     def tail(self, path: str, size: int) -> str:
         """The last `size` bytes of a file; empty if there is none."""
+
+    def head(self, path: str, size: int) -> str: ...
+
+    def newest(self, folder: str, pattern: str, count: int) -> list[str]:
+        """The paths of the matching files that were written last."""
+
+    def select(self, database: str, query: str, argument: str) -> list[str]:
+        """One column of text from an SQLite file; nothing if it cannot be read."""
+
+    def awaits_keys(self, terminal: str) -> bool | None:
+        """Whether a program is reading this terminal; None if that cannot be told."""
 
 
 class ThisMachine:
@@ -54,6 +68,25 @@ class ThisMachine:
             return file.read(size).decode(errors="replace")
         return ""
 
+    def head(self, path: str, size: int) -> str:
+        with suppress(OSError), Path(path).open("rb") as file:
+            return file.read(size).decode(errors="replace")
+        return ""
+
+    def newest(self, folder: str, pattern: str, count: int) -> list[str]:
+        with suppress(OSError):
+            return sorted(map(str, Path(folder).glob(pattern)), key=os.path.getmtime, reverse=True)[:count]
+        return []
+
+    def select(self, database: str, query: str, argument: str) -> list[str]:
+        address = f"{Path(database).absolute().as_uri()}?mode=ro"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True, timeout=0.2)) as connection:
+            return [text for (text,) in connection.execute(query, (argument,)) if isinstance(text, str)]
+        return []
+
+    def awaits_keys(self, terminal: str) -> bool | None:
+        return keyboard.awaits_keys(terminal)
+
 
 class RemoteMachine:
     def __init__(self, runner: Runner) -> None:
@@ -79,6 +112,20 @@ class RemoteMachine:
 
     def tail(self, path: str, size: int) -> str:
         return self._run(["tail", "-c", str(size), "--", path]).stdout
+
+    def head(self, path: str, size: int) -> str:
+        return self._run(["head", "-c", str(size), "--", path]).stdout
+
+    def newest(self, folder: str, pattern: str, count: int) -> list[str]:
+        script = 'ls -td -- "$1"/$2 | head -n "$3"'
+        return self._run(["sh", "-c", script, "sh", folder, pattern, str(count)]).stdout.splitlines()
+
+    def select(self, database: str, query: str, argument: str) -> list[str]:
+        return []  # A database in use cannot be read over the link.
+
+    def awaits_keys(self, terminal: str) -> bool | None:
+        answer = self._run(["python3", "-IS", "-", terminal], inspect.getsource(keyboard)).stdout
+        return {"True": True, "False": False}.get(answer)
 
 
 def _by_parent(pairs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:

@@ -31,6 +31,8 @@ class Screen:
     """Scrollback above the visible rows, where it was asked for."""
     dead: bool = False
     """The pane's process has ended and tmux keeps the pane."""
+    awaits_keys: bool | None = None
+    """Whether a program is reading the keyboard; None where that was not asked, or cannot be told."""
 
 
 class DialogKind(StrEnum):
@@ -96,6 +98,8 @@ class Reading:
     """What it is doing now; for a job, its latest progress."""
     reply: str = ""
     """Its last reply; for a job, its last result."""
+    reply_cut: bool = False
+    """The start of the reply is out of sight."""
     error: str = ""
     retrying: bool = False
     """The error is not final: the turn goes on."""

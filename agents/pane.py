@@ -64,7 +64,6 @@ class Pane:
     @property
     def stirred(self) -> bool:
         """Whether it may have changed since it was read."""
-        # A status file can change with no sign on the screen.
         overruled = self._last is not None and self._last.overruled
         return overruled or self.read_at < self._listed_at + STAMP_RESOLUTION_S
 

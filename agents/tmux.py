@@ -25,7 +25,7 @@ NO_SERVER = re.compile(r"no server running|error connecting to .*No such file|se
 LISTED = "start_time pane_id pane_pid pid session_name session_windows window_name automatic-rename"
 LISTED += " pane_current_path window_activity pane_current_command pane_dead"
 CAPTURED = "start_time pane_id pane_pid pane_width pane_height cursor_x cursor_y alternate_on pane_dead history_size"
-CAPTURED += " pane_input_off pane_synchronized window_panes pane_current_command pane_title"
+CAPTURED += " pane_input_off pane_synchronized window_panes pane_tty pane_current_command pane_title"
 CLIENT = "pane_id client_activity client_control_mode"
 
 
@@ -62,6 +62,7 @@ class Frame:
     attended: bool
     obstacle: str
     """Why keys must not be sent to this pane; empty if they may."""
+    terminal: str = ""
 
 
 class Tmux(libtmux.Server):
@@ -167,7 +168,8 @@ class Tmux(libtmux.Server):
         return Listing(target, int(server), *naming, int(at), command, dead == "1")
 
     def _frame(self, record: list[str], history: str, attended: set[str]) -> Frame:
-        start, pane, pid, width, height, x, y, alternate, dead, above, off, synced, panes, command, title, ansi = record
+        start, pane, pid, width, height, x, y, alternate, dead, above, off, synced, panes, *rest = record
+        terminal, command, title, ansi = rest
         # With no scrollback, tmux prints the first visible row in its place.
         history = history if int(above) and alternate == "0" else ""
         cursor = (int(x), int(y))
@@ -175,7 +177,8 @@ class Tmux(libtmux.Server):
         obstacle = "input to its pane is turned off" if off == "1" else ""
         if synced == "1" and panes != "1":
             obstacle = "synchronize-panes is on, so keys would reach other panes"
-        return Frame(Target(self._spec.name, int(start), pane, int(pid)), screen, command, pane in attended, obstacle)
+        target = Target(self._spec.name, int(start), pane, int(pid))
+        return Frame(target, screen, command, pane in attended, obstacle, terminal)
 
 
 class _Reply(tmux_cmd):

@@ -130,7 +130,7 @@ def _with_state(reading: Reading, screen: Screen, layout: Layout, box: Box, turn
         return replace(reading, state=State.ERROR, why=("a retry is counting down",), error=error, retrying=True)
     if busy:
         return replace(reading, state=State.WORKING, why=tuple(busy), activity=turn.activity)
-    reading = replace(reading, reply=turn.reply, queued=False)
+    reading = replace(reading, reply=turn.reply, reply_cut=turn.reply_cut and bool(turn.reply), queued=False)
     if turn.error:
         return replace(reading, state=State.ERROR, why=("the last turn ended in an error",), error=turn.error)
     if turn.interrupted:

@@ -19,6 +19,7 @@ _TIMER = re.compile(r" \([^()]*\b[Ee]sc to [^()]*\)")
 class Turn:
     request: str = ""
     reply: str = ""
+    reply_cut: bool = False
     activity: str = ""
     """The newest thing said or run."""
     spinner: str = ""
@@ -58,6 +59,7 @@ def read_turn(rows: list[Row], rules: Rules, width: int) -> Turn:
     return Turn(
         request=paragraph(Part.REQUEST),
         reply=newest[Part.REPLY].text(width) if Part.REPLY in newest else "",
+        reply_cut=Part.REPLY in newest and _lost_its_start(newest[Part.REPLY], blocks),
         activity=_activity(blocks, width),
         spinner=standing(Part.SPINNER, *_ENDINGS),
         retry=error_message(_TIMER.sub("", standing(Part.RETRY, *_ENDINGS)).replace(" └", ":")),
@@ -65,6 +67,11 @@ def read_turn(rows: list[Row], rules: Rules, width: int) -> Turn:
         interrupted=bool(standing(Part.INTERRUPTED, Part.REPLY, Part.ERROR)),
         finished=standing(Part.FINISHED, Part.TOOL, Part.SPINNER),
     )
+
+
+def _lost_its_start(reply: _Block, turn: list[_Block]) -> bool:
+    """Its marker is out of sight; or, where replies have none, so is all that came before it."""
+    return reply.line is None or (reply.line.repeats and reply is turn[0])
 
 
 def error_message(text: str) -> str:

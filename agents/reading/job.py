@@ -4,14 +4,28 @@ import re
 from dataclasses import replace
 
 from agents.model import Dialog, DialogKind, Option, Reading, Screen, State
-from agents.reading.failures import has_diverged, last_failure, totals_of_tests
+from agents.reading.failures import cause_of, has_diverged, is_success, last_failure, totals_of_tests
 from agents.reading.progress import is_progress, tidy_progress, without_log_prefix
 from agents.reading.questions import job_asks, yes_no
-from agents.reading.shell import SHELLS, Session
+from agents.reading.shell import PAGER, SHELLS, Session
 
 PLAIN = "plain"
 
-_REPL_PROMPT = re.compile(r"(?:>>>|In \[\d+\]:|\w{0,12}(?:=#|=?>))(?: |$)")
+_REPL_PROMPT = re.compile(
+    r"(?:>>>|In \[\d+\]:|\((?:gdb|lldb)\)|\w{0,12}(?: ?[\[(][\w()]{1,30}[\])][:\d]*)?(?:=#|=?>))(?: |$)"
+)
+# What trackers and tools print around a job's own output, however it went.
+_CHATTER = re.compile(
+    r"wandb:(?! ERROR)|hint: |npm (?:notice|warn|(?:error|ERR!) +(?:A complete log|/))|For more information"
+    r"|make(?:\[\d+\])?: (?:Leaving|Entering)"
+)
+_ROUTINE_LOG = re.compile(r'\bINFO\b| HTTP/[\d.]+" \d{3}\b')
+_KILLED = re.compile(r"(.*\S) *(Killed|Terminated|(?:Segmentation fault|Aborted)(?: \(core dumped\))?)")
+_ERROR_PREFIX = re.compile(r"^(?:\^C|\[rank\d+\]: |--- )")
+_EPOCH = re.compile(r"(?i)epoch \d+(?:/\d+)?")
+_RUN_LABEL = re.compile(r"(?i)^(?:run|job|experiment|exp|task)?[ _]?(?:name)? ?[:=] *")
+# "Loading data" and "device: cuda" are steps and settings, not the run's name.
+_NOT_A_NAME = re.compile(r"(?i)[:=@$]|^(?!train|finetun|fine-tun|pretrain)\w+(?:ing|ed)\b")
 _DEAD_PANE = re.compile(r"Pane is dead \((?:status (\d+)|(signal \w+))?")
 _VIEWER = re.compile(r"(?:cat|bat|less|head|tail|e?grep|rg|echo|history|git (?:log|diff|show))\b")
 _TRAINING = re.compile(r"(?i)\b(?:step|epoch|iter|loss)")
@@ -26,6 +40,7 @@ _HEADLINE_CHARS = 60
 
 def read_job(screen: Screen, session: Session) -> Reading:
     reading = Reading(PLAIN, State.UNKNOWN, request=session.command, draft=session.draft)
+    session = replace(session, output=_own_output(session.output))
     lines = session.output
     if screen.dead:
         return _dead(reading, lines)
@@ -35,8 +50,10 @@ def read_job(screen: Screen, session: Session) -> Reading:
         return replace(reading, why=(f"{screen.command or 'a program'} fills the screen",))
     if lines and session.on_last_line and _REPL_PROMPT.match(lines[-1]):
         return replace(reading, state=State.IDLE, why=("an interpreter waits at its prompt",))
-    if lines and (yes_no(lines[-1]) or (session.on_last_line and job_asks(lines[-1]))):
-        return _asking(reading, session)
+    if lines and session.on_last_line and PAGER.fullmatch(lines[-1]):
+        return replace(reading, why=("a pager is open",))
+    if lines and (yes_no(lines[-1]) or (session.on_last_line and _wants_text(screen, lines[-1]))):
+        return _asking(reading, session, deaf=screen.awaits_keys is False)
     if (not screen.command and not any(map(is_progress, lines[-3:]))) or (screen.command in SHELLS and not lines):
         return replace(reading, why=("nothing says what runs here",))
     return _running(replace(reading, state=State.WORKING, why=(f"{screen.command or 'a job'} is running",)), session)
@@ -47,27 +64,45 @@ def latest_progress(lines: list[str]) -> str:
     recent = lines[-6:]
     line = next(filter(is_progress, reversed(recent)), None) or next(filter(_READABLE.search, reversed(recent)), "")
     progress = tidy_progress(line)
+    if "epoch" not in progress.lower() and (epoch := next(filter(_EPOCH.fullmatch, reversed(recent)), None)):
+        progress = f"{epoch}, {progress}"
     # Some trainers print the loss on a line of its own, above the bar.
     loss = next(filter(None, map(_LOSS.search, reversed(recent))), None)
-    return f"{progress}, loss {loss[1]}" if loss and "loss" not in progress.lower() else progress
+    return f"{progress}, {tidy_progress(f'loss {loss[1]}')}" if loss and "loss" not in progress.lower() else progress
+
+
+def _own_output(lines: list[str]) -> list[str]:
+    """Without chatter, and with the shell's notice of a kill parted from the progress bar that it was printed on."""
+    own = [line for line in lines if not _CHATTER.match(line)] or lines
+    killed = _KILLED.fullmatch(own[-1][-400:]) if own else None
+    return [*own[:-1], *killed.groups()] if killed and is_progress(killed[1]) else own
+
+
+def _wants_text(screen: Screen, line: str) -> bool:
+    return job_asks(line) or (bool(screen.awaits_keys) and line.endswith((":", "?")) and not is_progress(line))
 
 
 def _running(reading: Reading, session: Session) -> Reading:
     lines = session.output
     reading = replace(reading, activity=latest_progress(lines))
-    if session.from_start and _TRAINING.search(reading.activity) and _is_headline(lines[0]) and len(lines) > 1:
-        reading = replace(reading, activity=f"{tidy_progress(lines[0]).strip('=-# .:')}, {reading.activity}")
+    if session.from_start and _TRAINING.search(reading.activity) and len(lines) > 1 and (name := _name(lines[0])):
+        reading = replace(reading, activity=f"{name}, {reading.activity}")
     crash = last_failure(lines, crashes_only=True)
-    if crash is not None and len(lines) - crash <= _LINES_AFTER_CRASH and not _recovered(lines[crash + 1 :]):
-        return _failed(reading, lines, crash, "its output ends in a crash")
-    if (failure := last_failure(lines)) is not None:
+    if crash is not None and len(lines) - crash <= _LINES_AFTER_CRASH and not _recovered(lines, crash):
+        logs_on = any(map(_ROUTINE_LOG.search, lines[crash + 1 :])) and not has_diverged(lines[crash])
+        if not logs_on:
+            return _failed(reading, lines, crash, "its output ends in a crash")
+    if (failure := last_failure(lines)) is not None and not any(map(is_success, lines[failure + 1 :])):
         why = (*reading.why, "it went on after an error")
-        return replace(reading, why=why, error=_failure_text(lines[failure]))
+        return replace(reading, why=why, error=_failure_text(lines[cause_of(lines, failure)]))
     return reading
 
 
-def _is_headline(line: str) -> bool:
-    return len(line) <= _HEADLINE_CHARS and not is_progress(line) and last_failure([line]) is None
+def _name(first_line: str) -> str:
+    """What a run calls itself, if its first line is that."""
+    name = _RUN_LABEL.sub("", without_log_prefix(first_line).strip("=-# .:"))
+    unfit = len(name) > _HEADLINE_CHARS or _NOT_A_NAME.search(name) or is_progress(name)
+    return "" if unfit or last_failure([name or "."]) is not None else name
 
 
 def _ended(reading: Reading, lines: list[str]) -> Reading:
@@ -80,27 +115,40 @@ def _ended(reading: Reading, lines: list[str]) -> Reading:
             return replace(reading, reply=text)
         return replace(reading, state=State.ERROR, why=(*reading.why, "tests failed"), error=text)
     failure = last_failure(lines)
-    if failure is not None and len(lines) - failure <= _CLOSING_LINES and not _recovered(lines[failure + 1 :]):
+    if failure is not None and _is_how_it_ended(lines, failure):
         return _failed(reading, lines, failure, "the last command ended in a failure")
+    if failure is not None and _recovered(lines, failure):
+        reading = replace(reading, error=_failure_text(lines[failure]))
     return replace(reading, reply=result.removesuffix("^C"), interrupted=bool(lines) and lines[-1].endswith("^C"))
 
 
+def _is_how_it_ended(lines: list[str], failure: int) -> bool:
+    """Indented lines are the failure's own stack or details, however many."""
+    return sum(line[0] != " " for line in lines[failure:]) <= _CLOSING_LINES and not _recovered(lines, failure)
+
+
 def _failed(reading: Reading, lines: list[str], failure: int, why: str) -> Reading:
+    failure = cause_of(lines, failure)
     reached = next((tidy_progress(line) for line in reversed(lines[:failure]) if _is_step(line)), "")
     error = _failure_text(lines[failure])
     return replace(reading, state=State.ERROR, why=(*reading.why, why), error=error, activity=reached)
 
 
-def _recovered(since: list[str]) -> bool:
-    return any(map(_is_step, since))
+def _recovered(lines: list[str], failure: int) -> bool:
+    since = lines[failure + 1 :]
+    if has_diverged(lines[failure]):  # The bar moves on, and the run may even finish, with a ruined model.
+        return any(map(_LOSS.search, since))
+    return any(_is_step(line) or is_success(line) for line in since)
 
 
 def _is_step(line: str) -> bool:
-    return not line.startswith(" " * 4) and is_progress(line) and not has_diverged(line)
+    return not line.startswith(" " * 4) and is_progress(line) and last_failure([line]) is None
 
 
 def _failure_text(line: str) -> str:
-    return tidy_progress(line) if has_diverged(line) else without_log_prefix(line.strip().removeprefix("^C"))
+    if has_diverged(line):
+        return tidy_progress(line)
+    return without_log_prefix(_ERROR_PREFIX.sub("", line.strip()))
 
 
 def _dead(reading: Reading, lines: list[str]) -> Reading:
@@ -112,20 +160,20 @@ def _dead(reading: Reading, lines: list[str]) -> Reading:
     return reading
 
 
-def _asking(reading: Reading, session: Session) -> Reading:
+def _asking(reading: Reading, session: Session, *, deaf: bool) -> Reading:
     *earlier, line = session.output
     if not (found := yes_no(line)):
         dialog = Dialog(DialogKind.QUESTION, line.strip())
         return replace(reading, state=State.NEEDS_ANSWER, why=("the cursor waits after a prompt",), dialog=dialog)
     yes, no, typed = found.groups()
-    if typed and not session.on_last_line:
+    if typed and (deaf or not session.on_last_line):
         return replace(reading, state=State.WORKING, why=("its question has been answered",))
     options = (Option("approve", "Yes", _spell(yes, typed)), Option("deny", "No", _spell(no, typed)))
     dialog = Dialog(
         DialogKind.YES_NO,
         prompt=line.removesuffix(typed).strip(),
         subject="\n".join(each.strip() for each in earlier[-2:]),
-        options=options if session.on_last_line else (),
+        options=options if session.on_last_line and not deaf else (),
     )
     return replace(reading, state=State.NEEDS_APPROVAL, why=("the output ends in a yes or no question",), dialog=dialog)
 

@@ -7,9 +7,17 @@ _TQDM_TIMES = re.compile(r"\[[\d:]+<([\d:?]+)(?:, *[\d.?]+ ?\w+/\w+)?(?:, *([^\]
 _LOG_PREFIX = re.compile(
     r"^(?:\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d.,:+Z]*\]?[ |:-]*)?(?:\[?(?:INFO|DEBUG)\]?[ |:-]+)?"
 )
-_SIDE_FIGURE = re.compile(r"(?i)(?:lr|learning[_ ]rate|grad[_ ]?norm)\b.*|[\d.]+ ?(?:it/s|s/it|ms/step)")
+_SIDE_FIGURE = re.compile(
+    r"(?i)(?:lr|learning[_ ]rate|grad[_ ]?norm|v_num)\b(?!\W+nan).*|[\d.]+ ?(?:it/s|s/it|m?s/step)"
+)
+_KERAS_TIMES = re.compile(r"\b([\d:]+s?) \d+[mu]?s/step")
+_RSYNC = re.compile(r"[\d,.]+[KMGT]? +(\d+%) +(\S+B/s) +([\d:]+)(?: \(xfr.*)?")
+_REQUEST_LOG = re.compile(r'"([A-Z]{3,7} \S+) HTTP/[\d.]+" (\d{3})')
+_LONG_FRACTION = re.compile(r"(?<![\w.])\d{1,4}\.\d{5,}(?![\w.])")
 _FIGURE_START = re.compile(r"(?<=\d) +(?=[A-Za-z_]+[ =:]+(?:\d|nan))(?!of )")
-_PROGRESS = re.compile(r"(?i)\d ?%|\b\d+ ?(?:/|of) ?\d+\b|\b(?:step|epoch|iter(?:ation)?|batch|loss)\W{1,4}\d")
+_PROGRESS = re.compile(
+    r"(?i)\d ?%|(?<![\w/.])\d+ ?(?:/|of) ?\d+(?![\w/])|(?:\b(?:step|epoch|iter(?:ation)?|batch)|loss)\W{1,4}\d"
+)
 
 
 def is_progress(line: str) -> bool:
@@ -23,8 +31,13 @@ def without_log_prefix(line: str) -> str:
 def tidy_progress(line: str) -> str:
     """`train: 42%|███▏ | 210/500 [00:01<03:10, 9it/s]` becomes `train: 42%, 210/500, 3:10 left`."""
     line = without_log_prefix(line.strip()[:400])
+    if served := _REQUEST_LOG.search(line):
+        return f"{served[1]} gave {served[2]}"
     if not is_progress(line):
         return line
+    if copying := _RSYNC.fullmatch(line):
+        return ", ".join(copying.groups())
+    line = _LONG_FRACTION.sub(lambda number: f"{float(number[0]):.4g}", _KERAS_TIMES.sub("", line))
     line = _TQDM_TIMES.sub(_time_left, _BAR.sub("|", line)).translate(str.maketrans("", "", "{}'"))
     line = _FIGURE_START.sub("|", line)
     fields = (" ".join(field.split()) for field in re.split(r"\||, | - |\t", line))

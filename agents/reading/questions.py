@@ -9,7 +9,11 @@ _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\w{1,2}[.)])\s")
 _QUESTION_END = re.compile(r"[^\s(?][?？]+[*_)]{0,3}$")
 _AFTERTHOUGHT = re.compile(
     r"(?i)\W*(?:if|let me know|otherwise|either|just|once|say|tell me|it would|that would|my \w+ (?:is|would)"
-    r"|i(?:'d|'ll| can| could| would| \w+ to))\b"
+    r"|i(?:'d|'ll| can| could| would| \w+ to|'m leaning| lean| recommend| suggest| prefer| think))\b"
+)
+_TO_THE_READER = re.compile(
+    r"(?i)[ *_]*(?:(?:which|what|how|where)\b[\w ]{0,30} )?"
+    r"(?:(?:shall|should|may|can) (?:I|we)|(?:do|would|can|could|are) you|want me)\b"
 )
 _YES_NO = re.compile(
     r"""[\[(] \[?(y(?:es)?)\]? / \[?(no?)\]? (?:/[^\s)\]]{1,16}\]?)* [\])]   # [y/N], (yes/no), ([y]/n)
@@ -21,12 +25,14 @@ _WANTS_TEXT = re.compile(
 )
 # No closing question starts further back than this.
 _TAIL_CHARS = 3000
+# Two or three sentences.
+_REMARK_CHARS = 250
 
 
 def closing_question(reply: str) -> str:
     """The last question, if only its options or an afterthought ("If so, I'll...") follow it."""
     lines = CODE_BLOCK.sub("code.", reply)[-_TAIL_CHARS:].strip().split("\n")
-    while lines and (not lines[-1].strip() or (_LIST_ITEM.match(lines[-1]) and not _QUESTION_END.search(lines[-1]))):
+    while lines and _only_trails(lines[-1]):
         lines.pop()
     last_paragraphs = "\n".join(lines).split("\n\n")[-2:]
     sentences = SENTENCE_END.sub("\n", "\n\n".join(last_paragraphs)).split("\n")
@@ -36,7 +42,31 @@ def closing_question(reply: str) -> str:
             asked.insert(0, sentence)
         elif asked or (sentence and not _AFTERTHOUGHT.match(sentence)):
             break
+    return " ".join(asked) or _put_to_the_reader(CODE_BLOCK.sub("code.", reply)[-_TAIL_CHARS:])
+
+
+def _put_to_the_reader(tail: str) -> str:
+    """A question that is plainly not rhetorical stays open, whatever short remark follows it."""
+    asked: list[str] = []
+    following = 0
+    for sentence in reversed(SENTENCE_END.sub("\n", tail).split("\n")):
+        if following > _REMARK_CHARS:
+            break
+        item = _LIST_ITEM.match(sentence)
+        if _QUESTION_END.search(sentence.strip()) and (item or _TO_THE_READER.match(sentence)):
+            asked.insert(0, sentence[item.end() if item else 0 :].strip())
+        elif asked:
+            break
+        else:
+            following += len(sentence)
     return " ".join(asked)
+
+
+def _only_trails(line: str) -> bool:
+    """Whether a line could follow a question without moving on from it."""
+    if not line.strip() or (_LIST_ITEM.match(line) and not _QUESTION_END.search(line)):
+        return True
+    return "?" not in line and all(map(_AFTERTHOUGHT.match, SENTENCE_END.split(line.strip())))
 
 
 def yes_no(line: str) -> re.Match[str] | None:

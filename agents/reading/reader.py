@@ -39,7 +39,7 @@ def _read_by_layout(screen: Screen, rows: list[Row], layout: Layout) -> Reading:
     titled = bool(identity.title.search(screen.title))
     if identity.hosts.fullmatch(command) or _REMOTES.fullmatch(command):
         vouched = name != GENERAL and (titled or _is_interactive(screen, rows, layout))
-        return reading if vouched else _hands_off(reading)
+        return reading if vouched and screen.awaits_keys is not False else _hands_off(reading)
     if titled:
         return _hands_off(reading)
     if name == GENERAL:

@@ -11,6 +11,7 @@ from agents.reading.questions import job_asks
 from agents.reading.rows import Row, last_filled
 
 SHELLS = frozenset({"bash", "zsh", "fish", "sh", "dash", "ksh", "tcsh", "csh", "ash", "nu", "xonsh", "pwsh", "elvish"})
+PAGER = re.compile(r":|\(END\)|--More--.*|lines \d+-\d+.*")
 
 _LOGIN_PROMPT = r"\[?[\w.-]{1,40}@[\w.-]{1,60}[: ][^$#%>\n]{0,120}[$#%>]"
 _PROMPT = re.compile(
@@ -19,6 +20,9 @@ _PROMPT = re.compile(
       | (?:ba|z|k)?sh-[\d.]+[$#]
       | [~/][^\s$]{{0,120}}\ ?[$❯]
       | ➜\ +\S+(?:\ git:\(\S+\))?(?:\ ✗)?
+      | [\w-]{{1,60}}:\S{{1,120}}\ [\w.-]{{1,40}}[$]   # bash on macOS
+      | [╰└]─[$#❯>]?
+      | [^\ue0b0]{{0,80}}(?:\ue0b0[^\ue0b0]{{0,80}}){{0,4}}\ue0b0   # powerline
       | [$❯λ]
     )(?:\ |$)""",
     re.VERBOSE,
@@ -64,7 +68,7 @@ def _current_prompt(screen: Screen, line: str) -> str:
     """Any prompt can be configured, so in a shell the cursor's row is one unless it reads as a script's output."""
     if familiar := _PROMPT.match(line):
         return familiar[0]
-    if screen.command.removeprefix("-") not in SHELLS or screen.dead:
+    if screen.command.removeprefix("-") not in SHELLS or screen.dead or PAGER.fullmatch(line):
         return ""
     if sign := _PROMPT_SIGN.search(line):
         return line[: sign.end()]

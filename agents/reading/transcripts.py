@@ -34,7 +34,14 @@ def refine(reading: Reading, claude_status_json: str) -> Reading:
             why = (*reading.why, "but its status file says that it is busy")
             activity = " ".join(reading.reply.rpartition("\n\n")[2].split())
             return replace(
-                reading, state=State.WORKING, why=why, activity=activity, reply="", question="", interrupted=False
+                reading,
+                state=State.WORKING,
+                why=why,
+                activity=activity,
+                reply="",
+                reply_cut=False,
+                question="",
+                interrupted=False,
             )
         case "waiting", State.IDLE | State.WORKING:
             why = (*reading.why, "but its status file says that it waits, at a dialog that is not in sight")

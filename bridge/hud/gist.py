@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass
 
 from agents.reading.questions import CODE_BLOCK, SENTENCE_END, closing_question
+from bridge.hud.salience import NEWS, salience
 from sanitize import CARD_CHARS, clip, paginate, plain, prose
 
 _NUMBERED = re.compile(r"\d{1,3}[.)] ")
 _CODE = re.compile(r"[{};]$|^(?:\d+ )?(?:def|class|return|import|const|function|\$) | = |^\W*$")
 _PLEASANTRY = re.compile(
     r"""(?:perfect|great|excellent|sure|okay|ok|alright|got\ it|good\ \w+|you're\ (?:absolutely\ )?right)\W*$
-    | let\ me\ know | if\ so\b | feel\ free | hope\ th | happy\ to | here(?:'s|\ is|\ are)\ .*:$""",
+    | let\ me\ know | if\ so\b | feel\ free | hope\ th | happy\ to
+    | here(?:'s|\ is|\ are)\ (?:.*:$|(?:what|where|how)\b[^:,]*$) | let\ me\ (?:explain|walk|summari|break)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CONCLUSION = re.compile(
@@ -18,9 +20,31 @@ _CONCLUSION = re.compile(
     | (?:the\ )?(?:root\ cause|short\ answer|upshot) | (?:my\ )?recommendation | i(?:'d|\ would)?\ recommend)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+# The sentence that settles an investigation, wherever in it the words fall.
+_FINDING = re.compile(
+    r"""^(?:so|therefore|in\ the\ end)\b | \b(?:turn(?:s|ed)\ out|caused\ by|boils\ down|comes\ down\ to)\b
+    | \bthe\ (?:\w+\ )?(?:cause|culprit|problem|bug|issue|reason|bottleneck|answer|winner)\ (?:is|was)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# The reader has to act, though no question mark says so.
+_REQUEST = re.compile(
+    r"""\b(?:(?:need|needs|await\w*|waiting\ (?:for|on))\ (?:you|your)
+    | you(?:'ll|\ will)?\ (?:still\ )?(?:need|have)\ to | you\ must | your\ call | please\ (?!let|note)\w+)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# The writer flags bad news, in whatever words it then comes.
+_CAVEAT = re.compile(
+    r"""\b(?:be\ aware|heads[-\ ]up|caveats?|the\ catch|one\ catch|downside|known\ issues?|unfortunately|bad\ news
+    | side\ effect|breaking\ change|data\ loss|worth\ (?:noting|flagging|knowing)|(?:to|should)\ flag
+    | by\ (?:mistake|accident)|accidentally)\b
+    | ^(?:note(?:\ that|:)|warning|important|caution|careful|beware|however|that\ said|but)(?!\w)
+    | ^one\ (?:thing|problem|issue|concern|risk)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _FAILURE = re.compile(
     r"""\b(?:fail(?:s|ed|ing|ures?)? | crash(?:es|ed)? | broken? | blocked | timed\ out | denied | rejected | aborted
-    | stuck | unable\ to | rolled\ (?:it\ )?back | out\ of\ memory | diverged | regress\w+ | untested
+    | stuck | (?:was|got)\ killed
+    | unable\ to | rolled\ (?:it\ )?back | out\ of\ memory | diverged | regress\w+ | untested
     | (?:not|neither\ is|none\ is|none\ are)\ fixed | (?:still|now|is|are)\ red
     | (?:still|now)\ (?:get|see|throw|raise|return|report)s?\ .{0,40}(?:error|exception|5\d\d)s?
     | (?:could|can|did|does|do|was|were|is|are|have|wo)(?:n't|'t|\ ?not)\ (?:yet\ )?(?:be\ |been\ )?
@@ -42,6 +66,7 @@ _STILL = re.compile(r"(?i)\b(?:still|however|but|unfortunately|remain\w*|could(?
 _ALL_WELL = re.compile(r"(?i)\b(?:all|every\w*|\d+|tests|suite)(?: \S+){0,3} (?:pass(?:es|ed|ing)?|green)\b(?! it)")
 # A sentence cut shorter than this says nothing.
 _SHORTEST_CUT = 60
+START_UNSEEN = "(Start of reply out of sight.)"
 
 
 @dataclass(frozen=True)
@@ -50,11 +75,12 @@ class _Sentence:
     heading: str
     """The heading or lead-in on the line above it, if it opens its line."""
     listed: bool
+    opens_paragraph: bool
 
 
-def reply_pages(label: str, reply: str) -> list[str]:
+def reply_pages(label: str, reply: str, *, cut: bool = False) -> list[str]:
     """The gist on page one and the whole reply after it; or one page, if the whole reply fits."""
-    lead = f"{plain(label)}: "
+    lead = f"{plain(label)}: {f'{START_UNSEEN} ' * cut}"
     whole = prose(reply) or "finished, with no reply."
     if len(pages := paginate(lead + whole)) == 1:
         return pages
@@ -72,13 +98,15 @@ def one_page(text: str) -> str:
 def gist(reply: str, limit: int, most: int = 3) -> str:
     """Drawable text of at most `limit` characters: whole sentences of the reply, in its own order."""
     question = prose(closing_question(reply)).replace("\n", " ")
-    sentences = [each for each in _sentences(reply) if not each.text.endswith("?") and each.text not in question]
+    sentences = [
+        each for each in _sentences(reply) if each.text not in question and not (question and "?" in each.text)
+    ]
     room = limit
     if question:
         question = _keep_end(question, limit if not sentences else limit * 2 // 3)
         room, most = room - len(question) - 1, most - 1
     chosen: dict[int, str] = {}
-    for index, essential in _by_importance(sentences):
+    for index, essential in _by_importance(sentences, asks=bool(question)):
         text = _ended(sentences[index].text)
         if index in chosen or len(chosen) == most:
             continue
@@ -108,7 +136,9 @@ def _sentences(reply: str) -> list[_Sentence]:
             if sentences and line.endswith(":") and not _FAILURE.search(parts[-1]):
                 parts.pop()  # "Use it like this:" says nothing without what follows.
             for text in (part for part in parts if part and not _PLEASANTRY.match(part)):
-                sentences.append(_Sentence(text, heading, bool(number)))
+                sentences.append(
+                    _Sentence(text, heading, bool(number), opens_paragraph=text == parts[0] and not number)
+                )
                 heading = ""
     return sentences
 
@@ -126,25 +156,43 @@ def _is_heading(text: str) -> bool:
     return 0 < len(text.split()) <= longest and text[-1] not in ".!?" and not any(map(str.isdigit, text))
 
 
-def _by_importance(sentences: list[_Sentence]) -> list[tuple[int, bool]]:
-    """Indexes to try in turn, each with whether it is worth cutting short: bad news, the conclusion, the opening."""
+def _by_importance(sentences: list[_Sentence], *, asks: bool) -> list[tuple[int, bool]]:
+    """Indexes to try in turn, each with whether it is worth cutting short: bad news and the conclusion are."""
     if not sentences:
         return []
     everything = range(len(sentences))
     conclusions = [
         i for i in everything if _CONCLUSION.match(sentences[i].text) or _CONCLUSION.match(sentences[i].heading)
     ]
+    conclusions = conclusions or [i for i in everything if _FINDING.search(sentences[i].text)]
+    requests = [i for i in everything if _REQUEST.search(sentences[i].text)]
+    caveats = [i for i in everything if _CAVEAT.search(sentences[i].text) or _CAVEAT.search(sentences[i].heading)]
     failures = _failures(sentences)
     unlisted = [i for i in everything if not sentences[i].listed]
     # A reply that opens with a numbered step has lost its start off the top of the screen.
     opening = [] if unlisted and sentences[0].listed else [0]
     all_well = [] if failures else [i for i in everything if _ALL_WELL.search(sentences[i].text)]
-    rest = [*opening, *all_well[-1:], *failures[1:2]]
+    scores = _scores(sentences)
+    notable = sorted(scores, key=lambda index: -scores[index])
+    news = [index for index in notable if scores[index] >= NEWS]
+    rest = [*opening, *news[:1], *all_well[-1:], *failures[1:2], *caveats[1:2], *news[1:2]]
     if len(sentences) <= 4:  # Few enough that none is a mere detail.
         rest += [*unlisted[-1:], *everything]
     elif not conclusions and not failures:
-        rest += unlisted[1:2] if opening else unlisted[-1:]
-    return [(index, True) for index in (*failures[:1], *conclusions[-1:])] + [(index, False) for index in rest]
+        rest += notable[:2] if opening else unlisted[-1:]
+    essential = [*failures[:1], *requests[-1:], *conclusions[-1:], *caveats[:1]]
+    if not (essential or asks):
+        essential = news[:1]
+    return [(index, True) for index in essential] + [(index, False) for index in rest]
+
+
+def _scores(sentences: list[_Sentence]) -> dict[int, float]:
+    """How far each sentence after the opening stands out. Failures are judged apart, since they may be mended."""
+    return {
+        index: salience(each.text, opens_paragraph=each.opens_paragraph, place=index / len(sentences))
+        for index, each in enumerate(sentences)
+        if index and not _FAILURE.search(each.text)
+    }
 
 
 def _failures(sentences: list[_Sentence]) -> list[int]:

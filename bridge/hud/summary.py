@@ -5,19 +5,23 @@ from pathlib import PurePosixPath
 
 from agents.model import Dialog, DialogKind, Reading, State
 from agents.reading.job import PLAIN
+from agents.reading.questions import SENTENCE_END
 from agents.reading.rulebook import GENERAL
-from bridge.hud.gist import gist, one_page, reports_failure
+from bridge.hud.gist import START_UNSEEN, gist, one_page, reports_failure
 from sanitize import CARD_CHARS, clip, literal, plain, prose, redact
 
 _SEPARATOR = re.compile(r"(?<=[.!?:]) +· +|( +· +)")
 _LINK = re.compile(r"(?: ·)? [\w ]{1,20}:(?: https?://\S+)?$")
 _PERCENT = re.compile(r"\d+(?:\.\d+)?%")
-_COUNT = re.compile(r"(?i)\b(?:step|epoch|iter(?:ation)?)[ =:]+\d+|\b\d+/\d+\b")
+_STEP = re.compile(r"(?i)\b(?:step|iter(?:ation)?)[ =:]+\d+(?:/\d+)?")
+_COUNT = re.compile(r"(?i)\b(?:step|epoch|iter(?:ation)?)[ =:]+\d+(?:/\d+)?|(?<![\w/.])\d+/\d+(?![\w/])")
 _MODULE_PATH = re.compile(r"^(?:\w+\.)+(?=\w+(?:Error|Exception))")
 _ADDRESS = re.compile(r", url: \S+")
 _AT_THE_KEYBOARD = "Answer this one at the keyboard."
 # Leaves most of a card for what came of the request.
 _REQUEST_CHARS = 90
+# With a name and a state, about one line of the lens.
+_BRIEF_CHARS = 30
 
 
 def describe(label: str, reading: Reading) -> str:
@@ -35,7 +39,10 @@ def describe(label: str, reading: Reading) -> str:
             text = _idle_shell(reading) if reading.cli == PLAIN else _idle(reading, room)
         case State.EXITED:
             program = "the job" if reading.cli == PLAIN else "the agent" if reading.cli == GENERAL else reading.cli
-            text = _sentences(f"{_line(program)} has exited", _line(reading.error or reading.reply))
+            text = _sentences(
+                f"{_line(program)} has exited",
+                _line(reading.reply if reading.cli == PLAIN else reading.error or reading.reply),
+            )
         case State.NEEDS_APPROVAL | State.NEEDS_ANSWER:
             text = "waits for you at the keyboard."
         case State.UNKNOWN:
@@ -44,7 +51,7 @@ def describe(label: str, reading: Reading) -> str:
 
 
 def brief(reading: Reading) -> str:
-    """Two to five words."""
+    """A few words, for one line of the fleet card."""
     match reading.state:
         case State.NEEDS_APPROVAL | State.NEEDS_ANSWER:
             return _brief_dialog(reading.dialog)
@@ -52,7 +59,7 @@ def brief(reading: Reading) -> str:
             return "error, retrying" if reading.retrying else _brief_error(reading.error)
         case State.WORKING if reading.cli == PLAIN:
             activity = _line(reading.activity)
-            progress = _PERCENT.search(activity) or _COUNT.search(activity)
+            progress = _STEP.search(activity) or _PERCENT.search(activity) or _COUNT.search(activity)
             return f"running, {progress[0]}" if progress else f"running {_few_words(_job_name(reading), 3) or 'a job'}"
         case State.WORKING:
             return f"working: {_few_words(reading.request, 4)}" if reading.request else "still working"
@@ -147,6 +154,7 @@ def _failed(reading: Reading) -> str:
     if reading.cli != PLAIN:
         return _sentences(f"stopped on an error: {error}")
     reached = f"Last progress: {_line(reading.activity)}" if reading.activity else ""
+    error = re.sub(r"(?i)^error: ", "", error) + ", perhaps out of memory" * (error == "Killed")
     outcome = "" if " failed" in error else " failed"
     return _sentences(f"{_job_name(reading) or 'the job'}{outcome}: {clip(_MODULE_PATH.sub('', error), 170)}", reached)
 
@@ -164,10 +172,18 @@ def _idle(reading: Reading, room: int) -> str:
     if reading.interrupted:
         during = f" during {_quoted(reading.request)}" if reading.request else ""
         return f"interrupted{during}. Waiting for you."
-    background = _sentences(f"Still running: {clip(_line(reading.background), 110)}") if reading.background else ""
+    background = _background(reading.background) if reading.background else ""
     state = "waiting for you." if reading.question else "finished." if reading.reply else "idle."
+    state += f" {START_UNSEEN}" * reading.reply_cut
     result = gist(reading.reply, room - len(state) - len(background) - 2, most=2) if reading.reply else ""
     return " ".join(filter(None, [state, result, background]))
+
+
+def _background(background: str) -> str:
+    """`1 shell: step 9` becomes `1 background shell still running: step 9.`"""
+    jobs, _, progress = clip(_line(background), 100).partition(": ")
+    jobs = re.sub(r"(?i)^(\d+) (?:background )?", r"\1 background ", re.sub(r"(?: still)? running$", "", jobs))
+    return _sentences(f"{jobs} still running: {progress}".rstrip())
 
 
 def _running_job(reading: Reading) -> str:
@@ -181,7 +197,7 @@ def _running_job(reading: Reading) -> str:
         return _sentences(f"running {name or 'a job'}, with a failure: {activity}")
     if reading.error:
         return _sentences(status, f"Earlier error: {_line(reading.error)}")
-    return f"{status.rstrip('.')}, no errors."
+    return _sentences(status) if "error" in status.lower() else f"{status.rstrip('. ')}, no errors."
 
 
 def _idle_shell(reading: Reading) -> str:
@@ -190,19 +206,26 @@ def _idle_shell(reading: Reading) -> str:
         return _sentences(f"{name or 'the job'} was interrupted", f"Last output: {result}" if result else "")
     if not result:
         return f"idle at the prompt, after {name}." if name else "idle at the prompt."
-    return _sentences("idle", f"{name} ended with: {result}" if name else f"Last output: {result}")
+    earlier = f"Earlier error: {_line(reading.error)}" if reading.error else ""
+    return _sentences("idle", f"{name} ended with: {result}" if name else f"Last output: {result}", earlier)
 
 
 def _job_name(reading: Reading) -> str:
     """The command without its interpreter or folders: `python3 -u jobs/train.py` is `train.py`."""
     words = _line(reading.request).split()
-    while len(words) > 1 and re.fullmatch(r"python[\d.]*|node|bash|uv|run|time|nohup|-[mu]|\w+=\S*", words[0]):
+    if "-c" in words[1:2] or "-e" in words[1:2]:
+        return PurePosixPath(words[0]).name
+    while len(words) > 1 and re.fullmatch(r"(?:\S*/)?python[\d.]*|node|bash|uv|run|time|nohup|-[mu]|\w+=\S*", words[0]):
         del words[0]
     return clip(" ".join([PurePosixPath(words[0]).name, *words[1:]]), 40) if words else ""
 
 
 def _brief_dialog(dialog: Dialog | None) -> str:
     match dialog:
+        case Dialog(kind=DialogKind.COMMAND, subject=subject) if subject:
+            return f"needs approval: {clip(literal(subject), _BRIEF_CHARS)}"
+        case Dialog(kind=DialogKind.EDIT, subject=subject) if subject:
+            return f"needs approval to edit {clip(literal(subject).rpartition('/')[2], _BRIEF_CHARS)}"
         case Dialog(kind=DialogKind.EDIT):
             return "needs approval to edit"
         case Dialog(kind=DialogKind.PLAN):
@@ -210,10 +233,15 @@ def _brief_dialog(dialog: Dialog | None) -> str:
         case Dialog(kind=DialogKind.TRUST):
             return "asks to trust its folder"
         case Dialog(kind=DialogKind.YES_NO):
-            return "asks yes or no"
+            return _asks(re.sub(r" *[\[(]\[?[yY].*", "", dialog.prompt))
         case Dialog(kind=DialogKind.QUESTION):
-            return "asks a question" if dialog.options else "waits at the keyboard"
+            return _asks(dialog.prompt) if dialog.options else "waits at the keyboard"
     return "needs approval"
+
+
+def _asks(question: str) -> str:
+    last = SENTENCE_END.split(prose(question).replace("\n", " "))[-1]
+    return f"asks: {clip(last, _BRIEF_CHARS + 10)}" if last else "asks a question"
 
 
 def _brief_error(error: str) -> str:
@@ -223,7 +251,7 @@ def _brief_error(error: str) -> str:
 
 def _brief_idle(reading: Reading) -> str:
     if reading.question:
-        return "asks a question"
+        return _asks(reading.question)
     if reading.interrupted:
         return "was interrupted"
     if reading.background:

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from agents.events import DialogGone, FleetError
@@ -75,6 +77,32 @@ def test_a_job_that_takes_a_single_key_gets_no_enter_for_its_next_prompt(fleet, 
     agent = fleet.at_dialog(pane)
     assert "Deploy" in fleet.answer(agent.target, agent.dialog_id, "approve").reading.dialog.prompt
     assert "deployed" not in tmux.capture(pane)
+
+
+only_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a terminal is being read")
+
+
+@only_linux
+def test_a_prompt_that_nothing_reads_gets_no_keys(fleet, tmux):
+    pane = tmux.window("job", "printf 'Continue? [y/N] '; until [ -e go ]; do sleep 0.1; done; read; cat")
+    agent = fleet.sees(pane, lambda reading: reading.dialog)
+    with pytest.raises(FleetError, match="offers no approve"):
+        fleet.answer(agent.target, agent.dialog_id, "approve")
+    assert tmux.capture(pane).strip() == "Continue? [y/N]"
+    (tmux.home / "go").touch()
+    fleet.at_dialog(pane)
+
+
+@only_linux
+def test_no_enter_is_left_behind_for_a_prompt_that_comes_later(fleet, tmux):
+    job = "read -n1 -p 'Build? [y/N] '; until [ -e go ]; do sleep 0.1; done; echo; read -p 'Deploy? [Y/n] '; echo went"
+    (tmux.home / "job.sh").write_text(job + "; cat")
+    pane = tmux.window("job", "bash job.sh")
+    agent = fleet.at_dialog(pane)
+    fleet.answer(agent.target, agent.dialog_id, "approve")
+    (tmux.home / "go").touch()
+    fleet.sees(pane, lambda reading: reading.dialog and "Deploy" in reading.dialog.prompt)
+    assert "went" not in tmux.capture(pane)
 
 
 def test_only_a_working_agent_is_interrupted(fleet, yams):

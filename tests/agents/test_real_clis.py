@@ -156,3 +156,11 @@ def test_a_message_waits_for_the_folder_to_be_trusted(tmux, model, fleet, cli):
     sending.reaches(Stage.HELD)
     fleet.answer(agent.target, agent.dialog_id, "trust")
     assert sending.reply() == "Noted, number 1."
+
+
+def test_a_reply_of_codex_that_is_taller_than_the_pane_is_read_whole(tmux, model, fleet):
+    reply = "\n\n".join(f"Paragraph {number} is about `part_{number}`." for number in range(60))
+    model.on("report", Reply(reply))
+    agent = fleet.ready(start_cli(tmux, model, "codex"))
+    fleet.tell(agent, "report").reaches(Stage.FINISHED)
+    wait_for(lambda: fleet.look(agent.target).reading.reply == reply)

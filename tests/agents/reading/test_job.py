@@ -25,6 +25,12 @@ def ended(output, entered="python3 job.py", prompt=PROMPT):
             "77%, 154/200, 36:10 left, loss 0.41",
         ),
         ("2027-01-02 04:00:03,123 INFO step=200 loss=0.4\nsaved a checkpoint\n", "step=200, loss=0.4"),
+        ("run: towel model\nstep 4 loss 0.412345678\n", "towel model, step 4, loss 0.4123"),
+        ("Using device: cuda\nstep 4 loss 0.4\n", "step 4, loss 0.4"),
+        ("Epoch 2/10\n 912/1875 ━━━━ 2s 2ms/step - loss: 0.12", "Epoch 2/10, 912/1875, loss: 0.12"),
+        ("  1,234,567  45%  112.34MB/s    0:01:23 (xfr#12, to-chk=1/20)", "45%, 112.34MB/s, 0:01:23"),
+        ('::1 - - [02/Jan/2027 06:00:03] "GET /a/1/2 HTTP/1.1" 200 -\n', "GET /a/1/2 gave 200"),
+        ("a.ts: error TS2322\nFound 0 errors. Watching.\n", "Found 0 errors. Watching."),
         ("Serving on port 8000\n", "Serving on port 8000"),
     ],
 )
@@ -37,6 +43,7 @@ def test_a_running_job_gives_its_latest_progress(output, activity):
     ("output", "error"),
     [
         ("step 1 loss 0.4\nstep 2 loss nan\n", "step 2, loss nan"),
+        ("{'loss': nan, 'epoch': 2}\n 20%|██   | 600/3000 [12:01<02:10,  1.50s/it]", "loss: nan, epoch: 2"),
         ("torch.OutOfMemoryError: CUDA out of memory.\n", "torch.OutOfMemoryError: CUDA out of memory."),
         ('Traceback (most recent call last):\n  File "a.py", line 1\nshop.Boom: bad\n', "shop.Boom: bad"),
     ],
@@ -46,7 +53,15 @@ def test_a_crash_is_an_error_even_while_the_process_lives(output, error):
     assert (reading.state, reading.error) == (State.ERROR, error)
 
 
-@pytest.mark.parametrize("output", ["ERROR upload timed out\n", "OSError: timed out\nstep 200 loss 0.4\n"])
+@pytest.mark.parametrize(
+    "output",
+    [
+        "ERROR upload timed out\n",
+        "OSError: timed out\nstep 200 loss 0.4\n",
+        "OSError: timed out\n06:00:05 INFO job done\n",
+        "WARNING: timed out, out of memory; retrying\n",
+    ],
+)
 def test_a_job_that_goes_on_after_an_error_is_working_and_keeps_the_error(output):
     reading = running(output)
     assert reading.state is State.WORKING
@@ -57,6 +72,12 @@ def test_a_job_that_goes_on_after_an_error_is_working_and_keeps_the_error(output
     ("output", "error"),
     [
         ("loading shard 3/8\nKilled", "Killed"),
+        ("shards:  50%|██  | 2/4 [00:10<00:10,  5.0s/it]Killed", "Killed"),
+        ("a.c:3:5: error: no foo\nmake[1]: *** [a.o] Error 1\nmake: *** [all] Error 2", "a.c:3:5: error: no foo"),
+        ("[rank0]: KeyError: 1\ntorch.ChildFailedError:\ntrain.py FAILED" + "\n  host: a" * 15, "KeyError: 1"),
+        ("Error: no module" + "\n    at load (a.js:1)" * 15 + "\nNode.js v20.1.0", "Error: no module"),
+        ("KeyError: 1" + "\nwandb: step 900" * 15, "KeyError: 1"),
+        ("tax.go:12:2: undefined: rate", "tax.go:12:2: undefined: rate"),
         ("make: *** [all] Error 1", "make: *** [all] Error 1"),
         ("FAILED t.py::test_tax - assert 1\n=== 1 failed, 2 passed ===", "1 failed, 2 passed. test_tax - assert 1"),
         ("Tests:  2 failed, 40 passed\nTime: 3 s", "Tests: 2 failed, 40 passed"),
@@ -76,6 +97,26 @@ def test_any_shell_prompt_is_idle_with_the_last_result(prompt):
 
 def test_an_earlier_commands_failure_is_over():
     assert ended(f"ValueError: no\n{PROMPT}ls\ncart.py").state is State.IDLE
+
+
+def test_a_failure_that_a_success_follows_is_only_mentioned():
+    reading = ended("OSError: reset\nUpload succeeded.")
+    assert (reading.state, reading.reply, reading.error) == (State.IDLE, "Upload succeeded.", "OSError: reset")
+
+
+def test_cargos_suites_are_added_up():
+    assert ended("test result: ok. 12 passed; 0 failed\ntest result: ok. 0 passed; 0 failed").reply.startswith("12 ")
+
+
+@pytest.mark.parametrize("prompt", ["Air:lab me$ ", "┌──(me㉿box)-[~]\n└─$ ", " me \ue0b0 ~/lab \ue0b0 "])
+def test_a_running_job_is_not_blamed_for_the_one_before_it(prompt):
+    reading = read(drawn(f"{prompt}a.py\nValueError: no\n{prompt}b.py\nstep 3\n", "python3"))
+    assert (reading.request, reading.error) == ("b.py", "")
+
+
+def test_a_line_that_ends_in_a_colon_asks_only_if_the_keyboard_is_read():
+    assert running("Project name: ", awaits_keys=True).state is State.NEEDS_ANSWER
+    assert running("Downloading: ", awaits_keys=False).state is State.WORKING
 
 
 def test_looking_at_a_log_is_no_failure():

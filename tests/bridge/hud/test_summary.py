@@ -21,7 +21,7 @@ def test_a_card_says_what_its_capture_is_labelled_with(name):
     assert paginate(card) == [card]
     assert [words for words in label.get("must_mention", []) if words.lower() not in card.lower()] == []
     assert [words for words in label.get("must_not_mention", []) if words.lower() in card.lower()] == []
-    assert 2 <= len(brief(reading).split()) <= 5
+    assert 0 < len(brief(reading)) <= 55
 
 
 def test_a_training_run_reads_at_a_glance():
@@ -43,7 +43,18 @@ def test_output_that_a_reply_quotes_is_not_its_result():
 
 def test_a_background_job_is_reported_with_its_progress():
     reading = Reading("claude", State.IDLE, reply="Training started.", background="1 shell: step 900, loss 0.4")
-    assert describe("yams", reading) == "yams: finished. Training started. Still running: 1 shell: step 900, loss 0.4."
+    assert describe("yams", reading).endswith("Training started. 1 background shell still running: step 900, loss 0.4.")
+
+
+def test_a_reply_whose_start_is_out_of_sight_says_so():
+    assert "Start of reply out of sight" in describe(
+        "yams", Reading("codex", State.IDLE, reply="Done.", reply_cut=True)
+    )
+
+
+def test_the_fleet_card_names_what_is_to_be_approved():
+    dialog = Dialog(DialogKind.COMMAND, "Proceed?", "rm -rf *", APPROVE)
+    assert brief(Reading("claude", State.NEEDS_APPROVAL, dialog=dialog)) == "needs approval: rm -rf *"
 
 
 def test_a_closing_question_survives_a_long_reply_and_a_background_job():
@@ -52,7 +63,7 @@ def test_a_closing_question_survives_a_long_reply_and_a_background_job():
         "claude", State.IDLE, reply=reply, question="Should I drop the old table?", background="job " * 60
     )
     assert "Should I drop the old table?" in describe("yams", reading)
-    assert brief(reading) == "asks a question"
+    assert brief(reading) == "asks: Should I drop the old table?"
 
 
 @pytest.mark.parametrize("state", State)

@@ -1,0 +1,95 @@
+"""The whole of a reply that is taller than its pane, from the sessions that Codex and OpenCode save."""
+
+import json
+from contextlib import suppress
+from functools import lru_cache
+
+from rapidfuzz import fuzz
+
+from agents.machines import Machine
+from agents.model import Agent, Target
+from agents.processes import Processes
+from agents.settling import letters
+
+# A reply on screen is from one of the sessions that wrote last.
+RECENT_SESSIONS = 40
+# A rollout names its folder in its first entry, ahead of the long instructions.
+ROLLOUT_HEAD_BYTES = 2_000
+# Holds the longest reply that the model can give.
+ROLLOUT_TAIL_BYTES = 400_000
+# Fewer letters than this could be the end of any reply.
+LEAST_SHOWN = 80
+# The screen adds little to a reply, but leaves out link targets and rearranges tables.
+LEAST_LIKENESS = 85
+
+_OPENCODE_REPLIES = f"""
+    SELECT (
+        SELECT json_extract(data, '$.text') FROM part
+        WHERE message_id = (SELECT id FROM message WHERE session_id = session.id ORDER BY time_created DESC LIMIT 1)
+            AND json_extract(data, '$.type') = 'text'
+        ORDER BY id DESC LIMIT 1
+    )
+    FROM session WHERE directory = ? AND parent_id IS NULL ORDER BY time_updated DESC LIMIT {RECENT_SESSIONS}
+"""
+
+
+class SavedReplies:
+    """No process id leads to these sessions, so one is tied to a pane by its folder and by the text on screen."""
+
+    CLIS = ("codex", "opencode")
+
+    def __init__(self, machine: Machine, processes: Processes) -> None:
+        self._machine, self._processes = machine, processes
+        self._found: dict[Target, tuple[str, str]] = {}
+        self._variables: dict[Target, dict[str, str]] = {}
+        self._head = lru_cache(maxsize=4 * RECENT_SESSIONS)(machine.head)
+
+    def forget(self, target: Target) -> None:
+        self._found.pop(target, None)
+        self._variables.pop(target, None)
+
+    def whole(self, agent: Agent, seen_at: float) -> str:
+        """Empty unless exactly one of the folder's last replies ends as the screen does."""
+        shown = agent.reading.reply
+        if (found := self._found.get(agent.target)) and found[0] == shown:
+            return found[1]
+        alike = {reply for reply in self._last_replies(agent, seen_at) if _ends_in(reply, shown)}
+        if len(alike) != 1:
+            return ""
+        self._found[agent.target] = shown, (reply := alike.pop())
+        return reply
+
+    def _last_replies(self, agent: Agent, seen_at: float) -> list[str]:
+        if (variables := self._variables.get(agent.target)) is None:
+            # The shell's environment lacks what was set on its child's command line.
+            pids = [pid for pid, _ in self._processes.family(agent.target, seen_at)][:2]
+            names = ("HOME", "CODEX_HOME", "XDG_DATA_HOME")
+            variables = self._variables[agent.target] = self._machine.variables(pids[-1], names)
+        home = variables.get("HOME")
+        if agent.reading.cli == "opencode":
+            database = f"{variables.get('XDG_DATA_HOME') or f'{home}/.local/share'}/opencode/opencode.db"
+            return self._machine.select(database, _OPENCODE_REPLIES, agent.folder)
+        sessions = f"{variables.get('CODEX_HOME') or f'{home}/.codex'}/sessions"
+        ours = f'"cwd":{json.dumps(agent.folder, ensure_ascii=False)}'
+        return [
+            _codex_last_reply(self._machine.tail(path, ROLLOUT_TAIL_BYTES))
+            for path in self._machine.newest(sessions, "*/*/*/rollout-*.jsonl", RECENT_SESSIONS)
+            if ours in self._head(path, ROLLOUT_HEAD_BYTES)
+        ]
+
+
+def _codex_last_reply(rollout: str) -> str:
+    """Empty while the last turn is unfinished, or if it was stopped."""
+    for line in reversed(rollout.split("\n")):
+        with suppress(ValueError, LookupError, TypeError):
+            event = json.loads(line)["payload"]
+            if event["type"] in ("task_started", "task_complete", "turn_aborted"):
+                return str(event.get("last_agent_message") or "")
+    return ""
+
+
+def _ends_in(markdown: str, shown: str) -> bool:
+    whole, ending = letters(markdown), letters(shown)[-600:]
+    if not LEAST_SHOWN <= len(ending) <= len(whole):
+        return False
+    return fuzz.partial_ratio(ending, whole[-2 * len(ending) :]) >= LEAST_LIKENESS
