@@ -18,7 +18,7 @@ def status(turn: Turn, agent: Agent, name: str | None = None) -> Card:
 
 
 def reply(turn: Turn, agent: Agent) -> Card:
-    pages = reply_pages(wording.name_of(agent), agent.reading.reply)
+    pages = reply_pages(wording.name_of(agent), agent.reading.reply, cut=agent.reading.reply_cut)
     return wording.card(turn, Kind.REPLY, pages, invites_reply=agent.reading.has_input_box, **wording.about(agent))
 
 

@@ -67,10 +67,14 @@ def fleet_text(agents: Sequence[Agent], problems: Mapping[str, str]) -> str:
     lines = [f"{waiting} need{'s' * (waiting == 1)} you." if waiting else "Nobody needs you."] if agents else []
     lines += [f"{host}: {problem}." if host else f"{problem}." for host, problem in problems.items()]
     resting = {agent.target for agent in idle}
-    lines += [fit_line(f"{name_of(a)}: {brief(a.reading)}.") for a in ranked if a.target not in resting]
+    lines += [fit_line(_sentence(f"{name_of(a)}: {brief(a.reading)}")) for a in ranked if a.target not in resting]
     if idle:
         lines.append(f"Idle: {', '.join(map(name_of, idle))}.")
     return plain("\n".join(lines)) or "No panes in tmux."
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
 def duration(seconds: int) -> str:
