@@ -11,6 +11,7 @@ from bridge.evidence.syntax import Definition, Kind
 _FULL_CHARS = {Form.CODE: 900, Form.CONFIG: 400, Form.PROSE: 350}
 # Deeper functions are closures and callbacks, which belong with the code around them.
 _DEEPEST_DEFINITION = 8
+_TOO_DEEP = " " * (_DEEPEST_DEFINITION + 1)
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def _definitions(lines: list[str], is_prose: list[bool], form: Form) -> dict[int
     found = {}
     fenced = False
     for at, line in enumerate(lines):
-        if is_prose[at] or not line:
+        if is_prose[at] or not line or (form is Form.CODE and line.startswith(_TOO_DEEP)):
             continue
         match form:
             case Form.CODE:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from bridge.evidence import syntax
@@ -25,12 +25,10 @@ _MARKUP = re.compile(
     r"|!?\[(?=[^\]]{1,200}\]\()|\]\([^()]*\)"  # links
 )
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
-_COMMENT_MARKS = re.compile(r"^r?(?:\"\"\"|''')|(?:\"\"\"|'''|\*/)$")
+_COMMENT_MARKS = re.compile(r"^r?(?:\"\"\"|''')\\?|(?:\"\"\"|'''|\*/)$")
 _DOC_TAG = re.compile(r"[@:]\w|\.\. |>>>|\w+:$|(?:eslint|type:|noqa|pylint|copyright|spdx)", re.IGNORECASE)
 _LITERAL = re.compile(r"""[-\[({\s]*(?:[\d"'`]|(?:true|false)\b)|[\w.]+\([^()]*[\d"']""", re.IGNORECASE)
-_NUMBER = re.compile(r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|twice|daily|nightly|hourly)\b")
-_TIME_OF_DAY = re.compile(r"\b\d\d?:\d\d\b")
-"""It answers "when", but not "how long" or "how many"."""
+_CODE_LINE = re.compile(r"(?:^|\s)// |(?:\{|\);)$")
 _TABLE_RULE = re.compile(r"[\s|:+=-]+$")
 
 
@@ -44,24 +42,31 @@ class Excerpt:
     """How well this kind of line reads as an answer, before looking at its words."""
     context: str = ""
     """The name or heading to show above it."""
+    is_sentence: bool = False
+    is_declared: bool = False
+    """It is a constant, a setting or a stated default, and no passing assignment."""
 
     @property
     def lead(self) -> str:
         return f"{self.context}:\n{self.text}" if self.context else self.text
 
 
+def excerpts(query: Query, chunk: Chunk, form: Form) -> Iterator[Excerpt]:
+    """Everything in a chunk that a card could lead with."""
+    lines = chunk.text.split("\n")
+    return _prose(query, chunk, lines) if form is Form.PROSE else _code(query, chunk, lines, form)
+
+
 def best_excerpt(query: Query, chunk: Chunk, form: Form) -> tuple[float, Excerpt]:
     """The lines that answer best, and how well."""
-    lines = chunk.text.split("\n")
-    options = _prose(query, chunk, lines) if form is Form.PROSE else _code(query, chunk, lines, form)
 
     def worth(excerpt: Excerpt) -> float:
         coverage = query.coverage(set(terms(excerpt.text.partition("\n")[0]).split()))
         in_context = query.coverage(set(terms(excerpt.lead).split()))
-        gives_number = query.wants_number and _NUMBER.search(_TIME_OF_DAY.sub("", excerpt.text)) is not None
-        return (coverage + in_context) / 2 + excerpt.merit + 0.5 * gives_number * min(1, 2 * in_context)
+        return (coverage + in_context) / 2 + excerpt.merit
 
-    best = max(options, key=worth, default=Excerpt(0, 0, lines[0].strip(), merit=-1))
+    first_line = Excerpt(0, 0, chunk.text.partition("\n")[0].strip(), merit=-1)
+    best = max(excerpts(query, chunk, form), key=worth, default=first_line)
     return worth(best), best
 
 
@@ -83,7 +88,7 @@ def _prose(query: Query, chunk: Chunk, lines: list[str]) -> Iterator[Excerpt]:
         own = set(terms(sentence.text).split())
         adds = query.coverage(own | set(terms(heading).split())) > query.coverage(own)
         context = columns if columns and "|" in sentence.text else heading if adds else ""
-        yield Excerpt(sentence.first, sentence.last, sentence.text, 0.1 / (order + 1), context)
+        yield Excerpt(sentence.first, sentence.last, sentence.text, 0.1 / (order + 1), context, is_sentence=True)
 
 
 def _is_header(line: str, following: str) -> bool:
@@ -103,7 +108,7 @@ def _code(query: Query, chunk: Chunk, lines: list[str], form: Form) -> Iterator[
     context = chunk.scope[-1] if chunk.scope else ""
     for sentence in sentences:
         merit = -0.3 if _DOC_TAG.match(sentence.text) or sentence.text.count(" ") < 3 else 0.05
-        yield Excerpt(sentence.first, sentence.last, sentence.text, merit, context)
+        yield Excerpt(sentence.first, sentence.last, sentence.text, merit, context, is_sentence=True)
     for at, line in enumerate(lines):
         code = " ".join(line.split()).rstrip(",;")
         if is_prose[at] or not any(map(str.isalnum, code)):
@@ -117,11 +122,15 @@ def _code(query: Query, chunk: Chunk, lines: list[str], form: Form) -> Iterator[
             )
         elif setting and (defined or form is Form.CONFIG or _LITERAL.match(setting["value"])):
             is_value = form is Form.CONFIG or _LITERAL.match(setting["value"]) is not None
-            merit = is_named + _setting_merit(
-                query, is_literal=is_value, is_declared=bool(defined) or form is Form.CONFIG
-            )
+            is_default = line[: setting.start("value")].strip("\t\"' :=").lower() in syntax.GENERIC_KEYS
+            is_declared = bool(defined) or form is Form.CONFIG or is_default
+            if is_default and query.wants_value:
+                # "What is the backlog?" is answered better by `Backlog`'s default than by its signature.
+                is_named = query.symbols.get(symbol_key(context), 0) >= 0.5
+            merit = is_named * (1 + is_default) + _setting_merit(query, is_literal=is_value, is_declared=is_declared)
             last = _statement_end(lines, at)
-            value = Excerpt(at, last, _joined(lines[at : last + 1]).rstrip(",;"), merit, context)
+            text = _joined(lines[at : last + 1]).rstrip(",;")
+            value = Excerpt(at, last, text, merit, context, is_declared=is_declared)
             yield _with(value, _comment_above(lines, at, sentences))
         elif not code.startswith(("import ", "from ", "use ", "#include")):
             yield Excerpt(at, at, code, -0.35, context)
@@ -157,14 +166,14 @@ def _definition(
         key=lambda each: query.coverage(set(terms(each.text).split())) + 0.1 * each.text.startswith("return "),
         default=None,
     )
-    return _with(Excerpt(at, last, signature, merit - 0.3), telling)
+    return _with(Excerpt(at, last, signature, merit - (0.3 if telling else 0.6)), telling)
 
 
 def _with(excerpt: Excerpt, note: Excerpt | None) -> Excerpt:
     if note is None:
         return excerpt
     first, last = min(excerpt.first, note.first), max(excerpt.last, note.last)
-    return Excerpt(first, last, f"{excerpt.text}\n{note.text}", excerpt.merit, excerpt.context)
+    return replace(excerpt, first=first, last=last, text=f"{excerpt.text}\n{note.text}")
 
 
 def _comment_above(lines: list[str], at: int, sentences: list[Excerpt]) -> Excerpt | None:
@@ -210,6 +219,10 @@ def _paragraphs(said: dict[int, str]) -> Iterator[dict[int, str]]:
     for at, line in said.items():
         if line:
             stands_alone = syntax.LIST_ITEM.match(line) or line[0] in "|@" or re.match(r":\w[\w ]*:\s", line)
-            starts[at] = at if stands_alone else starts.get(at - 1, at)
+            above = said.get(at - 1, "")
+            # A PDF's headings have no markup, and are told by the room that they leave on their line.
+            is_under_title = line[0].isupper() and above[-1:].isalnum() and 2 * len(above) < len(line)
+            is_code = _CODE_LINE.search(line) or _CODE_LINE.search(above)
+            starts[at] = at if stands_alone or is_under_title or is_code else starts.get(at - 1, at)
     for _, run in groupby(starts, key=starts.__getitem__):
         yield {at: said[at][item.end() :] if (item := syntax.LIST_ITEM.match(said[at])) else said[at] for at in run}

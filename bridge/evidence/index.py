@@ -83,6 +83,8 @@ class Index:
         self._writer = sqlite3.connect(self._path, check_same_thread=False)
         self._reader = sqlite3.connect(self._path, check_same_thread=False)
         self._surveyor = sqlite3.connect(self._path, check_same_thread=False)
+        # Rows are about a kilobyte, and would leave a fifth of each smaller page empty.
+        self._writer.execute("PRAGMA page_size = 16384")
         self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
 
     def rebuild(self) -> None:

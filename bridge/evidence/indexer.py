@@ -17,6 +17,8 @@ from sanitize import redact
 _BATCH_S = 0.04
 # While files wait to be indexed, a question may spend this long finding the ones that it needs, and index this many.
 _GREP_S = 0.5
+# Rather than be told that there is nothing, the wearer waits this long. It reads about 100,000 files.
+_PATIENT_GREP_S = 5
 _GREPPED_FILES = 12
 _VECTOR_PAGE = 5000
 
@@ -52,7 +54,7 @@ class Indexer:
                 path = prefix + cite
                 gone.discard(path)
                 known = self._stamps.get(path)
-                if (known is not None or sources.may_read(cite)) and known != _stamp(path):
+                if sources.may_read(cite) if known is None else known != _stamp(path):
                     changed[path] = sources.role_of(cite) is not Role.MAIN, cite.count("/")
         with self._index.writing():
             self._forget(gone)
@@ -68,13 +70,15 @@ class Indexer:
                     if (path := queue.pop()) in self._waiting:
                         self._update(path)
 
-    def hurry(self, fragments: Sequence[str]) -> None:
-        """Index at once the queued files that ripgrep finds these word fragments in."""
+    def hurry(self, fragments: Sequence[str], *, patient: bool = False) -> bool:
+        """Index at once the queued files that ripgrep finds these word fragments in, and say if there were any."""
         waiting = list(self._waiting)
         if len(waiting) > _GREPPED_FILES:
-            waiting = sources.files_mentioning(fragments, waiting, _GREP_S)[:_GREPPED_FILES] if fragments else []
+            within_s = _PATIENT_GREP_S if patient else _GREP_S
+            waiting = sources.files_mentioning(fragments, waiting, within_s)[:_GREPPED_FILES] if fragments else []
         if waiting:
             self.update(waiting)
+        return bool(waiting)
 
     def update(self, paths: Iterable[str]) -> None:
         with self._index.writing():
@@ -123,16 +127,20 @@ class Indexer:
             self._forget([name])
             return
         cite = path.relative_to(root).as_posix()
+        if sources.may_cite(cite):
+            self._store(path, root, cite, stamp)
+        self._stamps[name] = stamp
+        self._waiting.pop(name, None)
+
+    def _store(self, path: Path, root: Path, cite: str, stamp: int) -> None:
         content = sources.read_bytes(path) or b""
-        file = File(name, cite, self._project_of(path.parent, root), stamp, sources.digest_of(content))
+        file = File(str(path), cite, self._project_of(path.parent, root), stamp, sources.digest_of(content))
         if not self._index.restamp(file):
             form = sources.form_of(cite)
             pages = sources.pages_of(cite, content).items()
             chunks = [chunk for page, text in pages for chunk in cut(redact(text), form, page)]
             self.sieve.drop(self._index.put(file, chunks))
             self.changes += 1
-        self._stamps[name] = stamp
-        self._waiting.pop(name, None)
 
 
 def _stamp(path: str) -> int | None:

@@ -102,13 +102,18 @@ class Library:
 
             keeper.model_settled.wait(0 if overheard else _START_WAIT_S)
             recall = self._memory.recall(question) if self._memory else None
+
+            def prepared() -> Search:
+                query = read_question(question, keeper.index, keeper.lexicon)
+                return Search(query, keeper.index, keeper.indexer, keeper.embedder, overheard, project, prior)
+
             with keeper.answering():
                 keeper.indexer.hurry(fragments(question))
-                query = read_question(question, keeper.index, keeper.lexicon)
-                search = Search(query, keeper.index, keeper.indexer, keeper.embedder, overheard, project, prior)
-                finding = search.find(question, ())
+                finding = prepared().find(question, ())
+                if not (finding.passages or overheard) and keeper.indexer.hurry(fragments(question), patient=True):
+                    finding = prepared().find(question, ())
                 recalled = recall.hints(wait=not finding.passages) if recall else ()
-                return search.find(question, recalled) if recalled else finding
+                return prepared().find(question, recalled) if recalled else finding
         return Finding((), (), Trace(question=question))
 
     def refresh(self, path: Path) -> None:

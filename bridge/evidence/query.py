@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bridge.evidence import spoken
+from bridge.evidence.amounts import FRAMING_WORDS, Amount, amount_asked
 from bridge.evidence.index import Index
 from bridge.evidence.lexicon import Lexicon
 from bridge.evidence.sources import Role
-from bridge.evidence.terms import stem, words
+from bridge.evidence.terms import stem, word_set, words
 
 # Longer questions are monologues; their end is what was asked.
 _MAX_WORDS = 48
@@ -17,6 +18,7 @@ _LONGEST_SYMBOL_WORDS = 5
 _LIGHT_WEIGHT = 0.3
 # Shorter words sound like too many others.
 _DISTINCTIVE_SOUND_CHARS = 9
+_ANY_AMOUNT = word_set("current max maximum min minimum total overall")
 
 _SPELLED = re.compile(r"\b[A-Za-z](?:(?:\.? |[.-])[A-Za-z]\b){2,}\.?")
 _SPOKEN_PUNCTUATION = re.compile(r"\b(?:underscore|dot (?:py|js|ts|go|rs|md))\b", re.IGNORECASE)
@@ -28,11 +30,8 @@ _ASKS_FOR_ROLE = {
     Role.MANUAL: re.compile(r"\b(?:documented|(?:in|do|does) the (?:docs|documentation|readme)(?: say)?)\b", re.I),
     Role.ASIDE: re.compile(r"\b(?:an example (?:of|for)|in the change ?log)\b", re.IGNORECASE),
 }
-_ASKS_FOR_NUMBER = re.compile(
-    r"\bhow (?:many|much|long|often|big|large|old|fast|soon)\b|\bwh(?:at|ich) (?:port|version|percent\w*)\b"
-    r"|\bwhat(?:'s| is| are| was)\b.{0,60}\b(?:limit|timeout|size|rate|port|threshold|max\w*|min\w*|latency|cost)\b",
-    re.IGNORECASE,
-)
+_ASKS_FOR_DEFAULT = re.compile(r"\bwhat(?:'s| is| are| was)\b.{0,60}\bdefault\b", re.IGNORECASE)
+_ASKS_FOR_TIME = re.compile(r"(?:when|what (?:time|day|date))\b(?! (?:i|you|we|it|they|the|an?)\b)", re.IGNORECASE)
 _ASKS_FOR_VALUE = re.compile(
     r"\bwhat(?:'s| is| are| was)\b|\b(?:what|which)\b.{0,60}\b(?:default|value|set to|use)\b", re.I
 )
@@ -65,7 +64,12 @@ class Query:
     """Some word of it is not everyday English, or is plainly about code."""
     is_about_someone: bool
     role: Role | None
-    wants_number: bool
+    amount: Amount | None
+    """The kind of number that an answer must hold."""
+    qualifiers: frozenset[str]
+    """The terms that tell one such amount from another, as in "the Redis timeout"."""
+    wants_default: bool
+    wants_time: bool
     wants_value: bool
     wants_prose: bool
     """It asks for a reason, a person, a date or instructions, which code seldom holds."""
@@ -85,8 +89,9 @@ def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
 
     # Until the first survey, the newest id stands in for the count.
     chunks = lexicon.chunks or index.newest()
-    terms = _weighed([word for word in meant if spoken.says_something(word)], index, chunks)
-    wants_number = _ASKS_FOR_NUMBER.search(text) is not None
+    amount = amount_asked(text)
+    light = spoken.LIGHT_WORDS | FRAMING_WORDS if amount else spoken.LIGHT_WORDS
+    terms = _weighed([word for word in meant if spoken.says_something(word)], light, index, chunks)
     return Query(
         text=" ".join(word for word in meant if spoken.says_something(word)),
         chunks=chunks,
@@ -96,17 +101,30 @@ def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
         or any(term.spread and len(term.word) > 3 and not lexicon.is_everyday(term.word) for term in terms),
         is_about_someone=not {"he", "she", "his", "her", "him"}.isdisjoint(meant),
         role=role,
-        wants_number=wants_number,
-        wants_value=wants_number or _ASKS_FOR_VALUE.search(text) is not None,
+        amount=amount,
+        qualifiers=_qualifiers(meant, light | _ANY_AMOUNT),
+        wants_default=_ASKS_FOR_DEFAULT.search(text) is not None,
+        wants_time=_ASKS_FOR_TIME.match(text) is not None,
+        wants_value=amount is not None or _ASKS_FOR_VALUE.search(text) is not None,
         wants_prose=_ASKS_FOR_PROSE.search(text) is not None,
     )
 
 
-def _weighed(said: list[str], index: Index, chunks: int) -> tuple[Term, ...]:
+def _qualifiers(meant: list[str], light: frozenset[str]) -> frozenset[str]:
+    return frozenset(
+        term
+        for before, word, after in zip(meant, meant[1:], meant[2:], strict=False)
+        if before in ("the", "our", "your", "many") and word not in light
+        if spoken.says_something(word) and spoken.says_something(after)
+        for term in stem(word).split()
+    )
+
+
+def _weighed(said: list[str], light: frozenset[str], index: Index, chunks: int) -> tuple[Term, ...]:
     word_of = {term: word for word in said for term in stem(word).split()}
     spread = {term: index.spread(term) for term in word_of}
     weights = {
-        term: math.log(1 + (chunks + 1) / (spread[term] + 1)) * (_LIGHT_WEIGHT if word in spoken.LIGHT_WORDS else 1)
+        term: math.log(1 + (chunks + 1) / (spread[term] + 1)) * (_LIGHT_WEIGHT if word in light else 1)
         for term, word in word_of.items()
     }
     return tuple(

@@ -1,6 +1,5 @@
-"""Scoring candidate chunks and their files, and judging whether the best is good enough to show."""
+"""Scoring candidate chunks and their files."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,14 +21,8 @@ _CLOSE_SECOND = 0.2
 _ASKED_ROLE_BONUS = 0.35
 _HINT_BONUS = 0.15
 _NAMED_PROJECT_BONUS = 0.2
-# An unwanted card interrupts a conversation, while a missing one costs a tap.
-_ASKED_BAR = 0.59
-_OVERHEARD_BAR = 0.74
-# The more there is to search, the better the best chance resemblance.
-_SMALL_INDEX_CHUNKS = 1000
-_BAR_PER_DECADE = 0.07
 # Stands in for the model where it is missing.
-_SIMILARITY_OF_SAME_WORDS = 0.45
+SIMILARITY_OF_SAME_WORDS = 0.45
 _TYPICAL_CHUNK_TERMS = 50
 _KIND_WEIGHT = {Kind.TYPE: 1.0, Kind.FUNCTION: 0.85, Kind.VALUE: 0.7, Kind.SECTION: 0.0}
 _NUMBER = re.compile(r"(?<![\w.\[])\d")
@@ -64,7 +57,7 @@ class Match:
 
 @dataclass(frozen=True)
 class Ranked:
-    """A file, by its best chunk."""
+    """A chunk, or a file by its best chunk."""
 
     match: Match
     similarity: float | None
@@ -95,7 +88,7 @@ def compare(query: Query, entry: Entry, *, is_hinted: bool) -> Match:
         in_setting=max(map(query.coverage, _settings(entry)), default=0) if query.wants_value else 0,
         file_named=len(file_name & {term.stem for term in query.terms}) / (len(file_name) or 1),
         in_file_name=query.coverage(file_name),
-        has_number=query.wants_number and _NUMBER.search(entry.chunk.text) is not None,
+        has_number=query.amount is not None and _NUMBER.search(entry.chunk.text) is not None,
         terms_held=sum(term.stem in held and term.word not in LIGHT_WORDS for term in query.terms),
         role_bias=_role_bias(query, role),
         favour=_HINT_BONUS * is_hinted + _NAMED_PROJECT_BONUS * _names_project(query, entry.file.project),
@@ -144,14 +137,20 @@ def word_score(match: Match) -> float:
     )
 
 
-def rank(matches: Sequence[Match], similarities: dict[int, float]) -> list[Ranked]:
-    """Files, best first. A chunk that was not embedded counts as no closer than most that were."""
+def scored(matches: Sequence[Match], similarities: dict[int, float]) -> list[Ranked]:
+    """Each chunk by itself. One that was not embedded counts as no closer than most that were."""
     assumed = sorted(similarities.values())[len(similarities) // 4] if similarities else 0
+    return [
+        Ranked(each, similarities.get(each.entry.id), word_score(each) + similarities.get(each.entry.id, assumed))
+        for each in matches
+    ]
+
+
+def rank(candidates: Sequence[Ranked]) -> list[Ranked]:
+    """Files, best first."""
     by_file: dict[str, list[Ranked]] = {}
-    for each in matches:
-        similarity = similarities.get(each.entry.id)
-        score = word_score(each) + (assumed if similarity is None else similarity)
-        by_file.setdefault(each.entry.file.path, []).append(Ranked(each, similarity, score))
+    for each in candidates:
+        by_file.setdefault(each.match.entry.file.path, []).append(each)
     files = []
     for chunks in by_file.values():
         best, *others = sorted(chunks, key=lambda each: (each.similarity is None, -each.score))
@@ -164,7 +163,7 @@ def rank(matches: Sequence[Match], similarities: dict[int, float]) -> list[Ranke
 def support(query: Query, ranked: Ranked) -> float:
     """How sure it is that the chunk is about what was asked. Unlike a score, it compares across questions."""
     match = ranked.match
-    similarity = _SIMILARITY_OF_SAME_WORDS * match.coverage if ranked.similarity is None else ranked.similarity
+    similarity = SIMILARITY_OF_SAME_WORDS * match.coverage if ranked.similarity is None else ranked.similarity
     never_written = query.coverage({term.stem for term in query.terms if not term.spread})
     return (
         similarity
@@ -177,12 +176,3 @@ def support(query: Query, ranked: Ranked) -> float:
         + 0.2 * min(match.role_bias, 0)
         - 0.12 * never_written
     )
-
-
-def is_enough(query: Query, ranked: Ranked, *, overheard: bool) -> bool:
-    if not overheard:
-        return support(query, ranked) >= _ASKED_BAR
-    # One everyday word is in every project: "what are the variables?" is no question about this one.
-    is_specific = ranked.match.terms_held > 1 or query.has_jargon
-    bar = _OVERHEARD_BAR + _BAR_PER_DECADE * math.log10(max(query.chunks / _SMALL_INDEX_CHUNKS, 1))
-    return is_specific and not query.is_about_someone and support(query, ranked) >= bar

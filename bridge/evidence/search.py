@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bridge.evidence import ranking, vectors, verify
+from bridge.evidence.answers import Answer, answers, is_enough
 from bridge.evidence.chunks import Chunk
-from bridge.evidence.embedder import Embedder, gist
-from bridge.evidence.excerpts import best_excerpt
+from bridge.evidence.embedder import Embedder, Vector, gist
 from bridge.evidence.index import Index
 from bridge.evidence.indexer import Indexer
 from bridge.evidence.model import Candidate, Check, Finding, Lane, Passage, Trace, Verdict
 from bridge.evidence.query import Query, Term
 from bridge.evidence.ranking import Match, Ranked
 from bridge.evidence.sources import Form, form_of
-from bridge.evidence.terms import terms
+from bridge.evidence.terms import terms, words
 
 _BY_WORDS = 60
 _BY_MEANING = 40
@@ -26,14 +26,12 @@ _SCORED_CHUNKS = 6000
 _CHUNKS_ON_DEMAND = 3
 _FILES_ON_DEMAND = 3
 _SOURCES = 3
-# A further page must score nearly as well as the first.
-_RUNNER_UP_GAP = 0.25
 # Files this close in score are a toss-up.
 _TIE_SHARE = 0.93
 # A branch switch changes several of the best files at once; each round re-indexes those found so far.
 _ROUNDS = 4
 _TRACED = 8
-_LATER_CHUNK_HANDICAP = 0.1
+_LEAD_WORDS = 40
 
 
 @dataclass(frozen=True)
@@ -48,21 +46,24 @@ class Search:
 
     def find(self, question: str, recalled: Sequence[str]) -> Finding:
         checks: list[Check] = []
+        meaning = self.embedder.embed(self.query.text) if self.embedder and self.query.terms else None
         for _ in range(_ROUNDS):
-            ranked, lanes = self.rank(recalled)
-            shown = self._worth_showing(ranked)
-            files = (each.match.entry.file for each in shown or ranked[:1])
+            chunks, lanes = self._gather(meaning, recalled)
+            ranked = ranking.rank(chunks)
+            found = answers(self.query, ranked, chunks, lambda lead: self._likeness(lead, meaning))
+            shown = [each for each in found if is_enough(self.query, each, overheard=self.overheard)][:_SOURCES]
+            files = (each.match.entry.file for each in [each.ranked for each in shown] or ranked[:1])
             changed = [file.path for file in files if not verify.is_unchanged(Path(file.path), file.digest)]
             if not changed:
                 break
             checks += [Check(path=Path(path), verdict=Verdict.CHANGED, support=0) for path in changed]
             self.indexer.update(changed)
-            shown = [each for each in shown if each.match.entry.file.path not in changed]
+            shown = [each for each in shown if each.ranked.match.entry.file.path not in changed]
         verdict = Verdict.VERIFIED if shown else Verdict.WEAK
-        for each in shown or ranked[:1]:
-            support = round(ranking.support(self.query, each), 3)
-            checks.append(Check(path=Path(each.match.entry.file.path), verdict=verdict, support=support))
-        passages = tuple(self._passage(each) for each in shown)
+        for each in shown or found[:1]:
+            path = Path(each.ranked.match.entry.file.path)
+            checks.append(Check(path=path, verdict=verdict, support=round(each.support, 3)))
+        passages = tuple(map(_passage, shown))
         trace = Trace(
             question=question,
             terms=[term.stem for term in self.query.terms],
@@ -72,13 +73,12 @@ class Search:
             digests={str(passage.path): passage.digest for passage in passages},
             passages=list(passages),
         )
-        return Finding(passages, self._rivals(shown), trace)
+        return Finding(passages, _rivals([each.ranked for each in shown]), trace)
 
-    def rank(self, recalled: Sequence[str] = ()) -> tuple[list[Ranked], dict[Lane, list[int]]]:
+    def _gather(self, meaning: Vector | None, recalled: Sequence[str]) -> tuple[list[Ranked], dict[Lane, list[int]]]:
         query = self.query
         if not query.terms:
             return [], {}
-        meaning = self.embedder.embed(query.text) if self.embedder else None
         symbols = [key for key, share in query.symbols.items() if share >= 0.3]
         lanes = {
             Lane.WORDS: [
@@ -97,7 +97,12 @@ class Search:
         ]
         packed = self._vectors(matches)
         similarities = {} if meaning is None else {at: vectors.similarity(each, meaning) for at, each in packed.items()}
-        return ranking.rank(matches, similarities), lanes
+        return ranking.scored(matches, similarities), lanes
+
+    def _likeness(self, lead: str, meaning: Vector | None) -> float:
+        if self.embedder is None or meaning is None:
+            return ranking.SIMILARITY_OF_SAME_WORDS * self.query.coverage(set(terms(lead).split()))
+        return float(self.embedder.embed(" ".join(words(lead)[:_LEAD_WORDS])) @ meaning)
 
     def _by_words(self, wanted: Sequence[Term]) -> list[int]:
         """Any of the rarer terms, or all of those too common to score one by one."""
@@ -125,7 +130,7 @@ class Search:
         """The stored vectors, and fresh ones for the likeliest chunks that have none yet."""
         stored = {each.entry.id: each.entry.vector for each in matches if each.entry.vector}
         by_words = sorted(matches, key=ranking.word_score, reverse=True)[:_CHUNKS_ON_DEMAND]
-        by_file = [each.match for each in ranking.rank(matches, {})[:_FILES_ON_DEMAND]]
+        by_file = [each.match for each in ranking.rank(ranking.scored(matches, {}))[:_FILES_ON_DEMAND]]
         likeliest = {each.entry.id: each.entry for each in (*by_words, *by_file)}
         return stored | {
             entry.id: vectors.pack(self.embedder.embed(gist(entry.file.cite, entry.chunk)))
@@ -133,43 +138,33 @@ class Search:
             if self.embedder and not entry.vector
         }
 
-    def _worth_showing(self, ranked: Sequence[Ranked]) -> list[Ranked]:
-        close = [
-            each for each in ranked[:_TRACED] if each.score >= ranked[0].score - _RUNNER_UP_GAP * abs(ranked[0].score)
-        ]
-        enough = [each for each in close if ranking.is_enough(self.query, each, overheard=self.overheard)]
-        return enough[:_SOURCES]
 
-    def _rivals(self, shown: Sequence[Ranked]) -> tuple[str, ...]:
-        """What the wearer must choose between. Notes that agree with the code are further pages, not rivals."""
-        tied = [each.match for each in shown if each.score >= _TIE_SHARE * shown[0].score]
-        tied = [each for each in tied if form_of(each.entry.file.cite) is not Form.PROSE]
-        projects = tuple(dict.fromkeys(each.entry.file.project for each in tied))
-        if len(projects) > 1:
-            return projects
-        definers = [each.entry for each in tied if each.is_the_symbol and len(each.entry.chunk.scope) <= 1]
-        if len(definers) < 2 or any(_extends_namesake(entry.chunk) for entry in definers):
-            return ()
-        return tuple(entry.file.cite for entry in definers)
+def _rivals(shown: Sequence[Ranked]) -> tuple[str, ...]:
+    """What the wearer must choose between. Notes that agree with the code are further pages, not rivals."""
+    tied = [each.match for each in shown if each.score >= _TIE_SHARE * shown[0].score]
+    tied = [each for each in tied if form_of(each.entry.file.cite) is not Form.PROSE]
+    projects = tuple(dict.fromkeys(each.entry.file.project for each in tied))
+    if len(projects) > 1:
+        return projects
+    definers = [each.entry for each in tied if each.is_the_symbol and len(each.entry.chunk.scope) <= 1]
+    if len(definers) < 2 or any(_extends_namesake(entry.chunk) for entry in definers):
+        return ()
+    return tuple(entry.file.cite for entry in definers)
 
-    def _passage(self, ranked: Ranked) -> Passage:
-        file = ranked.match.entry.file
-        options = []
-        for order, entry in enumerate((ranked.match.entry, *ranked.close_seconds)):
-            worth, excerpt = best_excerpt(self.query, entry.chunk, form_of(file.cite))
-            options.append((worth - _LATER_CHUNK_HANDICAP * order, excerpt, entry.chunk))
-        _, excerpt, chunk = max(options, key=lambda option: option[0])
-        return Passage(
-            path=Path(file.path),
-            cite=file.cite,
-            line_start=chunk.line_start + excerpt.first,
-            line_end=chunk.line_start + excerpt.last,
-            quote="\n".join(chunk.text.split("\n")[excerpt.first : excerpt.last + 1]),
-            lead=excerpt.lead,
-            digest=file.digest,
-            project=file.project,
-            page=chunk.page,
-        )
+
+def _passage(answer: Answer) -> Passage:
+    file, chunk, excerpt = answer.ranked.match.entry.file, answer.chunk, answer.excerpt
+    return Passage(
+        path=Path(file.path),
+        cite=file.cite,
+        line_start=chunk.line_start + excerpt.first,
+        line_end=chunk.line_start + excerpt.last,
+        quote="\n".join(chunk.text.split("\n")[excerpt.first : excerpt.last + 1]),
+        lead=excerpt.lead,
+        digest=file.digest,
+        project=file.project,
+        page=chunk.page,
+    )
 
 
 def _extends_namesake(chunk: Chunk) -> bool:

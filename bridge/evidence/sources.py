@@ -98,9 +98,12 @@ def role_of(cite: str) -> Role:
 
 
 def may_read(cite: str) -> bool:
-    is_plain_name = cite.isprintable() and not _SECRET.search(cite) and not _NOT_WRITTEN_BY_HAND.search(cite)
-    # A path is shown and stored whole, so one that holds a secret cannot be cited.
-    return is_plain_name and redact(cite) == cite
+    return cite.isprintable() and not _SECRET.search(cite) and not _NOT_WRITTEN_BY_HAND.search(cite)
+
+
+def may_cite(cite: str) -> bool:
+    """A path is shown and stored whole, so it must hold no secret."""
+    return redact(cite) == cite
 
 
 def repository_of(path: Path) -> Path | None:
@@ -120,6 +123,9 @@ def list_files(root: Path) -> list[str]:
 def files_mentioning(fragments: Sequence[str], paths: Sequence[str], within_s: float) -> list[str]:
     """Those of `paths` that hold the most of these word fragments, from as many as can be read in time."""
     deadline = time.monotonic() + within_s
+    # Time may run out, so the files whose paths hold a fragment go first.
+    in_path = re.compile("|".join(map(re.escape, fragments)).lower())
+    paths = sorted(paths, key=lambda path: -len(set(in_path.findall(path.lower()))))
     search = ["--only-matching", "--with-filename", "--max-count=50", "-iF", *(f"--regexp={f}" for f in fragments)]
     found: set[tuple[str, str]] = set()
     for start in range(0, len(paths), _GREP_BATCH):

@@ -59,6 +59,7 @@ _SOCIAL = re.compile(
 
 # These frame a question without saying what it is about.
 _EMPTY_WORDS = word_set("""
+    per actual exact usual typical
     only ok okay yeah yes yep oh hey well like just kind sort kinda please sorry thanks thank right alright maybe
     guess think know mean say said tell wonder wondering curious quick question thing things stuff way ways bit lot
     guys anyway basically actually exactly really currently now still ever even already many much go goes going gonna
@@ -71,6 +72,7 @@ LIGHT_WORDS = word_set("""
     support supports management mechanism mechanisms internals implementation implement implements define defines
     long often need needs want take takes put come comes keep give call called deal pick turn turned big allow allowed
     run runs function class method module decide decides decided
+    found finds finding useful making took taking kept keeping gave giving putting needed wanted coming came
 """)
 
 
@@ -112,7 +114,7 @@ def question_start(sentence: str) -> int | None:
             return clause
     if inner := _INNER_QUESTION.search(sentence):
         return inner.start()
-    is_tag = re.search(r"\b(?:right|okay|ok|yeah)\?$", sentence, re.IGNORECASE)
+    is_tag = re.search(r"\b(?:right|okay|ok|yeah|or (?:something|whatever|so))\?$", sentence, re.IGNORECASE)
     is_fragment = re.match(r"(?:or|from|instead|because|like|with)\b|$", sentence[start:], re.IGNORECASE)
     return start if sentence.endswith("?") and not is_tag and not is_fragment else None
 

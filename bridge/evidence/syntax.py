@@ -13,22 +13,22 @@ _MODIFIERS = (
     r"|unsafe|extern|inline|override|open|sealed|data|suspend|readonly|virtual|partial|local|typedef)\s+)*"
 )
 _TYPE = re.compile(
-    rf"\s*{_MODIFIERS}(?:(?:class|struct|interface|enum|trait|protocol|record|object|module|type|message|service)\s+"
+    rf"\s*+{_MODIFIERS}(?:(?:class|struct|interface|enum|trait|protocol|record|object|module|type|message|service)\s+"
     r"|(?i:create (?:table|view) (?:if not exists )?))(\w+)"
     r"(?=\s*(?:$|[({<:=\[;]|(?:extends|implements|struct|interface|func|where|map|u?int\d*|string)\b))"
 )
 _FUNCTIONS = (
     re.compile(
-        rf"\s*{_MODIFIERS}(?:const\s+)?(?:defp?|function\*?|fn|fun|func|sub)\s+(?:\([^)]*\)\s*)?(?:\w+[.:])*([\w$]+)"
+        rf"\s*+{_MODIFIERS}(?:const\s+)?(?:defp?|function\*?|fn|fun|func|sub)\s+(?:\([^)]*\)\s*)?(?:\w+[.:])*([\w$]+)"
         r"(?=[?!]?\s*(?:$|[(<\[{]|do\b))"
     ),
     re.compile(
-        rf"\s*{_MODIFIERS}(?:(?:const|let|var)\s+)?(?:[\w$.]+ = )?(?:[\w$]+\.)*([\w$]+)\s*[=:]\s*(?:async\s*)?"
+        rf"\s*+{_MODIFIERS}(?:(?:const|let|var)\s+)?(?:[\w$.]+ = )?(?:[\w$]+\.)*([\w$]+)\s*[=:]\s*(?:async\s*)?"
         r"(?:function\b|\([^()]*\)\s*(?::[^=]+)?=>|\w+\s*=>)"
     ),
     # C, Java and their kin: some types, a name, and parameters that open a block or run on.
     re.compile(
-        r"\s{0,8}(?:[\w:<>\[\],?]+[\s*&]+){1,6}(?:\w+::)*(\w+)\s*"
+        r"\s{0,8}+(?:[\w:<>\[\],?]++[\s*&]++){1,6}(?:\w+::)*(\w+)\s*"
         r"\((?:[^;=]*\)[\w\s,]*\{|[\w*&\[\]<>]+ [\w\s*&,\[\]<>]+[,)])$"
     ),
     re.compile(r"\s{0,4}([\w$]+)\s*\([^;()'\"]*\)\s*(?::[^={]+)?\{$"),
@@ -37,7 +37,7 @@ _NOT_A_DEFINITION = word_set(
     "if else elif for while switch catch return with match case await throw raise yield new go defer assert not and or"
 )
 _VALUE = re.compile(
-    rf"(?:{_MODIFIERS}(?:(?:const|let|var|val)\s+)?|\s+(?:[\w<>\[\]]+\s+){{0,5}}(?=[A-Z][A-Z\d_]+\b))"
+    rf"(?:{_MODIFIERS}(?:(?:const|let|var|val)\s+)?|\s++(?:[\w<>\[\]]+\s+){{0,5}}(?=[A-Z][A-Z\d_]+\b))"
     r"(\w+)\s*(?::[^=]+)?=(?![=>])(?!\s*require\()|#define\s+(\w+)\s"
 )
 SETTING = re.compile(
@@ -45,8 +45,10 @@ SETTING = re.compile(
     \s*(?::[^=:]{1,60}=|:=|[:=](?![=:>]))\s*)(?P<value>\S.*)""",
     re.VERBOSE,
 )
+GENERIC_KEYS = word_set("default value default_value defaultvalue")
+"""These take their meaning from the class or section that they are in."""
 COMMENT = re.compile(
-    r"\s*(?:\#(?![\[!]|define|include|if|endif|else)[#:]*|//[/!]?|/\*+|\*+/|\*(?=\s|$)|--(?=\s)|;;+)\s?"
+    r"\s*+(?:\#(?![\[!]|define|include|if|endif|else)[#:]*|//[/!]?|/\*+|\*+/|\*(?=\s|$)|--(?=\s)|;;+)\s?"
 )
 DECORATOR = re.compile(r"\s*(?:@\w|#\[)")
 UNDERLINE = re.compile(r"([=~^*-])\1{2,}\s*$")

@@ -212,3 +212,14 @@ def test_with_no_roots_the_library_is_off(index_path):
 def test_importing_the_library_loads_nothing_heavy():
     script = "import sys, bridge.evidence.library; sys.exit(bool({'numpy', 'onnxruntime'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], cwd=FIXTURES.parent).returncode == 0
+
+
+def test_a_question_that_was_asked_reads_on_through_files_that_wait(tmp_path, open_library, monkeypatch):
+    monkeypatch.setattr("bridge.evidence.indexer._GREP_S", 0)
+    monkeypatch.setattr("bridge.evidence.indexer._PATIENT_GREP_S", 60)
+    monkeypatch.setattr("bridge.evidence.sources._GREP_BATCH", 10)
+    files = {f"{number}.md": f"Filler about topic {number}.\n" for number in range(40)}
+    root = write(tmp_path / "notes", files | {"deep/z.md": FACT})
+    library = open_library(root, should_yield=lambda: True, until=Status.LOADING)
+    assert not library.search(QUESTION, overheard=True).passages
+    wait_for(lambda: cites(library, QUESTION) == ["deep/z.md"])
