@@ -1,9 +1,9 @@
 """`g2hud listen`: this machine's microphone, for one command or for a meeting."""
 
+import signal
 import threading
 import uuid
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -45,15 +45,16 @@ def listen(
 
 def _listen_to_meeting(channels: dict[str, str | None], purpose: str, as_json: bool) -> None:
     client, done = Client(), threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: done.set())
     with listening_session(client, purpose), ThreadPoolExecutor() as pool, CardPrinter(client, as_json) as printer:
         streams = [
             pool.submit(_stream, Client(), "/api/session/audio", device, channel, done)
             for channel, device in channels.items()
         ]
         try:
-            with suppress(KeyboardInterrupt):
-                while not wait(streams, 0.25, FIRST_COMPLETED).done:
-                    printer.print_new()
+            while not wait(streams, 0.25, FIRST_COMPLETED).done:
+                printer.print_new()
         finally:
             done.set()
         for stream in streams:

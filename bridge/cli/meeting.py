@@ -1,7 +1,7 @@
 """Commands for sessions and evidence: session, search, brief and replay."""
 
+import itertools
 import json
-import mimetypes
 import time
 import uuid
 from collections.abc import Iterator
@@ -21,7 +21,22 @@ File = Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
 Purpose = Annotated[
     str, typer.Option(help="meeting, rehearsal, formal_assessment, interviewer_assist or post_interview_review.")
 ]
-CHUNK_SAMPLES = 8000
+CHUNK_BYTES = 16_000
+RECORDINGS = {
+    ".aac",
+    ".aiff",
+    ".caf",
+    ".flac",
+    ".m4a",
+    ".mkv",
+    ".mov",
+    ".mp3",
+    ".mp4",
+    ".ogg",
+    ".opus",
+    ".wav",
+    ".webm",
+}
 MOST_BACKLOG_S = 2.0
 
 
@@ -88,8 +103,7 @@ def replay(
 ) -> None:
     """Play a recording or a transcript (Name: text, VTT, SRT, JSONL) as a meeting, and print its cards."""
     client = Client()
-    kind = mimetypes.guess_type(file)[0] or ""
-    steps = _play_audio(client, file) if kind.startswith(("audio/", "video/")) else _play_text(client, file, me)
+    steps = _play_audio(client, file) if file.suffix.lower() in RECORDINGS else _play_text(client, file, me)
     # The file is read before the first step, so a bad one starts no session.
     next(steps)
     with listening_session(client, purpose), CardPrinter(client, as_json) as printer:
@@ -152,23 +166,31 @@ def _play_text(client: Client, file: Path, me: str | None) -> Iterator[None]:
 
 
 def _play_audio(client: Client, file: Path) -> Iterator[None]:
-    from bridge.speech.audio import AudioError, decode_audio
+    from bridge.speech.audio import AudioError, read_pcm
 
-    try:
-        pcm = (decode_audio(file.read_bytes(), "").clip(-1, 1) * 32767).astype("<i2")
-    except AudioError as error:
-        fail(f"{file}: {error}")
-    stream = uuid.uuid4().hex
-    for seq, at in enumerate(range(0, len(pcm) + CHUNK_SAMPLES, CHUNK_SAMPLES)):
-        yield
-        last, data = at >= len(pcm), pcm[at : at + CHUNK_SAMPLES].tobytes()
-        headers = {"X-Stream": stream, "X-Seq": str(seq), "X-End": str(int(last))}
+    stream, numbers, pcm = uuid.uuid4().hex, itertools.count(), b""
+
+    def send(chunk: bytes, *, last: bool) -> None:
+        headers = {"X-Stream": stream, "X-Seq": str(next(numbers)), "X-End": str(int(last))}
         # Sending a chunk again is harmless, and tells how far behind the bridge is.
         while True:
-            sent = client.request("POST", "/api/session/audio?settle=1", data=data, headers=headers).json()
+            sent = client.request("POST", "/api/session/audio?settle=1", data=chunk, headers=headers).json()
             if sent["backlog_s"] <= (0 if last else MOST_BACKLOG_S):
-                break
+                return
             time.sleep(0.1)
+
+    try:
+        with file.open("rb") as recording:
+            for part in read_pcm(recording):
+                pcm += part
+                if len(pcm) >= CHUNK_BYTES:
+                    yield
+                    send(pcm, last=False)
+                    pcm = b""
+    except AudioError as error:
+        fail(f"{file}: {error}")
+    yield
+    send(pcm, last=True)
 
 
 def _print_session(current: Json, as_json: bool) -> None:

@@ -1,7 +1,10 @@
 """Turns uploaded audio into the samples that the models take: 16 kHz, mono, float32."""
 
 import io
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,46 +58,51 @@ def to_pcm(samples: Samples) -> bytes:
     return np.clip(samples * 32768, -32768, 32767).astype("<i2").tobytes()
 
 
-def _decode_container(data: bytes) -> Samples:
+def read_pcm(file: IO[bytes]) -> Iterator[bytes]:
+    """A recording of any length as 16 kHz s16le mono, a little at a time."""
     import av
 
-    pcm = io.BytesIO()
     resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
-    try:
-        with _open(data) as container:
-            _check_length(container)
-        with _open(data) as container:
-            # A header or a timestamp may be false.
-            duration_s = 0.0
-            for frame in container.decode(audio=0):
-                duration_s += frame.samples / frame.sample_rate
-                if duration_s > MAX_DURATION_S + 0.5:
-                    raise AudioTooLong
-                pcm.writelines(part.to_ndarray().tobytes() for part in resampler.resample(frame))
-            pcm.writelines(part.to_ndarray().tobytes() for part in resampler.resample(None))
-    except (av.FFmpegError, ValueError):
-        raise AudioError(
-            "the audio is corrupt or in an unknown format; send WAV, FLAC, WebM, Ogg, MP4 or MP3, "
-            "or declare raw 16 kHz PCM as audio/pcm"
-        ) from None
+    with _opened(file) as container:
+        for frame in chain(container.decode(audio=0), [None]):
+            yield from (part.to_ndarray().tobytes() for part in resampler.resample(frame))
+
+
+def _decode_container(data: bytes) -> Samples:
+    with _opened(io.BytesIO(data)) as container:
+        _check_length(container)
+    pcm = io.BytesIO()
+    for part in read_pcm(io.BytesIO(data)):
+        pcm.write(part)
+        # A header or a timestamp may be false.
+        if pcm.tell() > (MAX_DURATION_S + 0.5) * SAMPLE_RATE * 2:
+            raise AudioTooLong
     if not pcm.tell():
         raise AudioError("the audio is empty; record something and send it again")
     return from_pcm(pcm.getvalue())
 
 
-def _open(data: bytes) -> "InputContainer":
+@contextmanager
+def _opened(file: IO[bytes]) -> Iterator["InputContainer"]:
     import av
 
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
-    return av.open(io.BytesIO(data), "r", options=options, metadata_errors="replace")
+    try:
+        with av.open(file, "r", options=options, metadata_errors="replace") as container:
+            if not container.streams.audio:
+                raise AudioError("the file has no audio track")
+            yield container
+    except (av.FFmpegError, ValueError):
+        raise AudioError(
+            "the audio is corrupt or in an unknown format; send WAV, FLAC, WebM, Ogg, MP4 or MP3, "
+            "or declare raw 16 kHz PCM as audio/pcm"
+        ) from None
 
 
 def _check_length(container: "InputContainer") -> None:
     """Refuse what is too long without decoding it. A browser's recording has no length in its header."""
     import av
 
-    if not container.streams.audio:
-        raise AudioError("the file has no audio track")
     if container.duration is not None:
         if container.duration > MAX_DURATION_S * av.time_base:
             raise AudioTooLong
