@@ -141,7 +141,9 @@ class Keeper:
     def _survey(self) -> None:
         state = self.indexer.changes, self.embedder is not None
         started = time.monotonic()
-        if state != self._surveyed and started >= self._next_survey_at and not self._stopping.is_set():
+        # Without the model no word is known to be unusual, so its arrival does not wait its turn.
+        is_due = started >= self._next_survey_at or self._surveyed is None or self._surveyed[1] != state[1]
+        if state != self._surveyed and is_due and not self._stopping.is_set():
             self.lexicon = survey(self.index, self.embedder.knows if self.embedder else lambda word: True)
             self._surveyed = state
             self._next_survey_at = started + _SURVEY_REST * (time.monotonic() - started)

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from bridge.evidence.index import Entry
 from bridge.evidence.query import Query
-from bridge.evidence.sources import Role, role_of
+from bridge.evidence.sources import Form, Role, form_of, role_of
 from bridge.evidence.spoken import LIGHT_WORDS
 from bridge.evidence.syntax import Kind
 from bridge.evidence.terms import symbol_key, terms, words
@@ -19,6 +19,8 @@ _ROLE_PENALTY = {Role.MAIN: 0.0, Role.MANUAL: 0.3, Role.TEST: 0.4, Role.ASIDE: 0
 _BACKING = (0.12, 0.12, 0.03, 0.03, 0.03, 0.03, 0.03)
 _CLOSE_SECOND = 0.2
 _ASKED_ROLE_BONUS = 0.35
+# Reasons, people and dates are written in notes, which a large body of code would otherwise crowd out.
+_NOTE_BONUS = 0.25
 _HINT_BONUS = 0.15
 _NAMED_PROJECT_BONUS = 0.2
 # Stands in for the model where it is missing.
@@ -75,7 +77,7 @@ def compare(query: Query, entry: Entry, *, is_hinted: bool) -> Match:
         for each in entry.chunk.defines
         if each.kind is not Kind.SECTION and (share := query.symbols.get(symbol_key(each.name)))
     ]
-    file_name, role = _about(entry.file.cite)
+    file_name, role, form = _about(entry.file.cite)
     held = {*body, *names, *entry.place.split()}
     return Match(
         entry=entry,
@@ -90,17 +92,17 @@ def compare(query: Query, entry: Entry, *, is_hinted: bool) -> Match:
         in_file_name=query.coverage(file_name),
         has_number=query.amount is not None and _NUMBER.search(entry.chunk.text) is not None,
         terms_held=sum(term.stem in held and term.word not in LIGHT_WORDS for term in query.terms),
-        role_bias=_role_bias(query, role),
+        role_bias=_role_bias(query, role, form),
         favour=_HINT_BONUS * is_hinted + _NAMED_PROJECT_BONUS * _names_project(query, entry.file.project),
     )
 
 
 @lru_cache(maxsize=1024)
-def _about(cite: str) -> tuple[frozenset[str], Role]:
-    """The terms of a file's name, and its role."""
+def _about(cite: str) -> tuple[frozenset[str], Role, Form]:
+    """The terms of a file's name, its role and its form."""
     path = PurePath(cite)
     name = path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem
-    return frozenset(terms(" ".join(words(name))).split()), role_of(cite)
+    return frozenset(terms(" ".join(words(name))).split()), role_of(cite), form_of(cite)
 
 
 def _settings(entry: Entry) -> Iterator[set[str]]:
@@ -110,9 +112,11 @@ def _settings(entry: Entry) -> Iterator[set[str]]:
             yield set(terms(f"{section} {each.name}").split())
 
 
-def _role_bias(query: Query, role: Role) -> float:
+def _role_bias(query: Query, role: Role, form: Form) -> float:
     if role is query.role:
         return _ASKED_ROLE_BONUS
+    if query.wants_prose and role is Role.MAIN and form is Form.PROSE:
+        return _NOTE_BONUS
     return 0 if role is Role.MANUAL and query.wants_prose else -_ROLE_PENALTY[role]
 
 

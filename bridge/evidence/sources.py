@@ -1,6 +1,7 @@
 """Which files under a root may be read, what kind each is, and reading one safely."""
 
 import hashlib
+import math
 import os
 import re
 import shutil
@@ -25,6 +26,7 @@ _MINIFIED_PARAGRAPH_CHARS = 20_000
 _LISTING_TIMEOUT_S = 120
 # Keeps one ripgrep command line well inside every system's limit.
 _GREP_BATCH = 1000
+_SHORT_FILE_BYTES = 500
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "site-packages", "venv", "bower_components")
 _SECRET = re.compile(
@@ -137,7 +139,15 @@ def files_mentioning(fragments: Sequence[str], paths: Sequence[str], within_s: f
     scores: dict[str, float] = {}
     for path, word in sorted(found):
         scores[path] = scores.get(path, 0) + (2 if word in PurePath(path).name.lower() else 1) / spread[word] ** 0.5
-    return sorted(scores, key=scores.__getitem__, reverse=True)
+    # A long file holds any few words by chance.
+    return sorted(scores, key=lambda path: -scores[path] / math.log(_size_of(path) + _SHORT_FILE_BYTES))
+
+
+def _size_of(path: str) -> int:
+    try:
+        return os.lstat(path).st_size
+    except OSError:
+        return MAX_TEXT_BYTES
 
 
 def _ripgrep(arguments: Sequence[str], timeout_s: float, folder: Path | None = None) -> str:

@@ -73,6 +73,7 @@ LIGHT_WORDS = word_set("""
     long often need needs want take takes put come comes keep give call called deal pick turn turned big allow allowed
     run runs function class method module decide decides decided
     found finds finding useful making took taking kept keeping gave giving putting needed wanted coming came
+    picked choose chose chosen went
 """)
 
 
