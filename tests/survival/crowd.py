@@ -18,7 +18,7 @@ from tests.survival.witness import TINY_SPEECH, comes_true, open_files, resident
 
 DURATION_S = 40
 CLIP = ROOT / "fixtures/speech/check-on-yams.wav"
-LAST_WORDS = "the crowd has gone"
+LAST_WORDS = "no agent named ghost"
 
 
 class Crowd:
@@ -56,11 +56,11 @@ class Crowd:
 
     def poller(self, bridge, tag):
         seen = []
-        while not seen or seen[-1]["text"] != LAST_WORDS:
+        while not seen or LAST_WORDS not in seen[-1]["text"]:
             after = seen[-1]["seq"] if seen else 0
             assert bridge.get("/api/voice/answer", after=after, wait=20).ok
             seen += bridge.cards(after)
-            seen = seen[: next((at + 1 for at, card in enumerate(seen) if card["text"] == LAST_WORDS), None)]
+            seen = seen[: next((at + 1 for at, card in enumerate(seen) if LAST_WORDS in card["text"]), None)]
         self.histories.append([card["seq"] for card in seen])
 
     def listener(self, bridge, tag):
@@ -153,7 +153,7 @@ def gather(trial, crowd):
         for role, client in clients:
             if role in WORKERS:
                 client.exception()
-        crowd.bridge.post("/api/show", {"text": LAST_WORDS})
+        crowd.bridge.ask("check on ghost")
     for role, client in clients:
         if trial.expect(client.exception() is None, f"a {role.__name__}: {client.exception()!r:.600}"):
             rounds[role.__name__] += client.result()

@@ -14,8 +14,8 @@ from tests.support.tmux import PrivateTmux
 from tests.survival.witness import comes_true, dialog_comes, judge, last_card, newest_card, rows, tally
 
 OWN_MOUNTS = "SURVIVAL_OWN_MOUNTS"
-# One send writes about this much, so the disk fills at a later step in each round.
-SEND_BYTES = 400_000
+# A little more than one send writes, so the disk fills at a later step in each round.
+SEND_BYTES = 300_000
 ROUNDS = 20
 OUTAGE_S = 1.5
 

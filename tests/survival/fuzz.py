@@ -14,8 +14,8 @@ SLOWEST_FOLLOWED = 2
 SUPERLINEAR = 9
 NOISE_S = 0.25
 # By this cost the trend is plain, and a larger input would only make the run long.
-ENOUGH_S = 2
-GIVE_UP_S = 30
+ENOUGH_S = 8
+GIVE_UP_S = 45
 
 
 class Runaway(BaseException):

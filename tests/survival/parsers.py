@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from pydantic import ValidationError
 
@@ -92,16 +93,24 @@ def screen(shown):
     drawable(pages)
 
 
-def printed_in(state):
-    """A parser of what a real CLI's pane shows, with the text in the middle of it."""
+def printed_in(cli):
+    """A parser of a real CLI's pane, with the text in its reply, its input box or its dialog."""
 
     def parse(text):
-        base = next(each for name, (_, each) in own_screens().items() if name.startswith(state))
-        rows = base.ansi.rstrip("\n").split("\n")
-        rows[len(rows) // 3 : len(rows) // 3] = on_rows(text)
-        screen(replace(base, ansi="\n".join(rows) + "\n", width=WIDEST, height=len(rows), cursor=None))
+        for base in _samples(cli):
+            rows = base.ansi.rstrip("\n").split("\n")
+            filled = [at for at, row in enumerate(rows) if sanitize.strip_escapes(row).strip()]
+            for at in filled[-2:-12:-2]:
+                shown = [*rows[:at], *(f"  {row}" for row in on_rows(text)), *rows[at:]]
+                screen(replace(base, ansi="\n".join(shown) + "\n", height=len(shown), cursor=None))
 
     return parse
+
+
+@cache
+def _samples(cli):
+    screens = [each for name, (_, each) in own_screens().items() if name.startswith(cli)]
+    return next(each for each in screens if read(each).reply), next(each for each in screens if read(each).dialog)
 
 
 def job_screen(text):
@@ -162,10 +171,7 @@ TEXT_PARSERS = {
     "transcript": (transcript, transcripts.MAX_CHARS),
     "subtitles": (subtitles, transcripts.MAX_CHARS - 100),
     "job screen": (job_screen, WIDEST * TALLEST),
-    **{
-        f"{cli} screen": (printed_in(f"{cli}-idle"), WIDEST * TALLEST)
-        for cli in ("claude", "codex", "gemini", "opencode")
-    },
+    **{f"{cli} screen": (printed_in(cli), WIDEST * TALLEST) for cli in ("claude", "codex", "gemini", "opencode")},
 }
 """Each with the size of the largest input that can reach it."""
 

@@ -8,8 +8,8 @@ import psutil
 
 from tests.support.waiting import wait_for
 
-SAYS_UNSENT = re.compile(r"not sent|nothing was (?:done|sent)|before that ran", re.IGNORECASE)
-SAYS_UNKNOWN = re.compile(r"may or may not|unknown", re.IGNORECASE)
+SAYS_UNSENT = re.compile(r"not sent|nothing was (?:done|sent)", re.IGNORECASE)
+SAYS_UNKNOWN = re.compile(r"may or may not|unknown|has no result", re.IGNORECASE)
 TINY_SPEECH = '[speech]\nmodel = "tiny"'
 
 
