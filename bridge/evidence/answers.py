@@ -15,8 +15,15 @@ from bridge.evidence.sources import Form, Role, form_of, role_of
 from bridge.evidence.terms import terms, words
 
 # An unwanted card interrupts a conversation, while a missing one costs a tap.
-_ASKED_BAR = 0.59
+_ASKED_BAR = 0.66
 _OVERHEARD_BAR = 0.74
+# Code that is about a subject mentions it in several places. This is what the others typically add to a score.
+_TYPICAL_BACKING = 0.2
+_FULL_BACKING = 0.3
+_BACKING_WEIGHT = 0.8
+# A few files say each thing once, and little in them resembles a question by chance.
+_TINY_INDEX_CHUNKS = 80
+_TINY_INDEX_BAR = 0.59
 # The more there is to search, the better the best chance resemblance.
 _SMALL_INDEX_CHUNKS = 1000
 _BAR_PER_DECADE = 0.07
@@ -59,8 +66,15 @@ def answers(query: Query, files: Sequence[Ranked], chunks: Sequence[Ranked], lik
 
 
 def is_enough(query: Query, answer: Answer, *, overheard: bool) -> bool:
+    if not overheard and query.chunks < _TINY_INDEX_CHUNKS:
+        return answer.support >= _TINY_INDEX_BAR
     if not overheard:
-        return answer.support >= _ASKED_BAR
+        ranked = answer.ranked
+        is_code_topic = not query.amount and form_of(ranked.match.entry.file.cite) is not Form.PROSE
+        return (
+            answer.support + is_code_topic * _BACKING_WEIGHT * (min(ranked.backing, _FULL_BACKING) - _TYPICAL_BACKING)
+            >= _ASKED_BAR
+        )
     # One everyday word is in every project: "what are the variables?" is no question about this one.
     is_specific = answer.ranked.match.terms_held > 1 or query.has_jargon
     bar = _OVERHEARD_BAR + _BAR_PER_DECADE * math.log10(max(query.chunks / _SMALL_INDEX_CHUNKS, 1))
@@ -126,9 +140,8 @@ def _amounts_in(query: Query, amount: Amount, ranked: Ranked) -> Iterator[Answer
             continue
         in_lead = set(terms(excerpt.lead).split())
         said = query.coverage(in_lead | set(entry.place.split()))
-        if form is not Form.PROSE:
-            # A setting is often explained some lines away, as in a class with a `default` and a description.
-            said = max(said, (said + match.coverage) / 2)
+        # What it is about is often said some lines away: in the sentence before, or in a setting's description.
+        said = max(said, (said + match.coverage) / 2)
         if said < (_LEAST_NAMED if excerpt.is_declared else _LEAST_SAID) or not query.coverage(in_lead):
             continue
         own = set(terms(name).split())

@@ -66,6 +66,8 @@ class Ranked:
     score: float
     close_seconds: tuple[Entry, ...] = ()
     """Its other chunks that scored nearly as well, and may read better."""
+    backing: float = 0
+    """The part of the score that its other chunks gave."""
 
 
 def compare(query: Query, entry: Entry, *, is_hinted: bool) -> Match:
@@ -160,7 +162,7 @@ def rank(candidates: Sequence[Ranked]) -> list[Ranked]:
         best, *others = sorted(chunks, key=lambda each: (each.similarity is None, -each.score))
         backing = sum(weight * max(each.score, 0) for weight, each in zip(_BACKING, others, strict=False))
         close = tuple(each.match.entry for each in others[:3] if each.score >= best.score - _CLOSE_SECOND)
-        files.append(Ranked(best.match, best.similarity, best.score + backing, close))
+        files.append(Ranked(best.match, best.similarity, best.score + backing, close, backing))
     return sorted(files, key=lambda each: -each.score)
 
 
