@@ -1,5 +1,6 @@
 """Serving the bridge on waitress until it is told to stop."""
 
+import ctypes
 import errno
 import fcntl
 import logging
@@ -20,6 +21,7 @@ from bridge.config import ServerSettings, Settings
 from bridge.home import Home, write_atomically
 from bridge.speech.audio import MAX_UPLOAD_BYTES
 
+M_ARENA_MAX = -8
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
@@ -29,6 +31,7 @@ class CannotServe(Exception):  # noqa: N818
 
 def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None]) -> None:
     """Calls `on_ready(bridge, origin)` once requests are accepted. Returns after Ctrl-C or SIGTERM."""
+    _share_memory_between_threads()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with _sole_use_of(home), _listen(settings.server) as listener, open_bridge(settings, home) as bridge:
         host, port = settings.server.host, listener.getsockname()[1]
@@ -70,6 +73,12 @@ def _sole_use_of(home: Home) -> Iterator[None]:
         except BlockingIOError:
             raise CannotServe(f"a bridge is already running on {home.root}: stop it, or set G2HUD_HOME") from None
         yield
+
+
+def _share_memory_between_threads() -> None:
+    """glibc gives each thread a heap of its own, and over a long meeting all of them grow. macOS has no such call."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(M_ARENA_MAX, 2)
 
 
 def _listen(server: ServerSettings) -> socket.socket:

@@ -8,8 +8,8 @@ from typing import Any
 
 from apscheduler.schedulers.base import BaseScheduler
 
+from bridge.commands.grammar.names import pick_options
 from bridge.commands.model import Amend, Command
-from bridge.commands.names import pick_options
 from bridge.commands.turns import Refusal, Turns
 from bridge.hud import wording
 from bridge.hud.card import CANCEL, CONFIRM, LATER, Arrival, Card, Choice, Kind, Pending, Rank

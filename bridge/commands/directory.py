@@ -6,9 +6,9 @@ from collections.abc import Callable
 from agents.fleet import Fleet
 from agents.model import Agent, State
 from bridge.commands.decisions import Proposer
-from bridge.commands.grammar import parse
+from bridge.commands.grammar.names import Entry, Roster
+from bridge.commands.grammar.parser import parse
 from bridge.commands.model import Command, FreeWords, Named
-from bridge.commands.names import Entry, Roster
 from bridge.commands.turns import Refusal
 from bridge.config import AgentSettings
 from bridge.hud import wording

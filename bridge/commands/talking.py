@@ -3,10 +3,10 @@
 import threading
 
 from bridge.commands.choosing import Choosing
-from bridge.commands.completeness import judge
 from bridge.commands.directory import Directory
 from bridge.commands.dispatch import Dispatcher
-from bridge.commands.sense import vocabulary_for
+from bridge.commands.grammar.completeness import judge
+from bridge.commands.grammar.sense import vocabulary_for
 from bridge.commands.turns import Turns
 from bridge.hud import wording
 from bridge.hud.card import Kind

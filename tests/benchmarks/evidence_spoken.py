@@ -22,7 +22,7 @@ from tests.benchmarks.evidence_speed import make_corpus
 from tests.benchmarks.retrieval_data import arguments, library_over, packages
 from tests.benchmarks.speech_support import BEST_FLAGS, Stock, report, report_speedup
 from tests.benchmarks.streaming import CHUNK_S, RECIPE_SILENCE_S
-from tests.benchmarks.voices import CACHE, MARGIN_S, VOICES, Clip, _Speaker, with_room_after
+from tests.benchmarks.voices import CACHE, MARGIN_S, VOICES, Clip, Speaker, with_room_after
 from tests.support.bridge import ROOT, RunningBridge
 from tests.support.tmux import PrivateTmux
 
@@ -49,7 +49,7 @@ QUESTIONS = {
 
 
 def spoken(texts):
-    speaker = _Speaker()
+    speaker = Speaker()
     for text, voice in zip(texts, itertools.cycle(VOICES)):
         file = CACHE / f"question-{zlib.crc32((voice + text).encode()):x}.npy"
         if not file.exists():

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from bridge.commands.grammar import parse
-from bridge.commands.roster import Roster
-from bridge.commands.sense import vocabulary_for
+from bridge.commands.grammar.parser import parse
+from bridge.commands.grammar.roster import Roster
+from bridge.commands.grammar.sense import vocabulary_for
 from bridge.config import SpeechSettings
 from bridge.speech.models import fetch_model
 from bridge.speech.worker import Speech, default_threads

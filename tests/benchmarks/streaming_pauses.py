@@ -6,8 +6,8 @@ The audio waits for each decode, as if the machine were infinitely fast: the wor
 import threading
 from contextlib import closing
 
-from bridge.commands.completeness import judge
-from bridge.commands.roster import Roster
+from bridge.commands.grammar.completeness import judge
+from bridge.commands.grammar.roster import Roster
 from bridge.speech.audio import SAMPLE_RATE, to_pcm
 from bridge.speech.endpoint import closing_silence_ms
 from bridge.speech.hearing import Hearing

@@ -123,7 +123,7 @@ def synthesised(kind, count, *, pauses=False, held_out=False):
     """`count` clips of kind `reading` or `dictated`. Half have noise 15 dB below the speech."""
     fleet, voices = (HELD_OUT_FLEET, [HELD_OUT_VOICE]) if held_out else (FLEET, VOICES)
     names = tuple(fleet)
-    speaker = _Speaker()
+    speaker = Speaker()
     clips = []
     for index in range(count):
         clip_id = f"{kind}-{'paused-' * pauses}{'held-out-' * held_out}{index}"
@@ -149,7 +149,7 @@ def with_room_after(clip, seconds):
     return np.concatenate([clip.samples, _pink(seconds * SAMPLE_RATE, 0) * np.float32(level)])
 
 
-class _Speaker:
+class Speaker:
     def __init__(self):
         self._voices = {}
 

@@ -9,10 +9,10 @@ from pydantic import ValidationError
 
 import sanitize
 from bridge.api.schemas import LONGEST_TEXT
-from bridge.commands import completeness, grammar
+from bridge.commands.grammar import completeness, parser
+from bridge.commands.grammar.options import pick_options
+from bridge.commands.grammar.roster import Roster
 from bridge.commands.model import Send
-from bridge.commands.options import pick_options
-from bridge.commands.roster import Roster
 from bridge.evidence import claims, sources, transcripts
 from bridge.evidence.packs import Openings, PackError, PrepPack, load_pack
 from bridge.evidence.questions import QuestionTracker
@@ -47,7 +47,7 @@ def drawable(pages):
 
 
 def command(text):
-    meant = grammar.parse(text, ROSTER)
+    meant = parser.parse(text, ROSTER)
     completeness.judge(text, ROSTER)
     pick_options(text, ["Postgres", "SQLite 3", "Neither"])
     if isinstance(meant, Send):

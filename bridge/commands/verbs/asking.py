@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bridge.commands.decisions import Decision
+from bridge.commands.grammar.names import pick_options
 from bridge.commands.model import Answer, Command, FreeWords, Simple
-from bridge.commands.names import pick_options
 from bridge.commands.turns import Refusal
 from bridge.commands.verbs.paging import outside_card
 from bridge.hud import wording

@@ -8,8 +8,8 @@ from apscheduler.schedulers.base import BaseScheduler
 from agents.events import Progress, Stage
 from agents.model import Agent
 from bridge.commands.attention import Attention
-from bridge.commands.dictionary import is_language
 from bridge.commands.directory import Directory
+from bridge.commands.grammar.dictionary import is_language
 from bridge.commands.verbs.sending import Sending
 from bridge.hud import wording
 from bridge.hud.card import Arrival, Kind, Rank

@@ -10,8 +10,8 @@ from agents.model import Agent, Dialog, DialogKind
 from bridge.commands.attention import Attention, topic_of
 from bridge.commands.decisions import Decision, Offer, Proposer
 from bridge.commands.directory import Directory
+from bridge.commands.grammar.names import pick_options
 from bridge.commands.model import Answer, Approve, Command, Deny, FreeWords, Simple
-from bridge.commands.names import pick_options
 from bridge.commands.turns import Refusal, Turns
 from bridge.commands.verbs.sending import Sending
 from bridge.hud import agent_cards, wording

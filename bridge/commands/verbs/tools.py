@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from bridge.commands.decisions import Offer, Proposer
-from bridge.commands.grammar import parse
+from bridge.commands.grammar.names import Roster
+from bridge.commands.grammar.parser import parse
 from bridge.commands.model import Amend, FreeWords
-from bridge.commands.names import Roster
 from bridge.commands.turns import Refusal, Turns
 from bridge.config import McpServerSettings, ToolSettings
 from bridge.evidence.tool_servers import Outcome, Receipt, filled, run_tool

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bridge.commands.roster import Roster
-from bridge.commands.sense import vocabulary_for
+from bridge.commands.grammar.roster import Roster
+from bridge.commands.grammar.sense import vocabulary_for
 from bridge.speech.runners_up import choose, may_hide_name
 from bridge.speech.transcript import Transcript
 

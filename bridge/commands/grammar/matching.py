@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bridge.commands import mishearings, slicing
-from bridge.commands.mentions import Latitude, Mention, mentions
+from bridge.commands.grammar import mishearings, slicing
+from bridge.commands.grammar.mentions import Latitude, Mention, mentions
+from bridge.commands.grammar.numbers import ADVERBS_S, interval_s
+from bridge.commands.grammar.roster import Directories, Directory
+from bridge.commands.grammar.templates import Node
+from bridge.commands.grammar.words import FUNCTION_WORDS, Utterance, word_set
 from bridge.commands.model import NOBODY, Named
-from bridge.commands.numbers import ADVERBS_S, interval_s
-from bridge.commands.roster import Directories, Directory
-from bridge.commands.templates import Node
-from bridge.commands.words import FUNCTION_WORDS, Utterance, word_set
 
 # A phrase's own word scores 1, a name its fit, and free text nothing: the reading that explains most wins.
 _JOINED_SCORE = 0.5

@@ -1,7 +1,7 @@
 """The ways to speak about the card, a meeting or the evidence, as templates (see `phrases.py`)."""
 
+from bridge.commands.grammar.phrases import Rule
 from bridge.commands.model import Amend, FactCheck, Forget, Recall, Remember, Search, Simple, StartSession, WebSearch
-from bridge.commands.phrases import Rule
 
 PARTS = {
     "agents": "[the | my] [running | active] (agents | agent s | sessions | fleet | jobs)",

@@ -2,7 +2,8 @@
 
 import pytest
 
-from bridge.commands.grammar import parse
+from bridge.commands.grammar.names import Roster
+from bridge.commands.grammar.parser import parse
 from bridge.commands.model import (
     NOBODY,
     Amend,
@@ -28,7 +29,6 @@ from bridge.commands.model import (
     Watch,
     WebSearch,
 )
-from bridge.commands.names import Roster
 
 ROSTER = Roster.of(
     ["yams", "website_builder", "api-v2", "k8s-ops", "glasses"], projects=["shop", "blog"], clis=["claude", "codex"]

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bridge.commands.lexicon import Lexicon
-from bridge.commands.numbers import HOMOPHONES, ORDINALS, as_digits
-from bridge.commands.sounds import spelling
-from bridge.commands.words import FUNCTION_WORDS, NEGATIONS, Utterance, split, word_set
+from bridge.commands.grammar.lexicon import Lexicon
+from bridge.commands.grammar.numbers import HOMOPHONES, ORDINALS, as_digits
+from bridge.commands.grammar.sounds import spelling
+from bridge.commands.grammar.words import FUNCTION_WORDS, NEGATIONS, Utterance, split, word_set
 
 # Words that say "I choose" and nothing else.
 _PADDING = word_set(

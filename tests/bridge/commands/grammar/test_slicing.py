@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.commands.grammar import parse
+from bridge.commands.grammar.names import Roster
+from bridge.commands.grammar.parser import parse
 from bridge.commands.model import Command, Named, Send
-from bridge.commands.names import Roster
 
 ROSTER = Roster.of(["yams", "website_builder"])
 YAMS = Named("yams", ("yams",), exact=True)

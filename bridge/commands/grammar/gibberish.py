@@ -2,7 +2,7 @@
 
 import re
 
-from bridge.commands.words import Utterance, word_set
+from bridge.commands.grammar.words import Utterance, word_set
 
 _FILLERS = word_set(
     """ok okay so well oh hey huh eh mhm like and but or the a i you it is s know mean yeah right just please then now

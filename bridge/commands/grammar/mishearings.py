@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from bridge.commands.sounds import likeness, sound
-from bridge.commands.words import FUNCTION_WORDS, word_set
+from bridge.commands.grammar.sounds import likeness, sound
+from bridge.commands.grammar.words import FUNCTION_WORDS, word_set
 
 # Mishearings too far off, or too short, to be found by sound.
 _HEARD_FOR = {

@@ -7,15 +7,15 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from bridge.commands import card_phrases, phrases, slicing
-from bridge.commands.gibberish import is_gibberish, is_hallucination
-from bridge.commands.matching import Matcher, Step
-from bridge.commands.mentions import Latitude, Mention
+from bridge.commands.grammar import card_phrases, phrases, slicing
+from bridge.commands.grammar.gibberish import is_gibberish, is_hallucination
+from bridge.commands.grammar.matching import Matcher, Step
+from bridge.commands.grammar.mentions import Latitude, Mention
+from bridge.commands.grammar.respacing import respaced
+from bridge.commands.grammar.roster import Roster, directories
+from bridge.commands.grammar.templates import Node, compile_rules
+from bridge.commands.grammar.words import NEGATIONS, QUESTION_WORDS, Utterance
 from bridge.commands.model import Check, Command, FreeWords, Interrupt, Send, Simple, Watch
-from bridge.commands.respacing import respaced
-from bridge.commands.roster import Roster, directories
-from bridge.commands.templates import Node, compile_rules
-from bridge.commands.words import NEGATIONS, QUESTION_WORDS, Utterance
 
 _RULES = (*phrases.AGENT_RULES, *card_phrases.CARD_RULES, phrases.BARE_NAME)
 # More than anyone says around a command; it bounds the work on a page of fillers.

@@ -2,8 +2,8 @@
 
 import re
 
-from bridge.commands.numbers import CARDINALS
-from bridge.commands.words import AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS, Utterance, word_set
+from bridge.commands.grammar.numbers import CARDINALS
+from bridge.commands.grammar.words import AUXILIARIES, FUNCTION_WORDS, QUESTION_WORDS, Utterance, word_set
 
 # Punctuation that touches the word before it, or stands alone, is Whisper's. In "cd .." and "!ls" it is the wearer's.
 _BREAK = re.compile(r"""\s*:(?=\s|$)\s*|:(?=\S)|(?:["”']?[,.;?!…—–]*)(?:\s+[-—–,](?=\s))?\s*""")

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bridge.commands.grammar import parse
+from bridge.commands.grammar.names import Entry, Roster
+from bridge.commands.grammar.parser import parse
 from bridge.commands.model import NOBODY, Check, FreeWords, Interrupt, Named, Send, Simple
-from bridge.commands.names import Entry, Roster
 
 HEARD_AS = {
     "yams": ["YAM's", "Yem's", "Yen's", "Yarns", "jams", "Y A M S"],

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bridge.commands.lexicon import Lexicon
+from bridge.commands.grammar.lexicon import Lexicon
 
 
 @dataclass(frozen=True)

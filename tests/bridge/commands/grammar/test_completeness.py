@@ -2,8 +2,8 @@
 
 import pytest
 
-from bridge.commands.completeness import judge
-from bridge.commands.names import Entry, Roster
+from bridge.commands.grammar.completeness import judge
+from bridge.commands.grammar.names import Entry, Roster
 from bridge.speech.streams import Completeness
 
 ROSTER = Roster(

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from bridge.commands.lexicon import CLOSE_FIT, Hit
+from bridge.commands.grammar.lexicon import CLOSE_FIT, Hit
+from bridge.commands.grammar.numbers import CARDINALS
+from bridge.commands.grammar.roster import Directory, Entry
+from bridge.commands.grammar.words import FUNCTION_WORDS, Utterance, word_set
 from bridge.commands.model import NOBODY, Named
-from bridge.commands.numbers import CARDINALS
-from bridge.commands.roster import Directory, Entry
-from bridge.commands.words import FUNCTION_WORDS, Utterance, word_set
 
 _DETERMINERS = word_set("the my our")
 _NOUNS = word_set("agent agents session window pane job bot terminal project repo")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
-from bridge.commands.numbers import HOMOPHONES, as_digits
+from bridge.commands.grammar.numbers import HOMOPHONES, as_digits
 
 _LETTER_NAMES = {
     "a": "ay eh",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bridge.commands.words import Utterance
+from bridge.commands.grammar.words import Utterance
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten "

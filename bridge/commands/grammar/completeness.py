@@ -1,6 +1,8 @@
 """Judges from the words so far whether the wearer has finished speaking."""
 
-from bridge.commands.grammar import Reading, read
+from bridge.commands.grammar.parser import Reading, read
+from bridge.commands.grammar.roster import Roster, directories
+from bridge.commands.grammar.words import AUXILIARIES, Utterance, word_set
 from bridge.commands.model import (
     Amend,
     Check,
@@ -15,8 +17,6 @@ from bridge.commands.model import (
     Simple,
     WebSearch,
 )
-from bridge.commands.roster import Roster, directories
-from bridge.commands.words import AUXILIARIES, Utterance, word_set
 from bridge.speech.streams import Completeness
 
 _READING = (Simple.FLEET, Simple.MORE, Simple.BACK, Simple.AGAIN, Simple.HELP, Simple.FACTS, Simple.COVERAGE)

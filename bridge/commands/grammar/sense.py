@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import partial
 
-from bridge.commands.grammar import is_loose_message, read
+from bridge.commands.grammar.parser import is_loose_message, read
+from bridge.commands.grammar.roster import Roster
 from bridge.commands.model import Check, FreeWords, Interrupt, Send, Watch
-from bridge.commands.roster import Roster
 from bridge.speech.vocabulary import Sense, Vocabulary
 
 

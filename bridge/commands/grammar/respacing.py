@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from bridge.commands import mishearings
-from bridge.commands.matching import Step
-from bridge.commands.slicing import IMPERATIVES
-from bridge.commands.words import Utterance, word_set
+from bridge.commands.grammar import mishearings
+from bridge.commands.grammar.matching import Step
+from bridge.commands.grammar.slicing import IMPERATIVES
+from bridge.commands.grammar.words import Utterance, word_set
 
 _AFTER_NAME = word_set("agent doing getting going coming working done finished status")
 _LATEST_WORD = 8

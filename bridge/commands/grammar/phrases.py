@@ -10,7 +10,7 @@ Slots that take the rest: {text}; {message}, which drops a joining "to" and may 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bridge.commands.matching import Slots
+from bridge.commands.grammar.matching import Slots
 from bridge.commands.model import (
     Answer,
     Approve,

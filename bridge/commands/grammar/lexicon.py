@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from bridge.commands.numbers import HOMOPHONES, as_digits
-from bridge.commands.sounds import likeness, shorthand, sound, spelling
-from bridge.commands.words import FUNCTION_WORDS, NEGATIONS, Utterance, split
+from bridge.commands.grammar.numbers import HOMOPHONES, as_digits
+from bridge.commands.grammar.sounds import likeness, shorthand, sound, spelling
+from bridge.commands.grammar.words import FUNCTION_WORDS, NEGATIONS, Utterance, split
 
 # One wrong letter in four passes ("jams" for yams); a name of three letters has to sound the same.
 _MIN_FIT = 0.74
