@@ -85,7 +85,7 @@ check_all() {
   mypy
   lint-imports
   npm run --silent check
-  pytest "$@"
+  pytest --numprocesses 2 --dist loadfile "$@"
 }
 
 case "${1-}" in
