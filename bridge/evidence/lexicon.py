@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import chain, zip_longest
 
 import jellyfish
 from rapidfuzz import process
@@ -14,6 +15,7 @@ from bridge.evidence.terms import parts, stem, word_set
 _COMMON_TERMS = 20_000
 # Whisper's prompt holds about 220 tokens, shared with the agents' names.
 _VOCABULARY_TERMS = 40
+_MOST_PROJECTS = 20
 _NOTES_READ = 2000
 _PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]+\b")
 # Jargon that is said as a word, and so is written down as another.
@@ -58,13 +60,19 @@ def survey(index: Index, is_everyday: Callable[[str], bool]) -> Lexicon:
     by_sound: dict[str, list[str]] = {}
     for term in spread:
         by_sound.setdefault(jellyfish.metaphone(term), []).append(term)
-    named_in_notes = (name for text in index.some_notes(_NOTES_READ) for name in _PROPER_NAME.findall(text))
-    named_in_code = (word for name in index.prominent_names(_COMMON_TERMS) for word in parts(name))
+    projects = index.projects()
+    # The prompt is short. Projects take turns in it, or a large one would crowd out a small one.
+    turns = zip_longest(*(_own_words(index, project, spread, is_everyday) for project in projects[:_MOST_PROJECTS]))
+    titles = _unusual((word for project in projects for word in parts(project)), is_everyday).values()
+    vocabulary = dict.fromkeys(filter(None, chain(titles, *turns)))
+    return Lexicon(index.size(), tuple(vocabulary)[:_VOCABULARY_TERMS], by_sound, tuple(spread), is_everyday)
+
+
+def _own_words(index: Index, project: str, spread: dict[str, int], is_everyday: Callable[[str], bool]) -> list[str]:
+    named_in_notes = (name for text in index.some_notes(project, _NOTES_READ) for name in _PROPER_NAME.findall(text))
+    named_in_code = (word for name in index.prominent_names(project, _COMMON_TERMS) for word in parts(name))
     names = _unusual((*named_in_notes, *named_in_code), is_everyday)
-    most_used = sorted((term for term in names if term in spread), key=lambda term: -spread[term])
-    projects = _unusual((word for project in index.projects() for word in parts(project)), is_everyday)
-    vocabulary = projects | {term: names[term] for term in most_used}
-    return Lexicon(index.size(), tuple(vocabulary.values())[:_VOCABULARY_TERMS], by_sound, tuple(spread), is_everyday)
+    return [names[term] for term in sorted(names, key=lambda term: -spread.get(term, 0))[:_VOCABULARY_TERMS]]
 
 
 def _unusual(names: Iterable[str], is_everyday: Callable[[str], bool]) -> dict[str, str]:

@@ -76,6 +76,14 @@ def test_the_vocabulary_holds_unusual_words_only(shop):
     assert "card" not in shop.vocabulary()
 
 
+def test_a_large_project_does_not_crowd_a_small_one_out_of_the_vocabulary(tmp_path, open_library):
+    jargon = "".join(f"def zorbl{first}{last}(): pass\n\n" for first in "aeiou" for last in "bdfgklmnpt")
+    large = write(tmp_path / "large", {f"m{number}.py": jargon for number in range(3)})
+    small = write(tmp_path / "small", {"keys.py": "def idempotency_key(): pass\n"})
+    library = open_library(large, small)
+    assert "idempotency" in library.vocabulary()[:4]
+
+
 def test_a_prior_changes_the_order_but_is_no_evidence(tmp_path, open_library):
     note = "The cache is flushed every hour.\n"
     library = open_library(write(tmp_path / "notes", {"a.md": note, "b.md": note}))
