@@ -23,6 +23,8 @@ LULL_S = 2.0
 # A draft is put aside only once its writer has paused this long, or their next keys would join the message.
 TYPING_PAUSE_S = 3.0
 RETRY_S = 0.5
+# Codex draws its box before it has finished starting, and shows that it is busy only once the box holds text.
+BUSY_AFTER_PASTE_S = 20.0
 
 log = logging.getLogger(__name__)
 
@@ -156,9 +158,15 @@ class Delivery:
         def landed(sight: Sight) -> bool:
             return takes_a_message(sight.reading) and self._rules.landed(message, sight.reading.draft)
 
-        if self._console.watch(lambda sight: landed(sight) or self._has_left(sight.agent.reading)):
-            time.sleep(self._rules.before_enter_s)
-        if not landed(sight := self._see(self._console.read())):
+        deadline = time.monotonic() + BUSY_AFTER_PASTE_S
+        while True:
+            if self._console.watch(lambda sight: landed(sight) or self._has_left(sight.agent.reading)):
+                time.sleep(self._rules.before_enter_s)
+            sight = self._see(self._console.read())
+            only_busy = sight.reading.busy and self._rules.landed(message, sight.reading.draft)
+            if not only_busy or time.monotonic() > deadline or self._closed.is_set():
+                break
+        if not landed(sight):
             stashed = "; its draft is stashed" if self._console.owes_draft and sight.reading.draft else ""
             self._give_draft_back()
             reason = f"the text was not seen alone in its input box, so Enter was not pressed{stashed}"

@@ -1,9 +1,11 @@
 import os
 import signal
+import threading
 from dataclasses import replace
 
 import pytest
 
+from agents.console import Console
 from agents.events import FleetError, Stage
 from agents.model import State
 from tests.support.fake_agent import FakeAgent
@@ -43,6 +45,27 @@ def test_a_turn_too_quick_to_be_seen_gives_its_own_reply_even_when_repeated(flee
     agent = fleet.ready(yams.pane)
     assert [fleet.tell(agent, "answer instantly").reply() for _ in range(2)] == ["Got: answer instantly"] * 2
     assert len(yams.messages) == 2
+
+
+def test_enter_waits_if_the_agent_turns_busy_under_the_paste(fleet, yams, monkeypatch):
+    watch = Console.watch
+
+    def start_working_once_it_has_landed(console, *arguments):
+        if started:
+            looked_again.set()
+        sight = watch(console, *arguments)
+        if sight and sight.reading.draft == "lint" and not started:
+            yams.work()
+            started.append(watch(console, lambda seen: seen.reading.busy, 60))
+        return sight
+
+    started, looked_again = [], threading.Event()
+    monkeypatch.setattr(Console, "watch", start_working_once_it_has_landed)
+    sending = fleet.tell(fleet.ready(yams.pane), "lint")
+    wait_for(looked_again.is_set)
+    assert yams.messages == []
+    yams.reply("Started up.")
+    assert (sending.reply(), yams.messages) == ("Got: lint", ["lint"])
 
 
 def test_a_message_for_a_working_agent_is_held_until_the_turn_ends(fleet, yams):
