@@ -223,10 +223,16 @@ class Bridge:
         self.controls = Controls(gestures, choosing, dispatcher, self.talking, sessions, display, lenses)
         self.chat = Chat(dispatcher, directory, choosing, display)
 
+    def load_models(self) -> None:
+        """Returns at once. Call it last, since the background work slows whatever is still starting."""
+        self.speech.start()
+        if self.settings.evidence.roots or self.evidence.facts.all():
+            self.evidence.library.start()
+
 
 @contextmanager
 def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
-    """Run a bridge for the length of the block. It is ready for text at once; models load in the background."""
+    """Run a bridge for the length of the block. It is ready for text at once."""
     with closing(Database(home.database)) as database, ExitStack() as running:
         bridge = Bridge(settings, home, database)
         core, agents, evidence = bridge.core, bridge.agents, bridge.evidence
@@ -253,9 +259,6 @@ def open_bridge(settings: Settings, home: Home) -> Iterator[Bridge]:
         for work in (core.display.run, sanitize.warm_up, lambda: keep_on_time(core.scheduler, stopped)):
             threading.Thread(target=work, daemon=True).start()
         agents.fleet.start()
-        bridge.speech.start()
-        if settings.evidence.roots or evidence.facts.all():
-            evidence.library.start()
         yield bridge
 
 

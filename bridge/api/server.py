@@ -59,6 +59,7 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
         write_atomically(home.address, _url("127.0.0.1" if everywhere else host, port))
         try:
             on_ready(bridge, origin)
+            bridge.load_models()
             server.run()
         finally:
             home.address.unlink(missing_ok=True)

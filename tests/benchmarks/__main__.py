@@ -186,7 +186,7 @@ def time_glasses(bridge):
         bridge.ask("help")
         wait_for(lambda: all(glasses.line_widths()[:7]), 60)
         asked = itertools.cycle(("check on yams", f"search for {QUESTION}"))
-        timed("Simulator check or search, to the lens", lambda: until_redrawn(lambda: bridge.begin(next(asked))), 10)
+        timed("Simulator check or search, to the lens", lambda: until_redrawn(lambda: bridge.ask(next(asked))), 10)
 
 
 def measure(name, size):
