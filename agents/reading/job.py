@@ -24,8 +24,8 @@ _KILLED = re.compile(r"(.*\S) *(Killed|Terminated|(?:Segmentation fault|Aborted)
 _ERROR_PREFIX = re.compile(r"^(?:\^C|\[rank\d+\]: |--- )")
 _EPOCH = re.compile(r"(?i)epoch \d+(?:/\d+)?")
 _RUN_LABEL = re.compile(r"(?i)^(?:run|job|experiment|exp|task)?[ _]?(?:name)? ?[:=] *")
-# "Loading data" and "device: cuda" are steps and settings, not the run's name.
-_NOT_A_NAME = re.compile(r"(?i)[:=@$]|^(?!train|finetun|fine-tun|pretrain)\w+(?:ing|ed)\b")
+# "Loading data", "device: cuda" and an echoed command with its paths are not the run's name.
+_NOT_A_NAME = re.compile(r"(?i)[:=@$]|(?:^| )[~.]?/\w|^(?!train|finetun|fine-tun|pretrain)\w+(?:ing|ed)\b")
 _DEAD_PANE = re.compile(r"Pane is dead \((?:status (\d+)|(signal \w+))?")
 _VIEWER = re.compile(r"(?:cat|bat|less|head|tail|e?grep|rg|echo|history|git (?:log|diff|show))\b")
 _TRAINING = re.compile(r"(?i)\b(?:step|epoch|iter|loss)")

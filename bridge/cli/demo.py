@@ -48,7 +48,7 @@ def demo(
         def greet(bridge: "Bridge", origin: str) -> None:
             link = f"{origin}/#pair={bridge.core.devices.new_code()}"
             typer.echo(f"Console: {link}\nThe jobs: tmux -S {socket} attach")
-            typer.echo('Type or say "check on yams", "who needs me" or "where is the tax rate set". Ctrl-C ends it.')
+            typer.echo('Type or say "check on yams", "who needs me" or "how long are backups kept". Ctrl-C ends it.')
             if browser:
                 threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
@@ -59,14 +59,9 @@ def demo(
         try:
             tmux("new-session", "-d", "-s", "demo", "-n", "shell", "-x", "100", "-y", "30")
             for name, script in JOBS.items():
-                tmux("new-window", "-d", "-n", name)
-                tmux(
-                    "send-keys",
-                    "-t",
-                    f"demo:={name}",
-                    shlex.join([sys.executable, str(FIXTURES / "demo" / script)]),
-                    "Enter",
-                )
+                job = shlex.join([sys.executable, str(FIXTURES / "demo" / script)])
+                # With job control the job is the pane's foreground program, and a shell is left when it ends.
+                tmux("new-window", "-d", "-n", name, f"set -m; {job}; exec sh")
             run_bridge(settings, home, greet, port=port)
         finally:
             tmux("kill-server")
