@@ -124,6 +124,7 @@ def test_keys_run_pasted_lines_and_work_the_lens(page, bridge, yams):
 
 def test_a_hidden_tab_leaves_an_alert_until_it_is_looked_at(page, bridge, yams):
     lens = open_console(page, bridge)
+    expect(lens).to_be_empty()
     set_hidden(page, True)
     expect(page.locator("#status")).to_contain_text("Link paused")
     before = newest_seq(bridge)
