@@ -29,6 +29,7 @@ from bridge.commands.meeting.rehearsal import Rehearsal
 from bridge.commands.meeting.review import Review
 from bridge.commands.model import Simple
 from bridge.commands.talking import Talking
+from bridge.commands.traces import Traces
 from bridge.commands.turns import Turns
 from bridge.commands.verbs.asking import Asking
 from bridge.commands.verbs.brain import Brain
@@ -77,8 +78,11 @@ class Core:
         self.sessions = sessions = Sessions(database, self.journal)
         self.devices = Devices(database, home.owner_token())
         self.store = CardStore(database, home.answers)
-        self.display = display = Display(self.store, sessions)
-        display.expects_reader = any(device.kind is DeviceKind.APP for device in self.devices.all())
+        self.traces = Traces(self.journal)
+        has_glasses = any(device.kind is DeviceKind.APP for device in self.devices.all())
+        self.display = display = Display(
+            self.store, sessions, is_stale=self.traces.is_stale, expects_reader=has_glasses
+        )
         self.lenses = Lenses(display, self.store, sessions)
         self.scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
         self.turns = Turns(database, display)
@@ -148,7 +152,7 @@ class EvidenceSide:
         self.facts = Facts(home.facts, library)
         self.briefing = briefing = Briefing(library, sessions, core.database, display)
         self.searching = searching = Searching(
-            library, briefing, core.phrasing, proposer, sessions, journal, core.turns, display
+            library, core.traces, briefing, core.phrasing, proposer, sessions, journal, core.turns, display
         )
         self.conversation = conversation = Conversation(searching, briefing, sessions, core.turns, display)
         self.rehearsal = rehearsal = Rehearsal(briefing, sessions, display, core.lenses)

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 
 PROMPT_S = 0.3
+"""Far longer than reading a healthy pane takes."""
 RECOVERED = 500
 """How far back a start looks for turns that the last run left open."""
 
@@ -49,7 +50,12 @@ class Turns:
 
     def run(self, turn: Turn, work: Callable[[], object]) -> None:
         """Commands run one at a time, so that two messages reach an agent in the order given."""
-        self._submit(self._in_order, turn, work, hold_alerts=True)
+
+        def in_its_place() -> None:
+            self._display.note_asked(turn.id)
+            work()
+
+        self._submit(self._in_order, turn, in_its_place, hold_alerts=True)
 
     def aside(self, turn: Turn, work: Callable[[], object], *, hold_alerts: bool = False) -> None:
         """For work that can block, such as a call to another machine."""

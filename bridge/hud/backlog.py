@@ -1,6 +1,6 @@
 """The cards that are not on the lens but still have a claim to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from bridge.hud.card import Card, Posted
 from bridge.hud.store import CardStore
@@ -38,9 +38,14 @@ class Backlog:
     def in_order(self) -> list[Posted]:
         return sorted(self.queue, key=lambda posted: (-posted.card.rank, posted.seq))
 
-    def drop(self, obsolete: Callable[[Card], bool]) -> None:
-        for posted in [each for each in (*self.queue, *self.missed, *self.put_off) if obsolete(each.card)]:
+    def __iter__(self) -> Iterator[Posted]:
+        return iter((*self.queue, *self.missed, *self.put_off))
+
+    def drop(self, obsolete: Callable[[Card], bool]) -> bool:
+        dropped = [posted for posted in self if obsolete(posted.card)]
+        for posted in dropped:
             self.discard(posted)
+        return bool(dropped)
 
     def discard(self, posted: Posted) -> None:
         for cards in (self.queue, self.missed, self.put_off):

@@ -133,6 +133,8 @@ class Posted:
     shown: bool = False
     owed: bool = False
     """It came by itself, and no device has drawn it yet."""
+    late: bool = False
+    """It answers a command that a later one has overtaken."""
     deferred: bool = False
     """The wearer chose `later`."""
     read_from: float = 0.0

@@ -3,13 +3,14 @@
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
 from bridge.hud import timing
 from bridge.hud.backlog import Backlog
-from bridge.hud.card import Arrival, Card, Choice, Kind, Posted, Rank
+from bridge.hud.card import LATER, Arrival, Card, Choice, Kind, Posted, Rank
 from bridge.hud.store import CardStore
 from bridge.sessions.authority import Action
 from bridge.sessions.journal import Event
@@ -20,6 +21,8 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 TICK_S = 0.1
+ORDERED_TURNS = 64
+"""More commands than the wearer can give while one is still running."""
 
 
 class CardGone(Exception):  # noqa: N818
@@ -33,24 +36,40 @@ class NoSuchChoice(Exception):  # noqa: N818
 class Display:
     """Every method takes `lock`, which the gesture and frame code share."""
 
-    def __init__(self, store: CardStore, sessions: Sessions, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self,
+        store: CardStore,
+        sessions: Sessions,
+        clock: Callable[[], float] = time.monotonic,
+        *,
+        is_stale: Callable[[Card], bool] = lambda _: False,
+        expects_reader: bool = False,
+    ) -> None:
         self._store = store
         self._sessions = sessions
         self.clock = clock
+        self.is_stale = is_stale
+        """Whether a file that a card quotes has changed since."""
+        self._expects_reader = expects_reader
+        """Glasses are in use, so an alert that they did not draw is kept for them."""
         self.lock = threading.Condition()
         self.latest = next(iter(store.shown(limit=1)), None)
         """The newest card shown. The answer route and files keep it after the lens has cleared."""
         self.on_lens: Posted | None = None
         self.cleared_at = float("-inf")
         self.quiet = False
-        self.expects_reader = False
-        """Glasses are in use, so an alert that they did not draw is kept for them."""
-        self.is_talking: Callable[[], bool] = lambda: False
-        self.is_stale: Callable[[Card], bool] = lambda _: False
-        """Whether a file that a card quotes has changed since."""
         self._backlog = Backlog(store)
+        self._talking_until: dict[str, float] = {}
+        self._asked: deque[str] = deque(maxlen=ORDERED_TURNS)
         self._commands_running = 0
         self._closed = False
+
+    def note_asked(self, turn: str) -> None:
+        """The wearer has just begun or confirmed this turn, so answers to earlier ones now wait behind its cards."""
+        with self.lock:
+            if turn in self._asked:
+                self._asked.remove(turn)
+            self._asked.append(turn)
 
     def publish(self, card: Card) -> Posted:
         """Show a card now, or queue it. Only a card that the session in force allows is ever shown."""
@@ -58,15 +77,12 @@ class Display:
             if card.topic:
                 self._backlog.drop(lambda old: old.topic == card.topic)
             self._backlog.drop(lambda old: old.turn == card.turn and not old.final and old.kind is not Kind.DIALOG)
-            if card.arrival is not Arrival.DIRECT:
-                posted = self._store.add(card, self._sessions.current, shown=False, owed=True)
-                self._backlog.enqueue(posted)
-                self.advance()
-            else:
-                if not self._sessions.allows(card.needs):
-                    card = Card(kind=Kind.ERROR, pages=(f"this session may not {card.needs}",), turn=card.turn)
-                posted = self._store.add(card, self._sessions.current, shown=True, owed=False)
-                self._show(posted)
+            if card.arrival is Arrival.DIRECT and not self._is_overtaken(card.turn):
+                return self._show_now(card)
+            posted = self._store.add(card, self._sessions.current, shown=False, owed=True)
+            posted.late = card.arrival is Arrival.DIRECT
+            self._backlog.enqueue(posted)
+            self.advance()
             self.lock.notify_all()
             return posted
 
@@ -76,9 +92,9 @@ class Display:
             self.lock.notify_all()
             return self._store.add(card, self._sessions.current, shown=False, owed=False)
 
-    def drop_waiting(self, obsolete: Callable[[Card], bool]) -> None:
+    def drop_waiting(self, obsolete: Callable[[Card], bool]) -> bool:
         with self.lock:
-            self._backlog.drop(obsolete)
+            return self._backlog.drop(obsolete)
 
     def follow_up(self, card: Card) -> None:
         """Update the turn that is on the lens. If the wearer has moved on, it is not worth an interruption."""
@@ -125,7 +141,7 @@ class Display:
             if not choice.listens:
                 posted.open = False
                 self._backlog.discard(posted)
-                if choice.id == "later" and posted.card.kind is Kind.DIALOG:
+                if choice.id == LATER.id and posted.card.kind is Kind.DIALOG:
                     posted.deferred = True
                     self._backlog.put_off.append(posted)
             return posted, choice
@@ -137,7 +153,7 @@ class Display:
             if posted:
                 self._backlog.discard(posted)
                 asked = {"turn": turn, "final": True} if turn else {}
-                self.publish(posted.card.but(arrival=Arrival.DIRECT, highlight="later", **asked))
+                self._show_now(posted.card.but(arrival=Arrival.DIRECT, highlight=LATER.id, **asked))
             return posted is not None
 
     def turn_to(self, posted: Posted, page: int) -> None:
@@ -165,7 +181,7 @@ class Display:
 
     def reader_is_back(self) -> None:
         with self.lock:
-            self.expects_reader = True
+            self._expects_reader = True
             if self._backlog.missed:
                 self._backlog.requeue_missed()
                 self.advance()
@@ -205,12 +221,23 @@ class Display:
         with self.lock:
             if self.on_lens and self.on_lens.seq in erased:
                 self.clear()
-            for posted in (*self._backlog.queue, *self._backlog.missed):
+            for posted in self._backlog:
                 if posted.seq in erased:
                     self._backlog.discard(posted)
             if self.latest and self.latest.seq in erased:
                 self.latest = None
             self._store.clear_answer(erased)
+
+    def give_floor(self, device: str, until: float) -> None:
+        """Keep waiting cards back while the wearer talks to this device."""
+        with self.lock:
+            self._talking_until[device] = until
+            self.lock.notify_all()
+
+    def is_talking(self, device: str | None = None) -> bool:
+        """Whether the wearer is talking to that device, or to any."""
+        with self.lock:
+            return any(until > self.clock() for each, until in self._talking_until.items() if device in (None, each))
 
     @contextmanager
     def attending(self) -> Iterator[None]:
@@ -236,8 +263,8 @@ class Display:
             for posted in self._backlog.in_order():
                 if not self.readable(posted) or (held and posted.card.arrival is Arrival.ALERT):
                     continue
-                if self.on_lens is None or timing.may_replace(self.on_lens, posted.card, now):
-                    self._backlog.discard(posted) if self.is_stale(posted.card) else self._admit(posted)
+                if self.on_lens is None or timing.may_replace(self.on_lens, posted, now):
+                    self._admit(posted)
                     return
             if self.on_lens and timing.should_clear(self.on_lens, now):
                 if self.on_lens.open and (farewell := self.on_lens.card.lapses_to):
@@ -278,6 +305,17 @@ class Display:
             self._closed = True
             self.lock.notify_all()
 
+    def _is_overtaken(self, turn: str) -> bool:
+        shown, asked = self.on_lens.card.turn if self.on_lens else "", self._asked
+        return turn in asked and shown in asked and asked.index(turn) < asked.index(shown)
+
+    def _show_now(self, card: Card) -> Posted:
+        if not self._sessions.allows(card.needs):
+            card = Card(kind=Kind.ERROR, pages=(f"this session may not {card.needs}",), turn=card.turn)
+        posted = self._store.add(card, self._sessions.current, shown=True, owed=False)
+        self._show(posted)
+        return posted
+
     def _show(self, posted: Posted) -> None:
         old, card = self.on_lens, posted.card
         self.on_lens = self.latest = posted
@@ -285,7 +323,7 @@ class Display:
         if old:
             self._leave(old, successor=posted)
         posted.read_from = self.clock()
-        if not (self.expects_reader or card.choices):
+        if not (self._expects_reader or card.choices):
             self._store.settle(posted)
         self._sessions.record(Event.CARD_PUBLISHED, seq=posted.seq, turn=card.turn, kind=card.kind, trace=card.trace)
         self.lock.notify_all()
@@ -310,6 +348,9 @@ class Display:
             self._store.settle(posted)
 
     def _admit(self, posted: Posted) -> None:
+        if self.is_stale(posted.card):
+            self._backlog.discard(posted)
+            return
         self._backlog.queue.remove(posted)
         if posted.shown and not posted.open:
             # Every other client has had it; only the glasses missed it.

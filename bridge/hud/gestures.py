@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 
 from pydantic import BaseModel, Field
 
-from bridge.hud.card import Choice, Posted
+from bridge.hud.card import CANCEL, LATER, Choice, Posted
 from bridge.hud.display import Display
 from bridge.hud.lenses import Lenses
 from bridge.hud.store import CardStore
@@ -124,7 +124,7 @@ class Gestures:
                 if not posted.choices[at].guarded or self._has_read(device, posted, report):
                     return Chosen(*self._display.take(posted.seq, ids[at]))
             case Gesture.DOUBLE_TAP:
-                return Chosen(*self._display.take(posted.seq, "later" if "later" in ids else "cancel"))
+                return Chosen(*self._display.take(posted.seq, LATER.id if LATER.id in ids else CANCEL.id))
             case Gesture.SWIPE_DOWN if report.page < last_page:
                 self._display.turn_to(posted, report.page + 1)
             case Gesture.SWIPE_UP if report.page > 1 and (at == 0 or report.page < last_page):

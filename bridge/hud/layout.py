@@ -9,6 +9,8 @@ BODY_LINES = 9
 MOST_CHOICE_ROWS = 5
 """More choices than this scroll, so that a question keeps four lines."""
 GAP = "    "
+LEAST_NAME_PX = 180
+"""What a crowded header still leaves for the name: about eighteen letters."""
 
 
 def pages_of(text: str, choices: Sequence[Choice] = ()) -> tuple[str, ...]:
@@ -17,7 +19,7 @@ def pages_of(text: str, choices: Sequence[Choice] = ()) -> tuple[str, ...]:
 
 
 def body(posted: Posted) -> str:
-    lines = wrap(posted.text)
+    lines = wrap(_without_name(posted))
     if posted.choices and posted.page < len(posted.card.pages):
         highlighted = posted.card.choice(posted.highlight)
         way_out = f"> {highlighted.label}{GAP}" if highlighted and not highlighted.guarded else ""
@@ -47,7 +49,15 @@ def header(posted: Posted | None, signs: Sequence[str], *, earlier: bool = False
         parts.insert(0, "earlier")
     name = card.sender or card.agent or (card.kind if card.kind in (Kind.EVIDENCE, Kind.OPENING) else "g2hud")
     rest = "".join(f" | {part}" for part in parts)
-    return fit_line(fit_line(name, max(LINE_PX - width_px(rest), 120)) + rest)
+    return fit_line(fit_line(name, max(LINE_PX - width_px(rest), LEAST_NAME_PX)) + rest)
+
+
+def _without_name(posted: Posted) -> str:
+    """The header names the agent. A card to decide on names it again, and so does one whose name may be cut."""
+    name = posted.card.agent
+    if name is None or posted.card.sender or posted.card.choices or width_px(name) > LEAST_NAME_PX:
+        return posted.text
+    return posted.text.removeprefix(f"{name}: ")
 
 
 def _choice_rows(choices: Sequence[Choice], highlight: str | None) -> list[str]:

@@ -27,7 +27,6 @@ class Lens:
 
     frame: Json | None = None
     showing: Posted | None = None
-    talking_until: float = 0.0
     mic_open: bool = False
     caption: str = ""
     decisions: deque[str] = field(default_factory=lambda: deque(maxlen=20))
@@ -44,25 +43,26 @@ class Lenses:
         self.meeting_device: str | None = None
         """The device that is to stream its microphone while the session listens."""
         self._speech: Json | None = None
-        display.is_talking = lambda: any(map(self.is_talking, self._lenses))
 
     def is_talking(self, device: str) -> bool:
-        return self._lens(device).talking_until > self._display.clock()
+        return self._display.is_talking(device)
 
     def expect_talk(self, device: str) -> None:
-        self._set_talk(device, self._display.clock() + MIC_OPENS_WITHIN_S, mic_open=True, caption="")
+        self._open_mic(device, self._display.clock() + MIC_OPENS_WITHIN_S)
 
     def begin_talk(self, device: str) -> None:
-        self._set_talk(device, float("inf"), mic_open=True, caption="")
+        self._open_mic(device, float("inf"))
 
     def show_caption(self, device: str, text: str) -> None:
-        self._set_talk(device, caption=plain(text))
+        self._lens(device).caption = plain(text)
+        self._display.wake()
 
     def close_mic(self, device: str) -> None:
-        self._set_talk(device, mic_open=False)
+        self._lens(device).mic_open = False
+        self._display.wake()
 
     def end_talk(self, device: str) -> None:
-        self._set_talk(device, 0.0, mic_open=False)
+        self._display.give_floor(device, until=0.0)
         self._display.advance()
 
     def say(self, text: str | None) -> None:
@@ -169,15 +169,11 @@ class Lenses:
         pause = {Phase.LISTENING: [("pause", "Pause")], Phase.PAUSED: [("resume", "Resume")]}
         return [("talk", "Talk"), *pause.get(session.phase, []), ("stop", "Stop")]
 
-    def _set_talk(
-        self, device: str, until: float | None = None, *, mic_open: bool | None = None, caption: str | None = None
-    ) -> None:
+    def _open_mic(self, device: str, until: float) -> None:
         with self._display.lock:
             lens = self._lens(device)
-            lens.talking_until = lens.talking_until if until is None else until
-            lens.mic_open = lens.mic_open if mic_open is None else mic_open
-            lens.caption = lens.caption if caption is None else caption
-            self._display.wake()
+            lens.mic_open, lens.caption = True, ""
+            self._display.give_floor(device, until)
 
     def _lens(self, device: str) -> Lens:
         with self._display.lock:

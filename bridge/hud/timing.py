@@ -33,10 +33,12 @@ def supersedes(card: Card, old: Card) -> bool:
     return old.topic is not None and old.topic == card.topic
 
 
-def may_replace(on_lens: Posted, card: Card, now: float) -> bool:
-    old = on_lens.card
+def may_replace(on_lens: Posted, waiting: Posted, now: float) -> bool:
+    old, card = on_lens.card, waiting.card
     if on_lens.undecided:
         return False
+    if waiting.late:
+        return is_read(on_lens, now)
     if (old.turn == card.turn and not old.final) or supersedes(card, old):
         return True
     # News from an agent beats what was just said about it, and a blocked agent beats any other alert.

@@ -139,16 +139,10 @@ class Phrasing:
 
     def _finish(self, first: Card) -> None:
         """Make the first card final where it is: on the lens, in the queue, or only in its turn's record."""
-        display, was_waiting = self._display, False
-
-        def is_first(card: Card) -> bool:
-            nonlocal was_waiting
-            was_waiting |= card is first
-            return card is first
-
+        display = self._display
         with display.lock:
             final = (first.invalidated() if display.is_stale(first) else first).but(final=True)
-            display.drop_waiting(is_first)
+            was_waiting = display.drop_waiting(lambda card: card is first)
             if posted := self._watched(first):
                 self._succeed(final.but(repeats=posted.seq, first_page=min(posted.page, len(final.pages))))
             elif was_waiting:

@@ -1,13 +1,13 @@
 """A question about the wearer's own files: search, keep the trace, and show a verified quote."""
 
 import time
-from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from bridge.commands.decisions import Proposer
 from bridge.commands.meeting.briefing import Briefing
+from bridge.commands.traces import Traces
 from bridge.commands.turns import Refusal, Turns
 from bridge.commands.verbs.phrasing import Phrasing
 from bridge.evidence.library import Finding, Library, Status, Trace
@@ -22,8 +22,6 @@ from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Session, new_id
 from sanitize import clip, plain
 
-TRACES_IN_MEMORY = 64
-"""The newest are also held here, for sessions that retain nothing."""
 JUST_ASKED_S = 180
 """How long "that" still means the last question."""
 
@@ -47,6 +45,7 @@ class Searching:
     def __init__(
         self,
         library: Library,
+        traces: Traces,
         briefing: Briefing,
         phrasing: Phrasing,
         proposer: Proposer,
@@ -64,8 +63,7 @@ class Searching:
         self._journal = journal
         self._turns = turns
         self._display = display
-        self._traces: OrderedDict[str, Trace] = OrderedDict()
-        display.is_stale = self._is_stale
+        self._traces = traces
 
     @property
     def has_files(self) -> bool:
@@ -73,7 +71,7 @@ class Searching:
 
     @property
     def last_trace(self) -> str | None:
-        return next(reversed(self._traces), None)
+        return self._traces.latest_id()
 
     def ask(self, turn: Turn, question: str, project: str | None = None, heard_in: Sequence[str] = ()) -> None:
         """The wearer asked, so there is always a card."""
@@ -119,9 +117,7 @@ class Searching:
     def conclude(self, inquiry: Inquiry, finding: Finding) -> Card:
         """Record how the search ended, and word it."""
         outcome = "ambiguous" if finding.ambiguous else "supported" if finding.passages else "insufficient"
-        self._traces[inquiry.trace_id] = finding.trace
-        if len(self._traces) > TRACES_IN_MEMORY:
-            self._traces.popitem(last=False)
+        self._traces.keep(inquiry.trace_id, finding.trace)
         self._record(inquiry, Event.TRACE_FINAL, document=finding.trace.model_dump(mode="json"), outcome=outcome)
         fields: dict[str, Any] = {
             "trace": inquiry.trace_id,
@@ -151,10 +147,8 @@ class Searching:
         self._record(inquiry, Event.TRACE_FINAL, outcome="superseded")
 
     def trace(self, trace_id: str) -> Trace:
-        if trace := self._traces.get(trace_id):
+        if trace := self._traces.find(trace_id):
             return trace
-        if document := self._journal.trace(trace_id):
-            return Trace.model_validate(document)
         raise UnknownTrace("no such trace: it was never made, or its text has been deleted")
 
     def provenance(self, trace_id: str) -> dict[str, Any]:
@@ -176,14 +170,6 @@ class Searching:
         caller = inquiry.turn.caller
         self._sessions.authorize(caller, Action.SEARCH)
         return self.show(inquiry, finding, card) if Scope.COMMAND in caller.scopes else self._display.record(card)
-
-    def _is_stale(self, card: Card) -> bool:
-        try:
-            return bool(card.trace and card.sources) and not all(
-                map(still_holds, self.trace(card.trace or "").passages)
-            )
-        except UnknownTrace:
-            return True
 
     def _why_nothing(self, question: str) -> str:
         if self._library.status is Status.OFF:

@@ -64,6 +64,33 @@ def test_nothing_comes_over_a_card_being_decided_or_a_command_being_spoken(hud):
     assert "blocked" in hud.body
 
 
+def test_a_slow_answer_waits_until_a_later_commands_card_has_been_read(hud):
+    slow, quick = Turn(OWNER), Turn(OWNER)
+    for turn in (slow, quick):
+        hud.display.note_asked(turn.id)
+    hud.display.publish(wording.card(quick, "evidence", "quick", trace="t2"))
+    hud.display.publish(wording.card(slow, "evidence", "slow", trace="t1"))
+    assert [hud.body, hud.after(4).body] == ["quick", "slow"]
+
+
+def test_a_slow_answer_never_costs_a_later_proposal(hud):
+    slow, later = Turn(OWNER), Turn(OWNER)
+    for turn in (slow, later):
+        hud.display.note_asked(turn.id)
+    proposal = hud.display.publish(wording.card(later, "proposal", "send?", [CONFIRM, CANCEL]))
+    hud.display.publish(wording.card(slow, "status", "slow"))
+    assert "send?" in hud.after(60).body
+    assert hud.display.take(proposal.seq, "confirm")
+
+
+def test_the_lens_names_an_agent_once_unless_there_is_something_to_decide(hud):
+    hud.publish("yams: finished.", agent="yams")
+    assert (hud.draw()["header"], hud.body) == ("yams", "finished.")
+    assert (hud.answers / "answer.txt").read_text() == "yams: finished.\n"
+    hud.publish("yams: sure?", agent="yams", choices=[CONFIRM, CANCEL])
+    assert hud.body.startswith("yams: sure?")
+
+
 def test_quiet_and_meetings_hold_alerts(hud, sessions):
     hud.display.quiet = True
     hud.publish("crashed", **ALERT)
