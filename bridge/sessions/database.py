@@ -50,7 +50,7 @@ class DamagedError(DatabaseError):
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._suspect = path.with_name(f"{path.name}.suspect")
         self.set_aside: Path | None = None
         """Where a damaged file was moved to."""
@@ -97,6 +97,13 @@ class Database:
         except sqlite3.OperationalError as error:
             log.error("cannot write to the database: %s", error)
             return None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Other threads, and the disk, see all of the block's writes or none."""
+        with self._in_use(), self._connection:
+            self._connection.execute("BEGIN")
+            yield
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:

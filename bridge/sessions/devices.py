@@ -108,10 +108,10 @@ class Devices:
 
     def revoke(self, device_id: str) -> bool:
         with self._lock:
-            known = self._by_hash
-            self._by_hash = {digest: device for digest, device in known.items() if device.id != device_id}
+            kept = {digest: device for digest, device in self._by_hash.items() if device.id != device_id}
+            was_paired, self._by_hash = len(kept) < len(self._by_hash), kept
         self._database.write("DELETE FROM devices WHERE id = ?", device_id)
-        return len(self._by_hash) < len(known)
+        return was_paired
 
     def mint(self, credential: str) -> str:
         device = self._by_hash.get(_hash(credential))

@@ -1,6 +1,8 @@
 """The append-only record of every step. Events hold ids; their text lives apart, where it can be deleted."""
 
 import json
+import logging
+import sqlite3
 import threading
 import time
 from collections.abc import Callable, Collection
@@ -11,6 +13,8 @@ from typing import Any
 from bridge.sessions.database import Database
 from bridge.sessions.policy import Session
 from sanitize import redact
+
+log = logging.getLogger(__name__)
 
 Entry = dict[str, Any]
 
@@ -68,6 +72,8 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._grown = threading.Condition()
+        self._declined: set[str] = set()
+        """The sessions whose retention was taken back. A writer may still hold the session as it was before."""
         [(self.last_sequence,)] = database.rows("SELECT coalesce(max(sequence), 0) FROM events")
 
     def append(self, session: Session, event: Event, *, text: str = "", document: object = None, **ids: object) -> None:
@@ -75,11 +81,14 @@ class Journal:
         kept = (redact(text), json.dumps(redact_document(document))) if (text or document) and session.retains else None
         fields = json.dumps({**ids, "policy_digest": session.policy.digest})
         with self._grown:
-            write = self._database.write if event in BEFORE_ACTING else self._database.try_write
-            sequence = write("INSERT INTO events VALUES (NULL, ?, ?, ?, ?)", session.id, time.time(), event, fields)
-            if sequence and kept:
-                write("INSERT INTO texts VALUES (?, ?, ?, ?)", sequence, session.id, *kept)
-            self.last_sequence = sequence or self.last_sequence
+            if event is Event.CONSENT_CHANGED:
+                (self._declined.discard if session.retains else self._declined.add)(session.id)
+            try:
+                self.last_sequence = self._insert(session.id, event, fields, kept)
+            except sqlite3.OperationalError as error:
+                if event in BEFORE_ACTING:
+                    raise
+                log.error("cannot write to the database: %s", error)
             self._grown.notify_all()
 
     def since(self, sequence: int, limit: int = 500) -> list[Entry]:
@@ -116,7 +125,17 @@ class Journal:
         self._database.scrub()
         return bool(erased)
 
+    def _insert(self, session_id: str, event: Event, fields: str, kept: tuple[str, str] | None) -> int:
+        """In one step, or a stream could pass the event on before its text is there."""
+        write = self._database.write
+        with self._database.transaction():
+            sequence = write("INSERT INTO events VALUES (NULL, ?, ?, ?, ?)", session_id, time.time(), event, fields)
+            if kept and session_id not in self._declined:
+                write("INSERT INTO texts VALUES (?, ?, ?, ?)", sequence, session_id, *kept)
+        return sequence
+
     def _entries(self, clause: str, *values: object) -> list[Entry]:
+        rows = self._database.rows(_SELECT + clause, *values)
         return [
             {
                 "type": name,
@@ -127,7 +146,5 @@ class Journal:
                 **({"text": text} if text else {}),
                 **({"document": json.loads(document)} if document not in (None, "null") else {}),
             }
-            for sequence, session_id, timestamp, name, fields, text, document in self._database.rows(
-                _SELECT + clause, *values
-            )
+            for sequence, session_id, timestamp, name, fields, text, document in rows
         ]

@@ -1,5 +1,6 @@
 """The session in force: starting, pausing, resuming and stopping it, and changing its consent."""
 
+import sqlite3
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -51,14 +52,12 @@ class Sessions:
     def start(self, policy: Policy, *, consented: bool = True) -> Session:
         """End the session in force and begin another."""
         with self._lock:
-            self._end(self.current)
-            return self._become(self._create(policy, consented=consented))
+            self._succeed(self.current, policy, consented=consented)
+            return self.current
 
     def stop(self) -> Session:
         with self._lock:
-            ended = self._end(self._running())
-            self._become(self._create(Policy.freeze(Purpose.STANDING)))
-            return ended
+            return self._succeed(self._running(), Policy.freeze(Purpose.STANDING))
 
     def pause(self, reason: str = "asked") -> Session:
         with self._lock:
@@ -118,6 +117,19 @@ class Sessions:
                 return session
         return self._create(Policy.freeze(Purpose.STANDING))
 
+    def _succeed(self, session: Session, policy: Policy, *, consented: bool = True) -> Session:
+        """Put a new session in this one's place, and return this one as it ended."""
+        ended = self._end(session)
+        try:
+            successor = self._create(policy, consented=consented)
+        except sqlite3.OperationalError:
+            # On a full disk no policy is lifted off the record, but the microphone still closes.
+            if session.phase is Phase.LISTENING:
+                self.pause("cannot write")
+            raise
+        self._become(successor)
+        return ended
+
     def _create(self, policy: Policy, *, consented: bool = True) -> Session:
         listens = policy.purpose not in (Purpose.STANDING, Purpose.POST_INTERVIEW_REVIEW)
         session = Session(
@@ -134,9 +146,9 @@ class Sessions:
 
     def _change(self, session: Session, event: Event, update: Mapping[str, object], **details: object) -> Session:
         changed = session.model_copy(update=update)
+        self._journal.append(changed, event, text="", **details)
         row = (changed.id, changed.started_at, changed.ended_at, changed.model_dump_json())
         self._database.try_write("REPLACE INTO sessions VALUES (?, ?, ?, ?)", *row)
-        self._journal.append(changed, event, text="", **details)
         return changed
 
     def _become(self, session: Session) -> Session:

@@ -83,14 +83,12 @@ class Policy(BaseModel, frozen=True):
     def freeze(
         cls, purpose: Purpose, role: Role | None = None, overrides: Mapping[Capability, bool] | None = None
     ) -> "Policy":
-        capabilities = {capability: capability in DEFAULTS[purpose] for capability in Capability} | {
-            **(overrides or {})
-        }
+        capabilities = {capability: capability in DEFAULTS[purpose] for capability in Capability}
+        capabilities.update(overrides or {})
         if widened := sorted(capability for capability in NEVER.get(purpose, ()) if capabilities[capability]):
             raise Forbidden(f"{purpose} never allows {', '.join(widened)}: start a session with another purpose")
-        return cls(
-            purpose=purpose, actor_role=role or USUAL_ROLE.get(purpose, Role.PARTICIPANT), capabilities=capabilities
-        )
+        role = role or USUAL_ROLE.get(purpose, Role.PARTICIPANT)
+        return cls(purpose=purpose, actor_role=role, capabilities=capabilities)
 
     @cached_property
     def digest(self) -> str:

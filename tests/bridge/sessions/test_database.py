@@ -1,5 +1,6 @@
 import sqlite3
 import stat
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -39,3 +40,30 @@ def test_a_restart_keeps_the_policy_and_pauses(sessions, database, journal):
     started = sessions.start(Policy.freeze(Purpose.FORMAL_ASSESSMENT))
     recovered = Sessions(database, journal).current
     assert (recovered.id, recovered.policy.digest, recovered.phase) == (started.id, started.policy.digest, Phase.PAUSED)
+
+
+def test_a_reader_never_gets_an_event_without_its_text(sessions, journal):
+    sequence = journal.last_sequence
+    with ThreadPoolExecutor(1) as pool:
+        writes = [pool.submit(sessions.record, Event.TRANSCRIPT_FINAL, text="hello") for _ in range(500)]
+        while not writes[-1].done():
+            for entry in journal.since(sequence):
+                sequence = entry["sequence"]
+                assert entry["text"] == "hello"
+
+
+def test_text_on_its_way_when_retention_is_taken_back_is_not_kept(sessions, journal):
+    before = sessions.start(Policy.freeze(Purpose.MEETING))
+    sessions.set_consent({"retention": False})
+    journal.append(before, Event.TRANSCRIPT_FINAL, text="late")
+    sessions.set_consent({"retention": True})
+    sessions.record(Event.TRANSCRIPT_FINAL, text="allowed")
+    assert [entry["text"] for entry in journal.since(0) if "text" in entry] == ["allowed"]
+
+
+def test_a_stop_that_cannot_be_recorded_keeps_the_policy_but_ends_the_listening(sessions, database):
+    started = sessions.start(Policy.freeze(Purpose.FORMAL_ASSESSMENT))
+    database.rows("PRAGMA query_only=ON")
+    with pytest.raises(sqlite3.OperationalError):
+        sessions.stop()
+    assert (sessions.current.id, sessions.current.phase) == (started.id, Phase.PAUSED)
