@@ -1,9 +1,19 @@
-"""The factory: the one place where the parts are made and wired together."""
+"""The factory: the one place where the parts are made and wired together.
+
+Words take one way through, whichever door they came in by:
+
+    audio -> Talking -+-> Dispatcher -+-> AgentSide ----+-> (Proposer) -> Display -> answer files, Lenses
+    text, Controls ---+               +-> EvidenceSide -+
+
+The `Dispatcher` authorizes and parses them, and calls the handler that `Bridge` lists for the command. Meeting
+speech goes from `Capture` to `Conversation` instead, so that it can never become a command.
+"""
 
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
+from functools import partial
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
@@ -19,7 +29,7 @@ from bridge.commands.clock import keep_on_time
 from bridge.commands.controls import Controls
 from bridge.commands.decisions import Proposer
 from bridge.commands.directory import Directory
-from bridge.commands.dispatch import AnswerLatest, Dispatcher, Handlers
+from bridge.commands.dispatch import AnswerLatest, Dispatcher, SimpleVerbs, Verbs
 from bridge.commands.meeting.briefing import Briefing
 from bridge.commands.meeting.capture import Capture
 from bridge.commands.meeting.conversation import Conversation
@@ -28,6 +38,7 @@ from bridge.commands.meeting.offers import Offers
 from bridge.commands.meeting.rehearsal import Rehearsal
 from bridge.commands.meeting.review import Review
 from bridge.commands.model import Simple
+from bridge.commands.stalls import Stalls
 from bridge.commands.talking import Talking
 from bridge.commands.traces import Traces
 from bridge.commands.turns import Turns
@@ -37,6 +48,7 @@ from bridge.commands.verbs.checking import Checking
 from bridge.commands.verbs.dialogs import Dialogs
 from bridge.commands.verbs.following_up import FollowingUp
 from bridge.commands.verbs.guessing import Guessing
+from bridge.commands.verbs.handing_over import HandingOver
 from bridge.commands.verbs.loose_words import LooseWords
 from bridge.commands.verbs.meetings import Meetings
 from bridge.commands.verbs.paging import Paging
@@ -89,15 +101,7 @@ class Core:
         self.proposer = Proposer(Proposals(sessions, self.journal), sessions, self.turns, display, self.scheduler)
         self.choosing = Choosing(self.turns, display)
         self.phrasing = Phrasing(settings.model, sessions, self.journal, self.turns, display)
-        self.paging = paging = Paging(display, sessions, database)
-        self.handlers: Handlers = {
-            Simple.MORE: lambda turn, _: paging.turn_page(turn, 1),
-            Simple.BACK: lambda turn, _: paging.turn_page(turn, -1),
-            Simple.AGAIN: lambda turn, _: paging.turn_page(turn, 0),
-            Simple.HELP: lambda turn, _: paging.help(turn),
-            Simple.QUIET: lambda turn, _: paging.set_quiet(turn, True),
-            Simple.UNQUIET: lambda turn, _: paging.set_quiet(turn, False),
-        }
+        self.paging = Paging(display, sessions, database)
 
 
 class AgentSide:
@@ -112,14 +116,14 @@ class AgentSide:
         )
         self.attention = attention = Attention(core.database, core.phrasing, sessions, display)
         self.watching = watching = Watching(
-            fleet, directory, attention, core.scheduler, sessions, core.database, turns, display, agents.stall_after_s
+            fleet, directory, attention, core.scheduler, sessions, core.database, turns, display
         )
         self.sending = sending = Sending(
             fleet, directory, proposer, attention, watching, sessions, core.database, display
         )
-        dialogs = Dialogs(fleet, directory, proposer, sending, attention, turns, display, core.lenses)
-        checking = Checking(fleet, directory, dialogs, attention, sessions, turns, display)
-        running = Running(fleet, agents, directory, proposer, sessions, turns, display)
+        self.dialogs = dialogs = Dialogs(fleet, directory, proposer, sending, attention, turns, display, core.lenses)
+        self.checking = checking = Checking(fleet, directory, dialogs, attention, sessions, turns, display)
+        self.running = Running(fleet, agents, directory, proposer, sessions, turns, display)
         self.guessing = Guessing(core.phrasing, fleet, checking, sending, proposer, sessions, display)
         self.brain = None
         if agents.brain:
@@ -127,19 +131,11 @@ class AgentSide:
             self.brain = Brain(
                 agents.brain, language, answer_file, directory, sending, attention, core.scheduler, display
             )
-        for watcher in (Alerts(fleet, attention, dialogs, watching, display), watching):
+        alerts = Alerts(fleet, attention, dialogs, watching, display)
+        stalls = Stalls(agents.stall_after_s, fleet, attention, watching, display)
+        for watcher in (alerts, watching, stalls):
             fleet.subscribe(watcher.on_change)
             core.scheduler.add_job(watcher.sweep, "interval", seconds=SWEEP_S)
-        self.handlers: Handlers = {
-            model.Check: checking.check,
-            Simple.FLEET: lambda turn, _: checking.fleet(turn),
-            model.Send: sending.send,
-            **dict.fromkeys((model.Approve, model.Deny, model.Answer), dialogs.respond),
-            model.Interrupt: running.interrupt,
-            model.Start: running.start,
-            model.Watch: watching.watch,
-            model.Unwatch: watching.unwatch,
-        }
 
 
 class EvidenceSide:
@@ -160,40 +156,22 @@ class EvidenceSide:
         self.meetings = meetings = Meetings(sessions, rehearsal, core.store, display, core.lenses)
         self.capture = Capture(speech, library, conversation, meetings, sessions, core.lenses)
         self.review = Review(settings.sessions.keep_days, searching, coverage, sessions, journal, core.store, display)
-        web = WebSearching(settings.web, searching, proposer, sessions, journal, display)
-        remembering = Remembering(self.facts, conversation, proposer, sessions, journal, display)
-        to_agents = agents.fleet, agents.directory, agents.sending, agents.attention
-        following_up = FollowingUp(
-            settings.actions.editor, *to_agents, searching, conversation, proposer, sessions, display
+        self.web = WebSearching(settings.web, searching, proposer, sessions, journal, display)
+        self.remembering = Remembering(self.facts, conversation, proposer, sessions, journal, display)
+        self.following_up = FollowingUp(
+            settings.actions.editor, agents.fleet, searching, conversation, proposer, sessions, display
+        )
+        self.handing_over = HandingOver(
+            searching, agents.directory, agents.sending, agents.attention, sessions, display
         )
 
         conversation.without_own_voice = rehearsal.without_own_voice
         conversation.subscribe(rehearsal.hear)
         conversation.subscribe(coverage.hear)
         if settings.actions.offer:
-            conversation.subscribe(Offers(remembering, following_up, library, sessions).hear)
+            conversation.subscribe(Offers(self.remembering, self.following_up, library, sessions).hear)
         core.scheduler.add_job(self.capture.sweep, "interval", seconds=SWEEP_S)
         core.scheduler.add_job(self.review.sweep, "interval", hours=1, next_run_time=datetime.now(UTC))
-
-        taps = {Purpose.REHEARSAL: rehearsal.tap, Purpose.INTERVIEWER_ASSIST: coverage.suggest_next}
-        self.handlers: Handlers = {
-            model.StartSession: lambda turn, command: meetings.start(turn, Policy.freeze(Purpose(command.purpose))),
-            Simple.PAUSE_SESSION: lambda turn, _: meetings.pause(turn),
-            Simple.RESUME_SESSION: lambda turn, _: meetings.resume(turn),
-            Simple.STOP_SESSION: lambda turn, _: meetings.stop(turn),
-            AnswerLatest: lambda turn, _: taps.get(sessions.current.purpose, conversation.answer_latest)(turn),
-            model.Search: lambda turn, command: searching.ask(turn, command.query),
-            model.WebSearch: web.propose,
-            model.Remember: lambda turn, command: remembering.remember(turn, command.fact),
-            model.Forget: remembering.forget,
-            Simple.FACTS: lambda turn, _: remembering.list_facts(turn),
-            model.Recall: remembering.recall,
-            model.FactCheck: lambda turn, command: following_up.fact_check(turn, command.claim),
-            Simple.OPEN_SOURCE: lambda turn, _: following_up.open_source(turn),
-            model.HandOver: following_up.hand_over,
-            Simple.NEXT_QUESTION: lambda turn, _: rehearsal.next_question(turn),
-            Simple.COVERAGE: lambda turn, _: coverage.show(turn),
-        }
 
 
 class Bridge:
@@ -210,18 +188,13 @@ class Bridge:
         directory, choosing = agents.directory, core.choosing
         self.asking = Asking(sessions, display)
         self.tools = Tools(settings.mcp, settings.tools, core.proposer, sessions, core.journal, turns, display)
-        loose_words = LooseWords(
+        self._loose_words = LooseWords(
             directory, agents.sending, evidence.searching, self.tools, agents.guessing, agents.brain, turns, display
         )
-        handlers: Handlers = {
-            **core.handlers,
-            **agents.handlers,
-            **evidence.handlers,
-            model.FreeWords: loose_words.route,
-            **dict.fromkeys((Simple.YES, Simple.NO, Simple.CONFIRM), loose_words.yes_or_no),
-            **dict.fromkeys((Simple.CANCEL, Simple.LATER), loose_words.cancel),
-        }
-        self.dispatcher = dispatcher = Dispatcher(handlers, directory, choosing, sessions, turns, display)
+
+        self.dispatcher = dispatcher = Dispatcher(
+            self._verbs(), self._simple_verbs(), directory, choosing, sessions, turns, display
+        )
         self.talking = Talking(self.speech, directory, dispatcher, choosing, sessions, turns, display, lenses)
         gestures = Gestures(display, lenses, core.store)
         self.controls = Controls(gestures, choosing, dispatcher, self.talking, sessions, display, lenses)
@@ -232,6 +205,56 @@ class Bridge:
         self.speech.start()
         if self.settings.evidence.roots or self.evidence.facts.all():
             self.evidence.library.start()
+
+    def _verbs(self) -> Verbs:
+        agents, evidence, sessions = self.agents, self.evidence, self.core.sessions
+        taps = {Purpose.REHEARSAL: evidence.rehearsal.tap, Purpose.INTERVIEWER_ASSIST: evidence.coverage.suggest_next}
+        return {
+            model.Check: agents.checking.check,
+            model.Send: agents.sending.send,
+            model.Approve: agents.dialogs.respond,
+            model.Deny: agents.dialogs.respond,
+            model.Answer: agents.dialogs.respond,
+            model.Interrupt: agents.running.interrupt,
+            model.Start: agents.running.start,
+            model.Watch: agents.watching.watch,
+            model.Unwatch: agents.watching.unwatch,
+            model.StartSession: lambda turn, said: evidence.meetings.start(turn, Policy.freeze(Purpose(said.purpose))),
+            AnswerLatest: lambda turn, _: taps.get(sessions.current.purpose, evidence.conversation.answer_latest)(turn),
+            model.Search: lambda turn, said: evidence.searching.ask(turn, said.query),
+            model.WebSearch: evidence.web.propose,
+            model.Remember: lambda turn, said: evidence.remembering.remember(turn, said.fact),
+            model.Forget: evidence.remembering.forget,
+            model.Recall: evidence.remembering.recall,
+            model.FactCheck: lambda turn, said: evidence.following_up.fact_check(turn, said.claim),
+            model.HandOver: evidence.handing_over.hand_over,
+            model.FreeWords: self._loose_words.route,
+        }
+
+    def _simple_verbs(self) -> SimpleVerbs:
+        paging, evidence, loose_words = self.core.paging, self.evidence, self._loose_words
+        return {
+            Simple.FLEET: self.agents.checking.fleet,
+            Simple.MORE: partial(paging.turn_page, step=1),
+            Simple.BACK: partial(paging.turn_page, step=-1),
+            Simple.AGAIN: partial(paging.turn_page, step=0),
+            Simple.HELP: paging.help,
+            Simple.QUIET: partial(paging.set_quiet, quiet=True),
+            Simple.UNQUIET: partial(paging.set_quiet, quiet=False),
+            Simple.PAUSE_SESSION: evidence.meetings.pause,
+            Simple.RESUME_SESSION: evidence.meetings.resume,
+            Simple.STOP_SESSION: evidence.meetings.stop,
+            Simple.FACTS: evidence.remembering.list_facts,
+            Simple.OPEN_SOURCE: evidence.following_up.open_source,
+            Simple.NEXT_QUESTION: evidence.rehearsal.next_question,
+            Simple.COVERAGE: evidence.coverage.show,
+            # These get this far only if no card with choices took them.
+            Simple.YES: partial(loose_words.yes_or_no, word="yes"),
+            Simple.NO: partial(loose_words.yes_or_no, word="no"),
+            Simple.CONFIRM: partial(loose_words.yes_or_no, word="yes", only_if_asked=True),
+            Simple.CANCEL: loose_words.cancel,
+            Simple.LATER: loose_words.later,
+        }
 
 
 @contextmanager

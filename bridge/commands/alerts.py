@@ -6,7 +6,7 @@ import time
 from agents.events import Change
 from agents.fleet import Fleet
 from agents.model import Agent, State
-from bridge.commands.attention import Attention, topic_of
+from bridge.commands.attention import Attention, has_closed, topic_of
 from bridge.commands.verbs.dialogs import Dialogs
 from bridge.commands.verbs.watching import Watching
 from bridge.hud import agent_cards
@@ -48,9 +48,8 @@ class Alerts:
         for agent in agents:
             if agent.reading.dialog:
                 self._consider(agent)
-        present, heard_from = {agent.target for agent in agents}, {"", *(agent.target.host for agent in agents)}
         for target in self._attention.targets():
-            if target not in present and target.host in heard_from:
+            if has_closed(target, agents):
                 self._attention.retract(target, None)
 
     def _consider(self, agent: Agent, *, old_news: bool = False) -> None:

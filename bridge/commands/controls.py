@@ -1,5 +1,7 @@
 """Gestures and menu picks: acting on what the HUD takes them to mean."""
 
+from dataclasses import dataclass
+
 from bridge.commands.choosing import Choosing
 from bridge.commands.dispatch import AnswerLatest, Dispatcher
 from bridge.commands.model import Command, Simple, StartSession
@@ -23,24 +25,15 @@ MENU: dict[str | None, Command] = {
 }
 
 
+@dataclass
 class Controls:
-    def __init__(
-        self,
-        gestures: Gestures,
-        choosing: Choosing,
-        dispatcher: Dispatcher,
-        talking: Talking,
-        sessions: Sessions,
-        display: Display,
-        lenses: Lenses,
-    ) -> None:
-        self._gestures = gestures
-        self._choosing = choosing
-        self._dispatcher = dispatcher
-        self._talking = talking
-        self._sessions = sessions
-        self._display = display
-        self._lenses = lenses
+    _gestures: Gestures
+    _choosing: Choosing
+    _dispatcher: Dispatcher
+    _talking: Talking
+    _sessions: Sessions
+    _display: Display
+    _lenses: Lenses
 
     def gesture(self, caller: Caller, report: Report) -> Json:
         """Returns the frame to draw, with what else the device is to do."""

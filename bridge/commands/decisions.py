@@ -8,7 +8,7 @@ from typing import Any
 
 from apscheduler.schedulers.base import BaseScheduler
 
-from bridge.commands.grammar.names import pick_options
+from bridge.commands.grammar.options import pick_options
 from bridge.commands.model import Amend, Command
 from bridge.commands.turns import Refusal, Turns
 from bridge.hud import wording
@@ -21,8 +21,8 @@ from bridge.sessions.proposals import LIFETIME_S, Proposal, Proposals, Risk
 from sanitize import plain
 
 ADD = Choice("add", "add", guarded=False, listens=True)
-PASSED = "passed: nothing was done"
 REDO = Choice("redo", "redo", guarded=False, listens=True)
+PASSED = "passed: nothing was done"
 
 
 class Decision(Pending, ABC):
@@ -90,11 +90,11 @@ class Proposed(Decision):
         self._proposer.end(self, "dropped")
 
 
+@dataclass
 class Which(Decision):
-    def __init__(self, display: Display, labels: list[str], then: Callable[[Turn, int], None]) -> None:
-        self._display = display
-        self._labels = labels
-        self._then = then
+    _display: Display
+    _labels: list[str]
+    _then: Callable[[Turn, int], None]
 
     def chosen(self, turn: Turn, choice: str) -> None:
         if choice == CANCEL.id:
@@ -175,7 +175,7 @@ class Proposer:
         self._standing.pop(proposed.proposal.id, None)
         if not self._proposals.reject(proposed.proposal, reason):
             return
-        card: Card = wording.notice(proposed.turn, f"{reason}: nothing was done", rank=Rank.FLEETING)
+        card = wording.notice(proposed.turn, f"{reason}: nothing was done", rank=Rank.FLEETING)
         on_lens = self._display.withdraw(proposed.proposal.id)
         (self._display.publish if on_lens else self._display.record)(card)
 
@@ -184,5 +184,6 @@ class Proposer:
 
     def _session_changed(self, before: Session, after: Session) -> None:
         resumed = before.id == after.id and before.phase is not Phase.LISTENING and after.phase is Phase.LISTENING
-        for proposed in [] if resumed else list(self._standing.values()):
-            self.end(proposed, "session changed")
+        if not resumed:
+            for proposed in list(self._standing.values()):
+                self.end(proposed, "session changed")

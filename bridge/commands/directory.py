@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from agents.fleet import Fleet
 from agents.model import Agent, State
+from agents.reading.job import PLAIN
 from bridge.commands.decisions import Proposer
-from bridge.commands.grammar.names import Entry, Roster
 from bridge.commands.grammar.parser import parse
+from bridge.commands.grammar.roster import Entry, Roster
 from bridge.commands.model import Command, FreeWords, Named
 from bridge.commands.turns import Refusal
 from bridge.config import AgentSettings
@@ -56,7 +57,7 @@ class Directory:
 
     def spoken_names(self) -> tuple[str, ...]:
         """For the speech model's prompt: the names most likely to be said come first."""
-        agents = sorted(self._fleet.agents(), key=lambda agent: (agent.reading.cli == "plain", wording.urgency(agent)))
+        agents = sorted(self._fleet.agents(), key=lambda agent: (agent.reading.cli == PLAIN, wording.urgency(agent)))
         names = (name for agent in agents for name in (agent.name, *self._aliases.get(agent.name.casefold(), ())))
         return tuple(dict.fromkeys(names))
 
@@ -120,5 +121,5 @@ class Directory:
 
 def _liveliness(agent: Agent) -> tuple[bool, bool, int, float]:
     reading = agent.reading
-    dormant = reading.cli == "plain" and not (reading.busy or reading.waiting)
+    dormant = reading.cli == PLAIN and not (reading.busy or reading.waiting)
     return reading.state is State.EXITED, dormant, wording.urgency(agent), -agent.active_at

@@ -1,11 +1,12 @@
 """The one way in for words: authorize, parse, and hand to the verb."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from bridge.commands.choosing import Choosing
 from bridge.commands.directory import Directory
-from bridge.commands.model import Amend, Command, FreeWords
+from bridge.commands.model import Amend, Command, FreeWords, Simple
 from bridge.commands.turns import Turns
 from bridge.hud import wording
 from bridge.hud.display import Display
@@ -13,30 +14,25 @@ from bridge.sessions.authority import Action, Caller, Turn
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 
-Handlers = Mapping[object, Callable[[Turn, Any], object]]
-"""By a command's class, or by the member of `Simple`."""
-
 
 class AnswerLatest:
     """The one command that has no words: a tap in a meeting."""
 
 
+Verbs = Mapping[type, Callable[[Turn, Any], object]]
+"""The handler for each class of command."""
+SimpleVerbs = Mapping[Simple, Callable[[Turn], object]]
+
+
+@dataclass
 class Dispatcher:
-    def __init__(
-        self,
-        handlers: Handlers,
-        directory: Directory,
-        choosing: Choosing,
-        sessions: Sessions,
-        turns: Turns,
-        display: Display,
-    ) -> None:
-        self._handlers = handlers
-        self._directory = directory
-        self._choosing = choosing
-        self._sessions = sessions
-        self._turns = turns
-        self._display = display
+    _verbs: Verbs
+    _simple_verbs: SimpleVerbs
+    _directory: Directory
+    _choosing: Choosing
+    _sessions: Sessions
+    _turns: Turns
+    _display: Display
 
     def ask(self, caller: Caller, text: str, *, spoken: bool, request_id: str | None = None) -> str:
         """Begin a turn and return its id at once. A repeated `request_id` returns the first turn and runs nothing."""
@@ -61,7 +57,10 @@ class Dispatcher:
         return turn.id
 
     def _run(self, turn: Turn, command: Command | AnswerLatest) -> None:
-        if handler := self._handlers.get(type(command)) or self._handlers.get(command):
-            handler(turn, command)
-        else:
-            self._display.remark(wording.notice(turn, wording.NOT_CAUGHT))
+        match command:
+            case Simple.GIBBERISH | Amend():
+                self._display.remark(wording.notice(turn, wording.NOT_CAUGHT))
+            case Simple():
+                self._simple_verbs[command](turn)
+            case _:
+                self._verbs[type(command)](turn, command)

@@ -79,8 +79,8 @@ class Watch:
 
 @dataclass(frozen=True)
 class Unwatch:
-    who: Named
-    """`NOBODY` ends every watch."""
+    who: Named | None
+    """None ends every watch."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,9 @@ class Amend:
 
     words: str
     replace: bool
+
+    def applied_to(self, text: str) -> str:
+        return self.words if self.replace else f"{text} {self.words}".rstrip()
 
 
 @dataclass(frozen=True)

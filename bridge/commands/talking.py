@@ -1,6 +1,8 @@
 """Spoken commands: a whole clip, or a stream of chunks, becomes a turn."""
 
 import threading
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from bridge.commands.choosing import Choosing
 from bridge.commands.directory import Directory
@@ -21,15 +23,20 @@ from bridge.speech.streams import CommandStream, Completeness
 from bridge.speech.worker import Speech, Vocabulary
 
 
+class Talk(NamedTuple):
+    turn: Turn
+    stream: CommandStream
+
+
+@dataclass
 class Ear:
     """Listens to one stream on behalf of its turn."""
 
-    def __init__(self, talking: "Talking", turn: Turn, directory: Directory, display: Display, lenses: Lenses) -> None:
-        self._talking = talking
-        self._turn = turn
-        self._directory = directory
-        self._display = display
-        self._lenses = lenses
+    _talking: "Talking"
+    _turn: Turn
+    _directory: Directory
+    _display: Display
+    _lenses: Lenses
 
     def vocabulary(self) -> Vocabulary:
         return self._talking.vocabulary()
@@ -74,7 +81,7 @@ class Talking:
         self._display = display
         self._lenses = lenses
         self._lock = threading.RLock()
-        self._open: dict[str, tuple[Turn, CommandStream]] = {}
+        self._open: dict[str, Talk] = {}
         """Each device's stream, until it has its outcome. A device has one microphone."""
         sessions.subscribe(self._session_changed)
 
@@ -91,19 +98,19 @@ class Talking:
             turn, is_new = self._turns.begin(caller, spoken=True, request_id=f"stream:{stream_id}")
             if is_new:
                 self._begin(turn)
-            open_turn, stream = self._open.get(caller.id, (None, None))
-        if stream is None or open_turn != turn:
+            talk = self._open.get(caller.id)
+        if talk is None or talk.turn != turn:
             # A stream that a restart cut short has its card on record, and the wearer is still waiting for one.
             if (ended := self._display.newest_of(turn.id)) and ended.card.kind is Kind.ERROR and not ended.shown:
                 self._display.remark(ended.card)
             return False, turn.id
-        if not (listening := stream.feed(seq, pcm, end)):
+        if not (listening := talk.stream.feed(seq, pcm, end)):
             self._lenses.close_mic(caller.id)
         return listening, turn.id
 
     def finish(self, caller: Caller) -> None:
         if talk := self._open.get(caller.id):
-            talk[1].finish()
+            talk.stream.finish()
             self._lenses.close_mic(caller.id)
         else:
             self._lenses.end_talk(caller.id)
@@ -115,10 +122,10 @@ class Talking:
                 turn, is_new = self._turns.begin(caller, spoken=True, request_id=f"stream:{stream_id}")
                 if is_new:
                     self._display.record(wording.notice(turn, "cancelled"))
-                if caller.id in self._open and self._open[caller.id][0] != turn:
+                if caller.id in self._open and self._open[caller.id].turn != turn:
                     return
             if talk := self._open.pop(caller.id, None):
-                talk[1].cancel()
+                talk.stream.cancel()
         self._choosing.end_dictation(caller)
         self._lenses.end_talk(caller.id)
 
@@ -143,7 +150,7 @@ class Talking:
                     self._dispatcher.hear(turn, text)
             finally:
                 with self._lock:
-                    if device in self._open and self._open[device][0] == turn:
+                    if device in self._open and self._open[device].turn == turn:
                         del self._open[device]
                         self._choosing.end_dictation(turn.caller)
                         self._lenses.end_talk(device)
@@ -153,13 +160,11 @@ class Talking:
     def _begin(self, turn: Turn) -> None:
         device = turn.caller.id
         if earlier := self._open.pop(device, None):
-            (earlier[1].cancel if earlier[1].listening else earlier[1].finish)()
+            (earlier.stream.cancel if earlier.stream.listening else earlier.stream.finish)()
         self._sessions.record(Event.AUDIO, by=device, turn=turn.id)
         self._lenses.begin_talk(device)
-        self._open[device] = (
-            turn,
-            CommandStream(self._speech, Ear(self, turn, self._directory, self._display, self._lenses)),
-        )
+        ear = Ear(self, turn, self._directory, self._display, self._lenses)
+        self._open[device] = Talk(turn, CommandStream(self._speech, ear))
 
     def _session_changed(self, before: Session, after: Session) -> None:
         if not self._sessions.allows(Action.SPEAK, OWNER):

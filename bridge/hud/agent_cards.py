@@ -1,12 +1,13 @@
 """The cards that report on one agent."""
 
 from agents.model import Agent, DialogKind, Option, State
+from agents.reading.job import PLAIN
 from bridge.hud import wording
 from bridge.hud.card import LATER, Card, Choice, Kind, Rank
 from bridge.hud.gist import reply_pages
+from bridge.hud.layout import one_line
 from bridge.hud.summary import describe, describe_dialog
 from bridge.sessions.authority import Turn
-from sanitize import plain
 
 DENY_WITH_REASON = Choice("deny_why", "deny, say why", guarded=False, listens=True)
 OWN_WORDS = Choice("say", "say another answer", guarded=False, listens=True)
@@ -32,7 +33,7 @@ def ending(turn: Turn, agent: Agent) -> Card:
     if reading.state in (State.ERROR, State.EXITED):
         return alert(turn, agent)
     rank = Rank.QUESTION if reading.question else Rank.FINISHED
-    if reading.cli == "plain" or reading.interrupted or not reading.reply:
+    if reading.cli == PLAIN or reading.interrupted or not reading.reply:
         return alert(turn, agent).but(rank=rank)
     card = reply(turn, agent).but(rank=rank)
     if reading.background:
@@ -56,14 +57,15 @@ def dialog(turn: Turn, agent: Agent, highlight: str = LATER.id) -> Card:
 def takes_reason(agent: Agent) -> bool:
     """Whether a denial returns to an input box, where a reason can follow it."""
     asked = agent.reading.dialog
-    refusable = asked is not None and any(option.id == "deny" for option in asked.options)
-    return refusable and asked is not None and asked.kind in (DialogKind.COMMAND, DialogKind.EDIT, DialogKind.PLAN)
+    if asked is None or asked.kind not in (DialogKind.COMMAND, DialogKind.EDIT, DialogKind.PLAN):
+        return False
+    return any(option.id == "deny" for option in asked.options)
 
 
 def _choice(option: Option, *, ticks: bool) -> Choice:
     if option.id in ("approve", "deny"):
         return Choice(option.id, option.id, guarded=option.id == "approve")
-    label = " ".join(plain(option.label).split())
+    label = one_line(option.label)
     if option.id.isdigit():
         box = ("[x] " if option.checked else "[ ] ") if ticks else ""
         label = f"{option.id} {box}{label}"

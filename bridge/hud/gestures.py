@@ -52,11 +52,11 @@ class Chosen:
     choice: Choice
 
 
+@dataclass
 class Gestures:
-    def __init__(self, display: Display, lenses: Lenses, store: CardStore) -> None:
-        self._display = display
-        self._lenses = lenses
-        self._store = store
+    _display: Display
+    _lenses: Lenses
+    _store: CardStore
 
     def interpret(self, device: str, report: Report) -> Intent | Chosen | None:
         with self._display.lock:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bridge.hud.card import Choice, Kind, Posted
-from sanitize import LINE_PX, fit_line, paginate, width_px, wrap
+from sanitize import LINE_PX, fit_line, paginate, plain, width_px, wrap
 
 BODY_LINES = 9
 MOST_CHOICE_ROWS = 5
@@ -11,6 +11,11 @@ MOST_CHOICE_ROWS = 5
 GAP = "    "
 LEAST_NAME_PX = 180
 """What a crowded header still leaves for the name: about eighteen letters."""
+
+
+def one_line(text: str) -> str:
+    """Any text, drawable and without its line breaks."""
+    return " ".join(plain(text).split())
 
 
 def pages_of(text: str, choices: Sequence[Choice] = ()) -> tuple[str, ...]:

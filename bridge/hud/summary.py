@@ -8,6 +8,7 @@ from agents.reading.job import PLAIN
 from agents.reading.questions import SENTENCE_END
 from agents.reading.rulebook import GENERAL
 from bridge.hud.gist import START_UNSEEN, gist, one_page, reports_failure
+from bridge.hud.layout import one_line
 from sanitize import CARD_CHARS, clip, literal, plain, prose, redact
 
 _SEPARATOR = re.compile(r"(?<=[.!?:]) +· +|( +· +)")
@@ -26,7 +27,7 @@ _BRIEF_CHARS = 30
 
 def describe(label: str, reading: Reading) -> str:
     """One to three sentences on one page, leading with what matters. A draft is never quoted."""
-    lead = f"{clip(_line(label), 60)}: "
+    lead = f"{clip(one_line(label), 60)}: "
     room = CARD_CHARS - len(lead)
     if reading.dialog:
         return one_page(lead + _waiting(reading.dialog, room))
@@ -40,8 +41,8 @@ def describe(label: str, reading: Reading) -> str:
         case State.EXITED:
             program = "the job" if reading.cli == PLAIN else "the agent" if reading.cli == GENERAL else reading.cli
             text = _sentences(
-                f"{_line(program)} has exited",
-                _line(reading.reply if reading.cli == PLAIN else reading.error or reading.reply),
+                f"{one_line(program)} has exited",
+                one_line(reading.reply if reading.cli == PLAIN else reading.error or reading.reply),
             )
         case State.NEEDS_APPROVAL | State.NEEDS_ANSWER:
             text = "waits for you at the keyboard."
@@ -58,7 +59,7 @@ def brief(reading: Reading) -> str:
         case State.ERROR:
             return "error, retrying" if reading.retrying else _brief_error(reading.error)
         case State.WORKING if reading.cli == PLAIN:
-            activity = _line(reading.activity)
+            activity = one_line(reading.activity)
             progress = _STEP.search(activity) or _PERCENT.search(activity) or _COUNT.search(activity)
             return f"running, {progress[0]}" if progress else f"running {_few_words(_job_name(reading), 3) or 'a job'}"
         case State.WORKING:
@@ -89,7 +90,7 @@ def describe_dialog(label: str, dialog: Dialog) -> str:
             lines = ["asks:", plain(dialog.subject), literal(dialog.prompt)]
         case _:
             lines = [f"asks: {_question(dialog)}", _answers(dialog)]
-    return "\n".join(filter(None, [f"{_line(label)} {lines[0]}", *lines[1:], _obstacle(dialog)]))
+    return "\n".join(filter(None, [f"{one_line(label)} {lines[0]}", *lines[1:], _obstacle(dialog)]))
 
 
 def _obstacle(dialog: Dialog) -> str:
@@ -103,7 +104,7 @@ def _obstacle(dialog: Dialog) -> str:
 
 
 def _question(dialog: Dialog) -> str:
-    prompt = _line(dialog.prompt) or "a menu is open."
+    prompt = one_line(dialog.prompt) or "a menu is open."
     return f"{prompt} Pick any, then submit." if dialog.multi_select and "all that apply" not in prompt else prompt
 
 
@@ -136,24 +137,28 @@ def _waiting(dialog: Dialog, room: int) -> str:
         case DialogKind.TRUST:
             return f"asks whether to trust {literal(dialog.subject) or 'its folder'}."
         case DialogKind.QUESTION if dialog.options:
-            labels = [_line(option.label) for option in dialog.options if option.id != "submit"]
+            labels = [one_line(option.label) for option in dialog.options if option.id != "submit"]
             answers = _answers(dialog).replace("\n", "; ") or clip(", ".join(labels), room // 2)
-            return _sentences(f"asks: {clip(_line(dialog.prompt), max(room - len(answers) - 10, room // 2))}", answers)
+            return _sentences(
+                f"asks: {clip(one_line(dialog.prompt), max(room - len(answers) - 10, room // 2))}", answers
+            )
         case DialogKind.QUESTION:
-            return _sentences(f"waits at the keyboard: {_line(dialog.prompt) or 'a menu is open'}")
+            return _sentences(f"waits at the keyboard: {one_line(dialog.prompt) or 'a menu is open'}")
         case _:
-            prompt = _line(dialog.prompt)
-            context = clip(_line(dialog.subject), max(room - len(prompt) - 20, 0))
+            prompt = one_line(dialog.prompt)
+            context = clip(one_line(dialog.subject), max(room - len(prompt) - 20, 0))
             return " ".join(filter(None, ["needs approval:", context, prompt]))
 
 
 def _failed(reading: Reading) -> str:
-    error = _line(_SEPARATOR.sub(lambda dot: ", " if dot[1] else " ", _LINK.sub("", _ADDRESS.sub("", reading.error))))
+    error = one_line(
+        _SEPARATOR.sub(lambda dot: ", " if dot[1] else " ", _LINK.sub("", _ADDRESS.sub("", reading.error)))
+    )
     if reading.retrying:
         return _sentences(f"error, retrying: {error}" if "retrying" not in error.lower() else f"error: {error}")
     if reading.cli != PLAIN:
         return _sentences(f"stopped on an error: {error}")
-    reached = f"Last progress: {_line(reading.activity)}" if reading.activity else ""
+    reached = f"Last progress: {one_line(reading.activity)}" if reading.activity else ""
     error = re.sub(r"(?i)^error: ", "", error) + ", perhaps out of memory" * (error == "Killed")
     outcome = "" if " failed" in error else " failed"
     return _sentences(f"{_job_name(reading) or 'the job'}{outcome}: {clip(_MODULE_PATH.sub('', error), 170)}", reached)
@@ -163,7 +168,7 @@ def _working(reading: Reading, room: int) -> str:
     task = f"working on {_quoted(reading.request)}." if reading.request else "working."
     said, _, tool = reading.activity.rpartition("\n")
     queued = "A message is queued." if reading.queued else ""
-    latest = clip(_line(tool.removeprefix("$ ")), 120 if said else room - len(task) - len(queued) - 12)
+    latest = clip(one_line(tool.removeprefix("$ ")), 120 if said else room - len(task) - len(queued) - 12)
     before = clip(prose(said), max(room - len(task) - len(latest) - len(queued) - 12, 0))
     return _sentences(task, before, f"Latest: {latest}" if latest else "", queued)
 
@@ -181,38 +186,38 @@ def _idle(reading: Reading, room: int) -> str:
 
 def _background(background: str) -> str:
     """`1 shell: step 9` becomes `1 background shell still running: step 9.`"""
-    jobs, _, progress = clip(_line(background), 100).partition(": ")
+    jobs, _, progress = clip(one_line(background), 100).partition(": ")
     jobs = re.sub(r"(?i)^(\d+) (?:background )?", r"\1 background ", re.sub(r"(?: still)? running$", "", jobs))
     return _sentences(f"{jobs} still running: {progress}".rstrip())
 
 
 def _running_job(reading: Reading) -> str:
-    name, activity = _job_name(reading), clip(_line(reading.activity), 160)
+    name, activity = _job_name(reading), clip(one_line(reading.activity), 160)
     if not activity:
         return f"running {name or 'a job'}, no output."
     status = (
         activity if _PERCENT.search(activity) or _COUNT.search(activity) else f"running {name or 'a job'}: {activity}"
     )
-    if _line(reading.error) == activity:
+    if one_line(reading.error) == activity:
         return _sentences(f"running {name or 'a job'}, with a failure: {activity}")
     if reading.error:
-        return _sentences(status, f"Earlier error: {_line(reading.error)}")
+        return _sentences(status, f"Earlier error: {one_line(reading.error)}")
     return _sentences(status) if "error" in status.lower() else f"{status.rstrip('. ')}, no errors."
 
 
 def _idle_shell(reading: Reading) -> str:
-    name, result = _job_name(reading), _line(reading.reply)
+    name, result = _job_name(reading), one_line(reading.reply)
     if reading.interrupted:
         return _sentences(f"{name or 'the job'} was interrupted", f"Last output: {result}" if result else "")
     if not result:
         return f"idle at the prompt, after {name}." if name else "idle at the prompt."
-    earlier = f"Earlier error: {_line(reading.error)}" if reading.error else ""
+    earlier = f"Earlier error: {one_line(reading.error)}" if reading.error else ""
     return _sentences("idle", f"{name} ended with: {result}" if name else f"Last output: {result}", earlier)
 
 
 def _job_name(reading: Reading) -> str:
     """The command without its interpreter or folders: `python3 -u jobs/train.py` is `train.py`."""
-    words = _line(reading.request).split()
+    words = one_line(reading.request).split()
     if "-c" in words[1:2] or "-e" in words[1:2]:
         return PurePosixPath(words[0]).name
     while len(words) > 1 and re.fullmatch(r"(?:\S*/)?python[\d.]*|node|bash|uv|run|time|nohup|-[mu]|\w+=\S*", words[0]):
@@ -262,17 +267,13 @@ def _brief_idle(reading: Reading) -> str:
 
 
 def _quoted(request: str) -> str:
-    return f'"{clip(_line(request).removesuffix("."), _REQUEST_CHARS)}"'
+    return f'"{clip(one_line(request).removesuffix("."), _REQUEST_CHARS)}"'
 
 
 def _few_words(text: str, count: int) -> str:
-    words = _line(re.split(r" · |[.;] ", text)[0]).split()
+    words = one_line(re.split(r" · |[.;] ", text)[0]).split()
     kept = clip(" ".join(words[:count]), 32).rstrip(".,:;")
     return kept + "..." * (kept != " ".join(words).rstrip(".,:;"))
-
-
-def _line(text: str) -> str:
-    return " ".join(plain(text).split())
 
 
 def _sentences(*parts: str) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from agents.model import Agent, State
+from agents.reading.job import PLAIN
 from bridge.hud.card import Card, Choice, Kind
-from bridge.hud.layout import pages_of
+from bridge.hud.layout import one_line, pages_of
 from bridge.hud.summary import brief
 from bridge.sessions.authority import Action, Turn
 from sanitize import fit_line, plain
@@ -42,7 +43,7 @@ def about(agent: Agent) -> dict[str, Any]:
 
 
 def name_of(agent: Agent) -> str:
-    return " ".join(plain(agent.label).split()) or agent.target.pane_id
+    return one_line(agent.label) or agent.target.pane_id
 
 
 def urgency(agent: Agent) -> int:
@@ -53,7 +54,7 @@ def urgency(agent: Agent) -> int:
         reading.waiting,
         reading.state is State.ERROR,
         reading.busy or bool(reading.background),
-        reading.cli != "plain" and reading.state is not State.EXITED,
+        reading.cli != PLAIN and reading.state is not State.EXITED,
         True,
     )
     return order.index(True)

@@ -153,7 +153,7 @@ AGENT_RULES = (
         """,
     ),
     Rule(
-        lambda slots: Unwatch(slots.who),
+        lambda slots: Unwatch(slots.who if slots.mention else None),
         """
         ((stop | quit) (watching | monitoring | tracking | following | checking [on]) | unwatch | un watch) [{who}]
         ((stop | quit) (watching | monitoring) | unwatch) (everything | everyone | all [agents] | them all)

@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bridge.commands.decisions import Decision
-from bridge.commands.grammar.names import pick_options
+from bridge.commands.grammar.options import pick_options
 from bridge.commands.model import Answer, Command, FreeWords, Simple
 from bridge.commands.turns import Refusal
 from bridge.commands.verbs.paging import outside_card
 from bridge.hud import wording
 from bridge.hud.card import LATER, Choice, Rank
 from bridge.hud.display import Display
+from bridge.hud.layout import one_line
 from bridge.sessions.authority import Action, Caller, Turn
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import new_id
-from sanitize import literal, plain
+from sanitize import literal
 
 MOST_OPEN = 3
 """For each credential. Every open question holds a server thread, and takes its turn at the lens."""
@@ -58,9 +59,8 @@ class Asked(Decision):
     def heard(self, turn: Turn, command: Command, text: str) -> bool:
         """Words only move the highlight: the tap answers."""
         names_one = isinstance(command, Answer | FreeWords) or command in (Simple.YES, Simple.NO, Simple.GIBBERISH)
-        picked = (
-            pick_options(command.words if isinstance(command, Answer) else text, self._options) if names_one else []
-        )
+        words = command.words if isinstance(command, Answer) else text
+        picked = pick_options(words, self._options) if names_one else ()
         with self._display.lock:
             posted = self._display.on_lens
             if len(picked) != 1 or posted is None or posted.card.pending is not self:
@@ -127,4 +127,4 @@ class Asking:
 
 def _label(option: str) -> str:
     """An option that is only an emoji must still differ from the next."""
-    return " ".join(plain(option).split()) or literal(option)
+    return one_line(option) or literal(option)

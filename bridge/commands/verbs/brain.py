@@ -1,5 +1,6 @@
 """The brain: one agent that gets the words which the grammar does not know."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from apscheduler.jobstores.base import JobLookupError
@@ -21,26 +22,16 @@ POLL_S = 0.1
 LONGEST_ANSWER_BYTES = 8000
 
 
+@dataclass
 class Brain:
-    def __init__(
-        self,
-        name: str,
-        language: str,
-        answer_file: Path,
-        directory: Directory,
-        sending: Sending,
-        attention: Attention,
-        scheduler: BaseScheduler,
-        display: Display,
-    ) -> None:
-        self.name = name
-        self._language = language
-        self._answer_file = answer_file
-        self._directory = directory
-        self._sending = sending
-        self._attention = attention
-        self._scheduler = scheduler
-        self._display = display
+    name: str
+    _language: str
+    _answer_file: Path
+    _directory: Directory
+    _sending: Sending
+    _attention: Attention
+    _scheduler: BaseScheduler
+    _display: Display
 
     def ask(self, turn: Turn, words: str) -> None:
         """Configuring a brain is standing approval for this, but only for the one agent of exactly that name."""

@@ -1,5 +1,7 @@
 """Reading verbs: one agent's state, reply or error, and the whole fleet."""
 
+from dataclasses import dataclass
+
 from agents.fleet import Fleet
 from agents.model import Agent
 from bridge.commands.attention import Attention, topic_of
@@ -15,24 +17,15 @@ from bridge.sessions.lifecycle import Sessions
 from sanitize import plain
 
 
+@dataclass
 class Checking:
-    def __init__(
-        self,
-        fleet: Fleet,
-        directory: Directory,
-        dialogs: Dialogs,
-        attention: Attention,
-        sessions: Sessions,
-        turns: Turns,
-        display: Display,
-    ) -> None:
-        self._fleet = fleet
-        self._directory = directory
-        self._dialogs = dialogs
-        self._attention = attention
-        self._sessions = sessions
-        self._turns = turns
-        self._display = display
+    _fleet: Fleet
+    _directory: Directory
+    _dialogs: Dialogs
+    _attention: Attention
+    _sessions: Sessions
+    _turns: Turns
+    _display: Display
 
     def check(self, turn: Turn, command: Check) -> None:
         known, fitting = self._directory.for_reading(turn, command.who)

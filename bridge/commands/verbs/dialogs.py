@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from agents.events import FleetError
 from agents.fleet import Fleet
@@ -10,7 +10,7 @@ from agents.model import Agent, Dialog, DialogKind
 from bridge.commands.attention import Attention, topic_of
 from bridge.commands.decisions import Decision, Offer, Proposer
 from bridge.commands.directory import Directory
-from bridge.commands.grammar.names import pick_options
+from bridge.commands.grammar.options import pick_options
 from bridge.commands.model import Answer, Approve, Command, Deny, FreeWords, Simple
 from bridge.commands.turns import Refusal, Turns
 from bridge.commands.verbs.sending import Sending
@@ -25,13 +25,13 @@ DONE = {"approve": "approved once", "deny": "denied", "trust": "folder trusted",
 OBJECTION = re.compile(r"\W*(?:no|nope|don't|do not|not|never|wait|instead)\b", re.IGNORECASE)
 
 
+@dataclass
 class Asked(Decision):
     """The choices on a dialog's card."""
 
-    def __init__(self, dialogs: "Dialogs", display: Display, agent: Agent) -> None:
-        self._dialogs = dialogs
-        self._display = display
-        self._agent = agent
+    _dialogs: "Dialogs"
+    _display: Display
+    _agent: Agent
 
     def chosen(self, turn: Turn, choice: str) -> None:
         if choice == LATER.id:
@@ -65,26 +65,16 @@ class Asked(Decision):
         return True
 
 
+@dataclass
 class Dialogs:
-    def __init__(
-        self,
-        fleet: Fleet,
-        directory: Directory,
-        proposer: Proposer,
-        sending: Sending,
-        attention: Attention,
-        turns: Turns,
-        display: Display,
-        lenses: Lenses,
-    ) -> None:
-        self._fleet = fleet
-        self._directory = directory
-        self._proposer = proposer
-        self._sending = sending
-        self._attention = attention
-        self._turns = turns
-        self._display = display
-        self._lenses = lenses
+    _fleet: Fleet
+    _directory: Directory
+    _proposer: Proposer
+    _sending: Sending
+    _attention: Attention
+    _turns: Turns
+    _display: Display
+    _lenses: Lenses
 
     def card(self, turn: Turn, agent: Agent, highlight: str = LATER.id) -> Card:
         card = agent_cards.dialog(turn, agent, highlight)

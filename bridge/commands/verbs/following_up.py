@@ -1,23 +1,20 @@
-"""Acting on what was just heard or shown: check a claim, open the source, or hand the question to an agent."""
+"""Acting on what was just heard or shown: check a claim, or open the source."""
 
 import shlex
+from dataclasses import dataclass
 
-from agents.events import Progress, Stage
 from agents.fleet import Fleet
-from agents.model import Agent, State
-from bridge.commands.attention import Attention
+from agents.model import State
 from bridge.commands.decisions import Offer, Proposer
-from bridge.commands.directory import Directory
 from bridge.commands.meeting.conversation import Conversation
-from bridge.commands.model import HandOver
 from bridge.commands.turns import Refusal
 from bridge.commands.verbs.searching import Searching
-from bridge.commands.verbs.sending import Sending
 from bridge.evidence.claims import figures
 from bridge.evidence.verify import still_holds
 from bridge.hud import wording
-from bridge.hud.card import Arrival, Kind, Posted
+from bridge.hud.card import Kind, Posted
 from bridge.hud.display import Display
+from bridge.hud.layout import pages_of
 from bridge.hud.summary import brief
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.journal import Event
@@ -26,30 +23,15 @@ from bridge.sessions.proposals import Risk
 from sanitize import clip, literal, plain
 
 
+@dataclass
 class FollowingUp:
-    def __init__(
-        self,
-        editor: str,
-        fleet: Fleet,
-        directory: Directory,
-        sending: Sending,
-        attention: Attention,
-        searching: Searching,
-        conversation: Conversation,
-        proposer: Proposer,
-        sessions: Sessions,
-        display: Display,
-    ) -> None:
-        self._editor = editor
-        self._fleet = fleet
-        self._directory = directory
-        self._sending = sending
-        self._attention = attention
-        self._searching = searching
-        self._conversation = conversation
-        self._proposer = proposer
-        self._sessions = sessions
-        self._display = display
+    _editor: str
+    _fleet: Fleet
+    _searching: Searching
+    _conversation: Conversation
+    _proposer: Proposer
+    _sessions: Sessions
+    _display: Display
 
     def fact_check(self, turn: Turn, claim: str, *, unasked: bool = False) -> None:
         claim = claim.strip() or self._conversation.last_statement() or ""
@@ -62,9 +44,7 @@ class FollowingUp:
             card = self._searching.conclude(inquiry, finding)
             if card.kind is Kind.EVIDENCE:
                 verdict = _compare(claim, finding.passages[0].quote)
-                card = card.but(
-                    pages=wording.card(turn, card.kind, [f"{verdict}\n{card.pages[0]}"]).pages + card.pages[1:]
-                )
+                card = card.but(pages=pages_of(f"{verdict}\n{card.pages[0]}") + card.pages[1:])
             self._sessions.record(
                 Event.TOOL_FINISHED, text=card.pages[0], turn=turn.id, tool="fact_check", outcome="done"
             )
@@ -81,10 +61,11 @@ class FollowingUp:
         passages = self._searching.trace(posted.card.trace).passages if posted and posted.card.trace else []
         if not (posted and posted.card.sources and passages):
             raise Refusal("there is no quoted file to open")
-        passage = passages[min(posted.page, len(passages)) - 1]
-        command = self._editor.replace("{line}", str(passage.line_start)).replace(
-            "{path}", shlex.quote(str(passage.path))
-        )
+        # Each quote has a page, and a model's phrasing may stand before them.
+        pages_before = len(posted.card.pages) - len(passages)
+        passage = passages[max(posted.page - 1 - pages_before, 0)]
+        path = shlex.quote(str(passage.path))
+        command = self._editor.replace("{line}", str(passage.line_start)).replace("{path}", path)
 
         def launch(turn: Turn) -> None:
             if not passage.path.is_file():
@@ -104,28 +85,6 @@ class FollowingUp:
         self._proposer.propose(
             turn, Offer("open_file", text, carry_out, Action.USE_TOOLS, fields={"trace": posted.card.trace})
         )
-
-    def hand_over(self, turn: Turn, command: HandOver) -> None:
-        """The message is made of overheard words and file names, so it always waits for a tap."""
-        self._sessions.authorize(turn.caller, Action.SEARCH)
-        on_lens = self._display.on_lens
-        if (trace_id := (on_lens and on_lens.card.trace) or self._searching.last_trace) is None:
-            raise Refusal("there is no question to hand over")
-        trace = self._searching.trace(trace_id)
-        places = ", ".join(f"{each.path}:{each.line_start}-{each.line_end}" for each in trace.passages)
-        evidence = f"Evidence so far: {places}." if places else "A search of my files found nothing."
-        message = f'Answer this question in a few sentences, changing nothing: "{trace.question}" {evidence}'
-
-        def propose(turn: Turn, agent: Agent, _: bool) -> None:
-            def show_reply(turn: Turn, progress: Progress) -> bool:
-                # It was asked for in the meeting, so the meeting does not hold it back.
-                if progress.stage is Stage.FINISHED:
-                    self._attention.report_ending(turn, progress.agent, Arrival.PROMPT)
-                return progress.stage is Stage.FINISHED
-
-            self._sending.propose(turn, agent, message, observer=show_reply, trace=trace_id)
-
-        self._directory.for_acting(turn, command.who, propose)
 
     def _last_traced(self) -> Posted | None:
         return next(

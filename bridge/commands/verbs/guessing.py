@@ -1,6 +1,7 @@
 """Words that nothing understood: the optional model may guess at them, and its guess is only ever a proposal."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
@@ -32,24 +33,15 @@ class Guess(BaseModel):
     message: str = ""
 
 
+@dataclass
 class Guessing:
-    def __init__(
-        self,
-        phrasing: Phrasing,
-        fleet: Fleet,
-        checking: Checking,
-        sending: Sending,
-        proposer: Proposer,
-        sessions: Sessions,
-        display: Display,
-    ) -> None:
-        self._phrasing = phrasing
-        self._fleet = fleet
-        self._checking = checking
-        self._sending = sending
-        self._proposer = proposer
-        self._sessions = sessions
-        self._display = display
+    _phrasing: Phrasing
+    _fleet: Fleet
+    _checking: Checking
+    _sending: Sending
+    _proposer: Proposer
+    _sessions: Sessions
+    _display: Display
 
     def not_caught(self, turn: Turn, words: str) -> None:
         card, on_lens = wording.notice(turn, wording.NOT_CAUGHT), self._display.on_lens

@@ -1,8 +1,10 @@
 """Words that are no command: a reply to the agent on screen, a question about the code, or something for the brain."""
 
+from dataclasses import dataclass
+
 from agents.model import Agent
 from bridge.commands.directory import Directory
-from bridge.commands.model import FreeWords, Simple
+from bridge.commands.model import FreeWords
 from bridge.commands.turns import Turns
 from bridge.commands.verbs.brain import Brain
 from bridge.commands.verbs.guessing import Guessing
@@ -16,26 +18,16 @@ from bridge.hud.display import Display
 from bridge.sessions.authority import Turn
 
 
+@dataclass
 class LooseWords:
-    def __init__(
-        self,
-        directory: Directory,
-        sending: Sending,
-        searching: Searching,
-        tools: Tools,
-        guessing: Guessing,
-        brain: Brain | None,
-        turns: Turns,
-        display: Display,
-    ) -> None:
-        self._searching = searching
-        self._turns = turns
-        self._directory = directory
-        self._sending = sending
-        self._tools = tools
-        self._guessing = guessing
-        self._brain = brain
-        self._display = display
+    _directory: Directory
+    _sending: Sending
+    _searching: Searching
+    _tools: Tools
+    _guessing: Guessing
+    _brain: Brain | None
+    _turns: Turns
+    _display: Display
 
     def route(self, turn: Turn, command: FreeWords) -> None:
         words, agent = command.text, self._addressee()
@@ -50,15 +42,19 @@ class LooseWords:
         else:
             self._turns.aside(turn, lambda: self._answer_or_pass_on(turn, words, agent), hold_alerts=True)
 
-    def yes_or_no(self, turn: Turn, command: Simple) -> None:
-        if command is not Simple.CONFIRM and (agent := self._addressee()):
-            self._pass_on(turn, command, agent)
+    def yes_or_no(self, turn: Turn, word: str, *, only_if_asked: bool = False) -> None:
+        agent = self._addressee()
+        if agent and (agent.reading.question or not only_if_asked):
+            self._pass_on(turn, word, agent)
         elif not self._display.bring_back(turn.id):
             self._display.publish(wording.notice(turn, "nothing is waiting for an answer"))
 
-    def cancel(self, turn: Turn, command: Simple) -> None:
-        if command is Simple.LATER or not self._sending.cancel_held(turn):
+    def cancel(self, turn: Turn) -> None:
+        if not self._sending.cancel_held(turn):
             self._display.publish(wording.notice(turn, "nothing to cancel", rank=Rank.FLEETING))
+
+    def later(self, turn: Turn) -> None:
+        self._display.publish(wording.notice(turn, "nothing to put off", rank=Rank.FLEETING))
 
     def _addressee(self) -> Agent | None:
         posted = self._display.on_lens

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 
@@ -39,15 +40,13 @@ class Fate(StrEnum):
     FAILED = "failed"
 
 
+@dataclass
 class Phrasing:
-    def __init__(
-        self, settings: ModelSettings, sessions: Sessions, journal: Journal, turns: Turns, display: Display
-    ) -> None:
-        self._settings = settings
-        self._sessions = sessions
-        self._journal = journal
-        self._turns = turns
-        self._display = display
+    _settings: ModelSettings
+    _sessions: Sessions
+    _journal: Journal
+    _turns: Turns
+    _display: Display
 
     def offers(self, use: ModelUse, turn: Turn) -> bool:
         wanted = self._settings.url is not None and use in self._settings.uses
@@ -61,11 +60,11 @@ class Phrasing:
 
         def judge(text: str) -> Callable[[], object] | None:
             text = _one_line(text)
+            if unsupported(text, sources, question) is not None:
+                return None
             alone = (
                 p for p, each in zip(passages, sources, strict=True) if unsupported(text, [each], question) is None
             )
-            if unsupported(text, sources, question) is not None:
-                return None
             cited = next(map(citation, alone), "the quotes that follow")
             return self._in_front(card, f"{text}\n(model's phrasing of {cited})", card.pages)
 

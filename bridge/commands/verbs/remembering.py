@@ -1,5 +1,7 @@
 """Remembering facts, listing them and forgetting them; and recalling what was said."""
 
+from dataclasses import dataclass
+
 from bridge.commands.decisions import Offer, Proposer
 from bridge.commands.meeting.conversation import Conversation
 from bridge.commands.meeting.speakers import ROOM, Stability
@@ -16,27 +18,19 @@ from bridge.sessions.authority import Action, Turn
 from bridge.sessions.journal import Event, Journal
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.proposals import Risk
-from sanitize import clip, literal, plain
+from sanitize import CARD_CHARS, clip, literal, plain
 
 MOST_RECALLED = 4
 
 
+@dataclass
 class Remembering:
-    def __init__(
-        self,
-        facts: Facts,
-        conversation: Conversation,
-        proposer: Proposer,
-        sessions: Sessions,
-        journal: Journal,
-        display: Display,
-    ) -> None:
-        self._facts = facts
-        self._conversation = conversation
-        self._proposer = proposer
-        self._sessions = sessions
-        self._journal = journal
-        self._display = display
+    _facts: Facts
+    _conversation: Conversation
+    _proposer: Proposer
+    _sessions: Sessions
+    _journal: Journal
+    _display: Display
 
     def remember(self, turn: Turn, fact: str, *, unasked: bool = False) -> None:
         fact = fact.strip() or self._conversation.last_statement() or ""
@@ -48,7 +42,7 @@ class Remembering:
             self._receipt(turn, "remember", f"Remembered, as {stored.id}.md now reads: {stored.text}")
 
         def amend(turn: Turn, change: Amend) -> None:
-            self.remember(turn, change.words if change.replace else f"{fact} {change.words}")
+            self.remember(turn, change.applied_to(fact))
 
         offer = Offer(
             "remember",
@@ -91,7 +85,7 @@ class Remembering:
         said = transcript_of(self._journal, session.id) if session.retains else self._conversation.recent()
         said = [each for each in said if each.kind is Stability.FINAL]
         pages = [
-            clip(plain(f'{_who(each.slot)} at {clock(each.at_s)}: "{_around(command.topic, each.text)}"'), 300)
+            clip(plain(f'{_who(each.slot)} at {clock(each.at_s)}: "{_around(command.topic, each.text)}"'), CARD_CHARS)
             for each in (said[index] for index in best_matches(command.topic, [s.text for s in said], MOST_RECALLED))
         ]
         nothing = f"Nothing was heard about {clip(plain(command.topic), 120)} in this session."

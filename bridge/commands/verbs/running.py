@@ -1,7 +1,10 @@
 """Interrupting an agent, and starting one."""
 
+from dataclasses import dataclass
+
 from agents.fleet import Fleet
 from agents.model import Agent
+from agents.reading.job import PLAIN
 from bridge.commands.decisions import Offer, Proposer
 from bridge.commands.directory import Directory
 from bridge.commands.model import Interrupt, Named, Start
@@ -15,31 +18,21 @@ from bridge.sessions.lifecycle import Sessions
 from sanitize import literal
 
 
+@dataclass
 class Running:
-    def __init__(
-        self,
-        fleet: Fleet,
-        settings: AgentSettings,
-        directory: Directory,
-        proposer: Proposer,
-        sessions: Sessions,
-        turns: Turns,
-        display: Display,
-    ) -> None:
-        self._fleet = fleet
-        self._settings = settings
-        self._directory = directory
-        self._proposer = proposer
-        self._sessions = sessions
-        self._turns = turns
-        self._display = display
+    _fleet: Fleet
+    _settings: AgentSettings
+    _directory: Directory
+    _proposer: Proposer
+    _sessions: Sessions
+    _turns: Turns
+    _display: Display
 
     def interrupt(self, turn: Turn, command: Interrupt) -> None:
-        self._directory.for_acting(
-            turn,
-            command.who,
-            lambda turn, agent, confirmed: self._turns.aside(turn, lambda: self._propose_stop(turn, agent, confirmed)),
-        )
+        def propose(turn: Turn, agent: Agent, confirmed: bool) -> None:
+            self._turns.aside(turn, lambda: self._propose_stop(turn, agent, confirmed))
+
+        self._directory.for_acting(turn, command.who, propose)
 
     def start(self, turn: Turn, command: Start) -> None:
         self._sessions.authorize(turn.caller, Action.AGENTS)
@@ -58,7 +51,7 @@ class Running:
     def _propose_stop(self, turn: Turn, known: Agent, confirmed: bool) -> None:
         agent = self._fleet.look(known.target)
         name, about = wording.name_of(agent), wording.about(agent)
-        if not agent.reading.busy and agent.reading.cli != "plain":
+        if not agent.reading.busy and agent.reading.cli != PLAIN:
             why = 'it waits at a dialog, so say "deny"' if agent.reading.dialog else "it is not working"
             raise Refusal(f"nothing to stop in {name}: {why}")
         submits = self._fleet.submits_queue_on_interrupt(agent)
@@ -73,7 +66,7 @@ class Running:
         carry_out = self._proposer.slowly(f"interrupting {name}...", stop, **about)
         text = (
             f"Stop {name} with Ctrl-C? The job may end for good."
-            if agent.reading.cli == "plain"
+            if agent.reading.cli == PLAIN
             else f"Interrupt {name}?"
         )
         warning = " That will submit the message queued in it." if submits else ""

@@ -1,5 +1,6 @@
 """Messages to agents: proposing one, and turning its progress into cards."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -40,11 +41,11 @@ class InFlight:
     stage: Stage
 
 
+@dataclass
 class Held(Decision):
-    def __init__(self, sending: "Sending", display: Display, turn_id: str) -> None:
-        self._sending = sending
-        self._display = display
-        self._turn_id = turn_id
+    _sending: "Sending"
+    _display: Display
+    _turn_id: str
 
     def chosen(self, turn: Turn, choice: str) -> None:
         if choice == KEEP.id:
@@ -73,6 +74,7 @@ class Sending:
         self._sessions = sessions
         self._display = display
         self._in_flight = Shelf(database, "sends", InFlight)
+        self._lock = threading.Lock()
         self._deliveries: dict[str, Delivery] = {}
         self._closed = False
 
@@ -103,8 +105,7 @@ class Sending:
                 raise Refusal(f"not sent to {name}: {reason}")
 
         def amend(turn: Turn, change: Amend) -> None:
-            words = change.words if change.replace else f"{message} {change.words}".rstrip()
-            self.propose(turn, agent, words, observer=observer, trace=trace)
+            self.propose(turn, agent, change.applied_to(message), observer=observer, trace=trace)
 
         offer = Offer(
             "send",
@@ -138,12 +139,16 @@ class Sending:
             if self._in_flight.get(turn.id) is None and self._attention.sent.get(agent.target) is turn:
                 self._attention.sent.pop(agent.target, None)
 
-        self._deliveries = {key: each for key, each in self._deliveries.items() if self._in_flight.get(key)}
-        self._deliveries[turn.id] = self._fleet.send(agent.target, message, report)
+        # The card that offers to cancel can be up before `send` returns.
+        with self._lock:
+            self._deliveries = {key: each for key, each in self._deliveries.items() if self._in_flight.get(key)}
+            self._deliveries[turn.id] = self._fleet.send(agent.target, message, report)
 
     def cancel_held(self, turn: Turn, turn_id: str | None = None) -> bool:
         """Cancel one held message: that of `turn_id`, or else the newest."""
-        for key, delivery in reversed(list(self._deliveries.items())):
+        with self._lock:
+            deliveries = list(self._deliveries.items())
+        for key, delivery in reversed(deliveries):
             flight = self._in_flight.get(key)
             if flight and turn_id in (None, key) and delivery.cancel():
                 self._display.publish(wording.notice(turn, f"cancelled: nothing was sent to {flight.name}"))

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from bridge.commands.decisions import Offer, Proposer
-from bridge.commands.grammar.names import Roster
 from bridge.commands.grammar.parser import parse
+from bridge.commands.grammar.roster import Roster
 from bridge.commands.model import Amend, FreeWords
 from bridge.commands.turns import Refusal, Turns
 from bridge.config import McpServerSettings, ToolSettings
@@ -16,6 +16,7 @@ from bridge.evidence.tool_servers import Outcome, Receipt, filled, run_tool
 from bridge.hud import wording
 from bridge.hud.card import Arrival, Card, Kind, Rank
 from bridge.hud.display import Display
+from bridge.hud.layout import one_line
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.journal import Event, Journal
 from bridge.sessions.lifecycle import Sessions
@@ -88,7 +89,7 @@ class Tools:
             raise Refusal(f"{name} needs words after it" if tool.takes_text else f"{name} takes no words")
 
         def amend(turn: Turn, change: Amend) -> None:
-            self.propose(turn, name, change.words if change.replace else f"{text} {change.words}".rstrip())
+            self.propose(turn, name, change.applied_to(text))
 
         def carry_out(turn: Turn) -> None:
             # Not `Proposer.slowly`: a tool can take minutes, and alerts must not wait for it.
@@ -140,4 +141,4 @@ def _receipt_card(turn: Turn, tool: ToolSettings, receipt: Receipt) -> Card:
 
 
 def _brief(text: str) -> str:
-    return clip(" ".join(plain(text).split()), RESULT_CHARS)
+    return clip(one_line(text), RESULT_CHARS)

@@ -1,7 +1,5 @@
-"""Watches: "tell me when it is done", "check every ten minutes", and noticing a turn that stalls."""
+"""Watches: "tell me when it is done" and "check every ten minutes"."""
 
-import re
-import time
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,7 +8,7 @@ from apscheduler.schedulers.base import BaseScheduler
 from agents.events import Change, FleetError
 from agents.fleet import Fleet
 from agents.model import Agent, State, Target
-from bridge.commands.attention import Attention, key_of
+from bridge.commands.attention import Attention, has_closed, key_of
 from bridge.commands.directory import Directory
 from bridge.commands.model import Unwatch, Watch
 from bridge.commands.turns import Refusal, Turns
@@ -23,8 +21,6 @@ from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.shelf import Shelf
 
 LONGEST_INTERVAL_S = 7 * 24 * 3600
-TIMER = re.compile(r"\b\d+(?:\.\d+)?\s?(?:ms|[smh])\b")
-"""A spinner's clock moves whether or not the work does."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +47,6 @@ class Watching:
         database: Database,
         turns: Turns,
         display: Display,
-        stall_after_s: float,
     ) -> None:
         self._fleet = fleet
         self._directory = directory
@@ -60,10 +55,7 @@ class Watching:
         self._sessions = sessions
         self._turns = turns
         self._display = display
-        self._stall_after_s = stall_after_s
         self._watches = Shelf(database, "watches", Watched)
-        self._progress: dict[Target, tuple[str, float | None]] = {}
-        """What each followed agent last showed, and since when. None once its stall has been reported."""
         for _, watched in self._watches.items():
             self._schedule(watched)
 
@@ -81,7 +73,7 @@ class Watching:
     def unwatch(self, turn: Turn, command: Unwatch) -> None:
         self._sessions.authorize(turn.caller, Action.AGENTS)
         ended = [watched for _, watched in self._watches.items()]
-        if command.who.heard:
+        if command.who:
             agent, _ = self._directory.for_reading(turn, command.who)
             ended = [watched for watched in ended if watched.target == agent.target]
         for watched in ended:
@@ -94,27 +86,26 @@ class Watching:
     def turns(self) -> list[str]:
         return [watched.turn for _, watched in self._watches.items()]
 
+    def awaited(self) -> dict[Target, Watched]:
+        """The watches that wait for an ending."""
+        return {watched.target: watched for _, watched in self._watches.items() if watched.every_s is None}
+
     def will_report(self, agent: Agent) -> bool:
         watched = self._watches.get(_key(agent.target))
         return watched is not None and _is_done(agent, watched)
 
     def on_change(self, change: Change) -> None:
         agent = change.after or change.before
-        if agent and not (change.after and change.after.reading.busy):
-            self._display.withdraw(_stall_topic(agent))
         watched = self._watches.get(_key(agent.target)) if agent else None
         if watched and (change.after is None or _is_done(change.after, watched)):
-            self._turns.aside(Turn(BRIDGE, id=watched.turn), lambda: self._report(watched))
+            self._report_aside(watched)
 
     def sweep(self) -> None:
-        """Look for stalls, and for endings that came while the bridge was down."""
+        """Look for endings that no change announces: a background job's, and those while the bridge was down."""
         agents = {agent.target: agent for agent in self._fleet.agents()}
-        awaited = {watched.target: watched for _, watched in self._watches.items() if watched.every_s is None}
-        for target, watched in awaited.items():
+        for target, watched in self.awaited().items():
             if target not in agents or _is_done(agents[target], watched) or agents[target].reading.background:
-                self._turns.aside(Turn(BRIDGE, id=watched.turn), partial(self._report, watched))
-        followed = (agents[target] for target in {*awaited, *self._attention.sent} if target in agents)
-        self._progress = {agent.target: self._note_progress(agent) for agent in followed if agent.reading.busy}
+                self._report_aside(watched)
 
     def _begin(self, turn: Turn, agent: Agent, every_s: int | None) -> None:
         watched = Watched(agent.target, wording.name_of(agent), turn.id, every_s)
@@ -141,12 +132,15 @@ class Watching:
             self._scheduler.remove_job(watched.key)
         return ended
 
+    def _report_aside(self, watched: Watched) -> None:
+        self._turns.aside(Turn(BRIDGE, id=watched.turn), partial(self._report, watched))
+
     def _report(self, watched: Watched) -> None:
         turn = Turn(BRIDGE) if watched.every_s else Turn(BRIDGE, id=watched.turn)
         try:
             agent = self._fleet.look(watched.target)
         except FleetError:
-            if self._has_closed(watched.target) and self._end(watched):
+            if has_closed(watched.target, self._fleet.agents()) and self._end(watched):
                 card = wording.notice(turn, f"{watched.name} has closed, so its watch has ended.", needs=Action.AGENTS)
                 self._display.publish(card.but(kind=Kind.ALERT, arrival=Arrival.ALERT, rank=Rank.FAILURE))
             return
@@ -155,37 +149,9 @@ class Watching:
         elif not watched.every_s and _is_done(agent, watched) and self._end(watched):
             self._attention.report_ending(turn, agent)
 
-    def _has_closed(self, target: Target) -> bool:
-        """A pane on a host that cannot be reached may well be alive."""
-        targets = [agent.target for agent in self._fleet.agents()]
-        heard_from = not target.host or any(each.host == target.host for each in targets)
-        return heard_from and target not in targets
-
-    def _note_progress(self, agent: Agent) -> tuple[str, float | None]:
-        reading = agent.reading
-        sign = "retrying" if reading.retrying else "".join(TIMER.sub("", reading.activity + reading.reply).split())
-        if reading.cli == "plain":
-            sign = str(agent.active_at)
-        last_sign, since = self._progress.get(agent.target, (None, None))
-        if sign != last_sign:
-            self._display.withdraw(_stall_topic(agent))
-            return sign, time.monotonic()
-        if since is None or time.monotonic() - since < self._stall_after_s or agent.attended:
-            return sign, since
-        name = f"{wording.name_of(agent)} may be stalled (no progress for {wording.duration(int(self._stall_after_s))})"
-        card = agent_cards.status(Turn(BRIDGE), agent, name)
-        self._display.publish(
-            card.but(kind=Kind.ALERT, arrival=Arrival.ALERT, rank=Rank.FAILURE, topic=_stall_topic(agent))
-        )
-        return sign, None
-
 
 def _key(target: Target, *, repeating: bool = False) -> str:
     return f"{'every' if repeating else 'done'}:{key_of(target)}"
-
-
-def _stall_topic(agent: Agent) -> str:
-    return f"stall:{key_of(agent.target)}"
 
 
 def _is_done(agent: Agent, watched: Watched) -> bool:

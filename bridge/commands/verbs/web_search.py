@@ -1,6 +1,6 @@
 """Searching the web: the query is proposed first, and the results are marked as external."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 from bridge.commands.decisions import Offer, Proposer
 from bridge.commands.model import Amend, WebSearch
@@ -23,22 +23,14 @@ SNIPPET_CHARS = 150
 """What a page has left after a line of title and a line of address."""
 
 
+@dataclass
 class WebSearching:
-    def __init__(
-        self,
-        settings: WebSettings,
-        searching: Searching,
-        proposer: Proposer,
-        sessions: Sessions,
-        journal: Journal,
-        display: Display,
-    ) -> None:
-        self._settings = settings
-        self._searching = searching
-        self._proposer = proposer
-        self._sessions = sessions
-        self._journal = journal
-        self._display = display
+    _settings: WebSettings
+    _searching: Searching
+    _proposer: Proposer
+    _sessions: Sessions
+    _journal: Journal
+    _display: Display
 
     def propose(self, turn: Turn, command: WebSearch) -> None:
         """Typed or spoken, nothing leaves until the wearer has seen the exact query."""
@@ -51,7 +43,7 @@ class WebSearching:
             raise Refusal('nothing to search for: say "search the web for ..."')
 
         def amend(turn: Turn, change: Amend) -> None:
-            self.propose(turn, WebSearch(change.words if change.replace else f"{query} {change.words}"))
+            self.propose(turn, WebSearch(change.applied_to(query)))
 
         carry_out = self._proposer.slowly("searching the web...", lambda turn: self._search(turn, query))
         text = f"Search the web? Only this goes to {literal(host)}:\n{literal(query)}"
@@ -90,8 +82,6 @@ def _results(turn: Turn, query: str, hits: list[web.Hit]) -> Card:
 
 
 def _page(hit: web.Hit) -> str:
-    title, address = (
-        fit_line(plain(f"External: {hit.title}")),
-        fit_line(literal(hit.url.partition("://")[2] or hit.url)),
-    )
+    title = fit_line(plain(f"External: {hit.title}"))
+    address = fit_line(literal(hit.url.partition("://")[2] or hit.url))
     return pages_of("\n".join(filter(None, (title, clip(plain(hit.snippet), SNIPPET_CHARS), address))))[0]

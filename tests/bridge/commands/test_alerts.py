@@ -45,6 +45,14 @@ def test_a_repeating_check_runs_until_stopped(yams, bridge):
     assert bridge.ask("stop watching")["text"] == "nothing was being watched"
 
 
+def test_stop_watching_it_ends_only_the_watch_on_the_agent_in_view(tmux, yams, bridge):
+    FakeAgent(tmux, "shop")
+    for name in ("yams", "shop"):
+        bridge.ask(f"check on {name} every hour")
+    assert bridge.ask("stop watching it")["text"] == "stopped watching shop"
+    assert bridge.ask("stop watching")["text"] == "stopped watching yams"
+
+
 def test_a_turn_that_makes_no_progress_is_reported_once(yams, start_bridge):
     bridge = start_bridge(config="[agents]\nstall_after_s = 1")
     turn = bridge.begin("tell yams to think slowly")

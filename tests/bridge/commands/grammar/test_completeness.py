@@ -3,7 +3,7 @@
 import pytest
 
 from bridge.commands.grammar.completeness import judge
-from bridge.commands.grammar.names import Entry, Roster
+from bridge.commands.grammar.roster import Entry, Roster
 from bridge.speech.streams import Completeness
 
 ROSTER = Roster(

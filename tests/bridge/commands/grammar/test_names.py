@@ -2,8 +2,8 @@
 
 import pytest
 
-from bridge.commands.grammar.names import Entry, Roster
 from bridge.commands.grammar.parser import parse
+from bridge.commands.grammar.roster import Entry, Roster
 from bridge.commands.model import NOBODY, Check, FreeWords, Interrupt, Named, Send, Simple
 
 HEARD_AS = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bridge.commands.grammar.names import pick_options
+from bridge.commands.grammar.options import pick_options
 
 STORES = ["Postgres (Recommended)", "SQLite", "Redis cache", "Memory cache"]
 PAYMENTS = ["Card", "Bank transfer", "Invoice"]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bridge.commands.grammar.names import Roster
 from bridge.commands.grammar.parser import parse
+from bridge.commands.grammar.roster import Roster
 from bridge.commands.model import (
     NOBODY,
     Amend,
@@ -124,7 +124,8 @@ PHRASINGS = {
     Watch(YAMS, 1500): "check on yams every twenty-five minutes",
     Watch(YAMS, 1800): "check on yams every half hour | check on yams every 0.5 hours",
     Watch(YAMS, 3600): "check on yams every hour | check on yams once an hour | check on yams hourly",
-    Unwatch(NOBODY): "stop watching | stop watching everything | cancel all watches",
+    Unwatch(NOBODY): "stop watching it",
+    Unwatch(None): "stop watching | stop watching everything | cancel all watches",
     Unwatch(YAMS): "stop watching yams | stop checking on yams | unwatch yams | don't watch yams anymore",
     Amend("and push", replace=False): "add and push | add to that: and push",
     Amend(

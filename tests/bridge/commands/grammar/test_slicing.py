@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.commands.grammar.names import Roster
 from bridge.commands.grammar.parser import parse
+from bridge.commands.grammar.roster import Roster
 from bridge.commands.model import Command, Named, Send
 
 ROSTER = Roster.of(["yams", "website_builder"])

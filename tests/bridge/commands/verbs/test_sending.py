@@ -46,6 +46,15 @@ def test_a_dictated_message_can_be_added_to_and_redone(yams, bridge):
     assert yams.messages == ["check on the build"]
 
 
+def test_do_it_answers_an_agent_that_asked_and_no_other(yams, bridge):
+    bridge.ask("read yams's reply")
+    assert bridge.ask("do it", spoken=True)["text"] == "nothing is waiting for an answer"
+    yams.reply("Should I drop the legacy coupons?")
+    bridge.card(lambda card: "legacy coupons" in card["text"])
+    assert bridge.ask("Yes, do it.", spoken=True)["text"] == "Send to yams: yes"
+    assert yams.messages == []
+
+
 def test_messages_to_a_busy_agent_are_held_in_order_and_can_be_cancelled(tmux, yams, bridge):
     other = FakeAgent(tmux, "shop")
     yams.work()
