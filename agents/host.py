@@ -56,6 +56,10 @@ class Host:
         with self.changed:
             return {target: pane.next_glance_at(now) for target, pane in self._panes.items()}
 
+    def working(self) -> list[Target]:
+        with self.changed:
+            return [] if self.problem else [target for target, pane in self._panes.items() if pane.works]
+
     def is_settling(self) -> bool:
         """Whether some pane's second look is due before the next round of glances would be."""
         soon = time.monotonic() + NEW_DIALOG_S
@@ -72,29 +76,34 @@ class Host:
     def why_unreachable(self) -> str:
         return self.problem and f"{self.spec.name or 'tmux'} cannot be reached: {self.problem}"
 
-    def scan(self) -> None:
+    def scan(self, *, thorough: bool = True) -> None:
         """List the panes, and read those that are new or may have changed."""
         with self._scanning, self._minding_the_link():
-            listings, attended = self.tmux.list_panes()
+            listings, attended = self.tmux.list_panes(thorough=thorough)
             listed = {one.target: one for one in listings if (one.server_pid, one.target.pane_id) != self._own_pane}
             with self.changed:
                 self.problem = ""
                 self._drop(self._panes.keys() - listed.keys())
-                touched = []
+                touched, rename = [], False
                 for target, listing in listed.items():
                     pane = self._panes.get(target) or self._panes.setdefault(target, Pane(listing))
                     if pane.listing != listing or pane.attended != (target.pane_id in attended):
+                        rename |= pane.listing._replace(activity_at=listing.activity_at) != listing
                         pane.relist(listing)
                         pane.attended = target.pane_id in attended
                         touched.append(pane)
-                if touched:
-                    self._announce(touched, rename=True)
+                self._announce(touched, rename=rename)
                 stirred = [target for target, pane in self._panes.items() if pane.stirred]
             self._read(stirred)
 
     def glance(self, targets: Sequence[Target]) -> None:
         with self._minding_the_link():
-            self._read(targets, skim=True)
+            self._read(targets)
+
+    def glimpse(self, target: Target, text: bytes) -> None:
+        with self.changed:
+            if (pane := self._panes.get(target)) and pane.glimpse(text, time.monotonic()):
+                self.changed.notify_all()
 
     def read(self, target: Target, history_rows: int = 0) -> Sight:
         self.agent(target)
@@ -126,18 +135,13 @@ class Host:
                     self._drop(list(self._panes))
             raise
 
-    def _read(self, targets: Sequence[Target], history_rows: int = 0, *, skim: bool = False) -> list[Sight]:
+    def _read(self, targets: Sequence[Target], history_rows: int = 0) -> list[Sight]:
         if not targets:
             return []
         started = time.monotonic()
         frames = self.tmux.capture(targets, history_rows)
-        seen = []
-        for frame in frames:
-            if pane := self._panes.get(frame.target):
-                if skim and pane.only_spins(frame):
-                    pane.read_at = max(pane.read_at, started)
-                else:
-                    seen.append((pane, self.interpreter.interpret(frame, started)))
+        known = ((pane, frame) for frame in frames if (pane := self._panes.get(frame.target)))
+        seen = [(pane, self.interpreter.interpret(frame, started)) for pane, frame in known]
         with self.changed:
             self._drop(set(targets) - {frame.target for frame in frames})
             seen = [(pane, one) for pane, one in seen if self._panes.get(one.frame.target) is pane]

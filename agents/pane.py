@@ -11,8 +11,10 @@ from agents.reading.job import PLAIN
 from agents.settling import Appearance, Settler
 from agents.tmux import Frame, Listing
 
-# A dialog then waits 20 ms on average, for about 6% of a core while any agent works.
+# A dialog then waits 20 ms on average.
 WORKING_GLANCE_S = 0.04
+# With no glimpse of a working pane for this long, it is read outright instead.
+GLIMPSE_OVERDUE_S = 0.5
 # A working agent animates. One that has stood still this long is left to the scan.
 WORKING_STILL_S = 8
 # Quick enough to see a dialog close before the model can bring up the same one again.
@@ -21,8 +23,10 @@ DIALOG_FRESH_S = 20
 # tmux stamps output in whole seconds, so more of it can hide behind a stamp that was already seen.
 STAMP_RESOLUTION_S = 1.0
 
-# All but letters, and the "m" that ends a colour code.
-_ANIMATED = bytes(set(range(256)) - set(string.ascii_letters.replace("m", "").encode()))
+# An input box's last rows, its footer and the title. A dialog or a turn's end changes them; a growing reply does not.
+FOOT_ROWS = 5
+# Spinners and timers are made of these.
+_NOT_LETTERS = bytes(set(range(256)) - set(string.ascii_letters.encode()))
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,8 @@ class Pane:
         self.settler: Settler | None = None
         self._listed_at = time.monotonic()
         self._active_at = float(listing.activity_at)
-        self._changed_at = -math.inf
+        self._changed_at = self._glimpsed_at = self._foot_changed_at = -math.inf
+        self._foot = b""
         self._last: Interpretation | None = None
 
     @property
@@ -68,8 +73,10 @@ class Pane:
         return overruled or self.read_at < self._listed_at + STAMP_RESOLUTION_S
 
     @property
-    def _steady(self) -> bool:
-        return self.settler is not None and self.settler.due_at is None
+    def works(self) -> bool:
+        """Whether it is an agent at work, which may bring up a dialog at any moment."""
+        busy = self.settler is not None and self.settler.reading.busy and self.cli != PLAIN
+        return busy and time.time() - self._active_at < WORKING_STILL_S
 
     def relist(self, listing: Listing) -> None:
         if listing != self.listing:
@@ -79,18 +86,23 @@ class Pane:
         """When it needs reading ahead of the scan; infinity for most panes."""
         if self.settler is None:
             return math.inf
-        reading, still_s, due = self.settler.reading, now - self._changed_at, self.settler.due_at or math.inf
-        if reading.busy and reading.cli != PLAIN and time.time() - self._active_at < WORKING_STILL_S:
-            return min(due, self.read_at + WORKING_GLANCE_S)
-        if reading.dialog and (self.attended or still_s < DIALOG_FRESH_S):
+        due = self.settler.due_at or math.inf
+        if self.works:
+            if self._foot_changed_at > self.read_at:
+                return now
+            return min(due, max(self.read_at + WORKING_GLANCE_S, self._glimpsed_at + GLIMPSE_OVERDUE_S))
+        if self.settler.reading.dialog and (self.attended or now - self._changed_at < DIALOG_FRESH_S):
             return min(due, self.read_at + DIALOG_GLANCE_S)
         return due
 
-    def only_spins(self, frame: Frame) -> bool:
-        """Whether a working pane's spinner and timer are all that moved, which is not worth a reading."""
-        if not (self._last and self._last.reading.busy) or self._last.overruled or not self._steady:
-            return False
-        return frame.command == self._last.frame.command and _words(frame) == _words(self._last.frame)
+    def glimpse(self, text: bytes, at: float) -> bool:
+        """Whether the words at its foot have changed. That calls for a reading, but is never taken for one."""
+        rows = [row for row in text.split(b"\n") if row.strip()]
+        foot = b"".join(rows[-FOOT_ROWS:]).translate(None, _NOT_LETTERS)
+        changed, self._foot, self._glimpsed_at = foot != self._foot, foot, at
+        if changed:
+            self._foot_changed_at = at
+        return changed
 
     def see(self, seen: Interpretation, at: float) -> None:
         reading, screen = seen.reading, seen.frame.screen
@@ -106,7 +118,7 @@ class Pane:
 
     def sight(self, seen: Interpretation) -> Sight:
         assert self.settler
-        settled = self._steady and self.settler.reading == seen.reading
+        settled = self.settler.due_at is None and self.settler.reading == seen.reading
         return Sight(seen, self.agent(), settled, time.monotonic() - self.settler.dialog_since)
 
     def agent(self) -> Agent:
@@ -115,7 +127,3 @@ class Pane:
         return Agent(
             target, self.name, self.label, steady.reading, folder, steady.dialog_id, self.attended, self._active_at
         )
-
-
-def _words(frame: Frame) -> bytes:
-    return frame.screen.ansi.encode().translate(None, _ANIMATED)

@@ -1,11 +1,13 @@
 """Runs programs on one host, here or over one shared SSH connection, always with a timeout."""
 
+import os
+import selectors
 import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,19 +56,33 @@ class Runner:
             self._ssh = ("ssh", *plain, *sharing, *spec.ssh_options, *SSH_DEFAULTS)
 
     def run(self, command: Sequence[str], stdin: str | None = None) -> Output:
-        if not self._destination:
-            return _run(command, stdin)
-        remote = shlex.join(["sh", "-c", WIDER_PATH, "sh", *command])
-        output = _run([*self._ssh, "--", self._destination, remote], stdin)
-        if output.status == SSH_FAILED:
+        output = _run(self._on_host(command), stdin)
+        if self._destination and output.status == SSH_FAILED:
             raise UnreachableError(output.stderr.strip().rpartition("\n")[2] or "the SSH connection dropped")
         return output
+
+    def stream(self, command: Sequence[str], stdin: str, separator: str) -> Iterator[bytes]:
+        """Each piece of output as soon as `separator` ends it, until the command ends. `stdin` must fit in a pipe."""
+        with _started(self._on_host(command), subprocess.PIPE) as process, selectors.DefaultSelector() as selector:
+            assert process.stdin and process.stdout
+            with process.stdin:
+                process.stdin.write(stdin)
+            selector.register(process.stdout, selectors.EVENT_READ)
+            rest = b""
+            while selector.select(TIMEOUT_S) and (chunk := os.read(process.stdout.fileno(), 1 << 16)):
+                *pieces, rest = (rest + chunk).split(separator.encode())
+                yield from pieces
 
     def close(self) -> None:
         if self._destination:
             with suppress(UnreachableError):
                 _run([*self._ssh, "-O", "exit", "--", self._destination], None)
             shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _on_host(self, command: Sequence[str]) -> Sequence[str]:
+        if not self._destination:
+            return command
+        return [*self._ssh, "--", self._destination, shlex.join(["sh", "-c", WIDER_PATH, "sh", *command])]
 
 
 class _Process(subprocess.Popen[str]):
@@ -75,15 +91,23 @@ class _Process(subprocess.Popen[str]):
         return super().wait()
 
 
-def _run(command: Sequence[str], stdin: str | None) -> Output:
-    pipe, source = subprocess.PIPE, subprocess.DEVNULL if stdin is None else subprocess.PIPE
+@contextmanager
+def _started(command: Sequence[str], stdin: int) -> Iterator[_Process]:
+    """The process, which does not outlive the block."""
+    pipe = subprocess.PIPE
     try:
-        with _Process(command, stdin=source, stdout=pipe, stderr=pipe, encoding="utf-8", errors="replace") as process:
+        with _Process(command, stdin=stdin, stdout=pipe, stderr=pipe, encoding="utf-8", errors="replace") as process:
             try:
-                stdout, stderr = process.communicate(stdin, TIMEOUT_S)
-            except subprocess.TimeoutExpired:
+                yield process
+            finally:
                 process.kill()
-                raise UnreachableError(f"{command[0]} gave no answer in {TIMEOUT_S:.0f} s") from None
+    except subprocess.TimeoutExpired:
+        raise UnreachableError(f"{command[0]} gave no answer in {TIMEOUT_S:.0f} s") from None
     except OSError as error:
         raise UnreachableError(f"cannot run {command[0]}: {error.strerror}") from None
+
+
+def _run(command: Sequence[str], stdin: str | None) -> Output:
+    with _started(command, subprocess.DEVNULL if stdin is None else subprocess.PIPE) as process:
+        stdout, stderr = process.communicate(stdin, TIMEOUT_S)
     return Output(process.returncode, stdout, stderr)

@@ -3,9 +3,11 @@
 import re
 import secrets
 import shlex
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle
 from typing import NamedTuple
 
 import libtmux
@@ -18,6 +20,10 @@ from agents.runner import HostSpec, Output, Runner, UnreachableError
 
 # tmux refuses a command line over 16 kB, and each capture takes about 400 bytes of it.
 PANES_PER_CALL = 30
+# Each takes up to 100 bytes of a script that must fit in a pipe, which holds 16 kB on macOS.
+GLIMPSES_PER_CALL = 150
+# A program can start, or change its folder, a moment after its pane last wrote.
+RECENT_S = 2
 # Long enough to cover a pause for thought, short enough that leaving the desk brings alerts back.
 TYPING_WINDOW_S = 20
 NO_SERVER = re.compile(r"no server running|error connecting to .*No such file|server exited|no current target")
@@ -26,6 +32,7 @@ LISTED = "start_time pane_id pane_pid pid session_name session_windows window_na
 LISTED += " pane_current_path window_activity pane_current_command pane_dead"
 CAPTURED = "start_time pane_id pane_pid pane_width pane_height cursor_x cursor_y alternate_on pane_dead history_size"
 CAPTURED += " pane_input_off pane_synchronized window_panes pane_tty pane_current_command pane_title"
+ROLL = "#{pane_id} #{pane_dead} #{window_name}"
 CLIENT = "pane_id client_activity client_control_mode"
 
 
@@ -72,6 +79,9 @@ class Tmux(libtmux.Server):
         super().__init__(socket_path=spec.socket)
         self._spec, self._runner = spec, runner
         self._program = ["tmux", "-u", *(["-S", str(spec.socket)] if spec.socket else [])]
+        self._listings: dict[str, Listing] = {}
+        self._roll: list[list[str]] = []
+        self._listed_at = 0
 
     def cmd(self, cmd: str, *args: object, target: str | int | None = None) -> tmux_cmd:
         aim = () if target is None else ("-t", target)
@@ -79,18 +89,41 @@ class Tmux(libtmux.Server):
         # A server that this starts hands its environment to every agent.
         return _Reply(self._runner.run(["env", "-u", "G2HUD_TOKEN", *self._program, cmd, *arguments]))
 
-    def list_panes(self) -> tuple[list[Listing], set[str]]:
-        """The panes of the chosen sessions, and the ids of those that a person is typing in."""
+    def list_panes(self, *, thorough: bool = True) -> tuple[list[Listing], set[str]]:
+        """The panes of the chosen sessions, and the ids of those that a person is typing in.
+
+        A pane's command and folder are most of the cost. Unless `thorough`, and while no pane has come, gone or been
+        renamed, they are asked only of windows that wrote lately.
+        """
         marks = _Marks()
-        output = self._run([*marks.ask_who_types(), "list-panes", "-a", "-F", marks.format("pane", LISTED)])
+        recent = [] if thorough else ["-f", f"#{{>=:#{{window_activity}},{self._listed_at - RECENT_S}}}"]
+        roll = ["display-message", "-p", marks.format("roll", ""), ";", "list-panes", "-a", "-F", ROLL, ";"]
+        details = ["list-panes", "-a", *recent, "-F", marks.format("pane", LISTED)]
+        output = self._run([*marks.ask_who_types(), *roll, *details])
         _check(output)
         records = marks.parse(output.stdout)
-        listings: dict[Target, Listing] = {}
+        if not thorough and records["roll"] != self._roll:
+            return self.list_panes()
+        listings: dict[str, Listing] = {}
         for listing in map(self._listing, records["pane"]):
             if not self._spec.sessions or listing.session in self._spec.sessions:
                 # A window that is linked into several sessions is listed once for each.
-                listings.setdefault(listing.target, listing)
-        return list(listings.values()), _attended(records)
+                listings.setdefault(listing.target.pane_id, listing)
+        self._listings = listings if thorough else self._listings | listings
+        self._roll, self._listed_at = records["roll"], int(records["clock"][0][0])
+        return list(self._listings.values()), _attended(records)
+
+    def glimpses(self, targets: Sequence[Target], every_s: float, for_s: float) -> Iterator[tuple[Target, bytes]]:
+        """Each pane's plain text and then its title, again and again. Ends early if a pane closes.
+
+        tmux does the waiting, since starting a client costs ten times what a capture does.
+        """
+        end, targets = secrets.token_hex(4), targets[:GLIMPSES_PER_CALL]
+        panes = (target.pane_id for target in targets)
+        look = "".join(f"capture-pane -pt {pane} ; display-message -pt {pane} '#T{end}' ; " for pane in panes)
+        rounds = min(max(round(for_s / every_s), 1), GLIMPSES_PER_CALL // len(targets))
+        script = f"{look}run-shell -d {every_s:.3f} ; " * rounds
+        return zip(cycle(targets), self._runner.stream([*self._program, "source-file", "-"], f"{script}\n", end))
 
     def capture(self, targets: Sequence[Target], history_rows: int = 0) -> list[Frame]:
         """A frame for each target that still exists."""
@@ -211,7 +244,7 @@ class _Marks:
 
     def parse(self, output: str) -> dict[str, list[list[str]]]:
         """Each kind's records: their fields, then whatever tmux printed below them."""
-        records: dict[str, list[list[str]]] = {kind: [] for kind in ("clock", "client", "pane", "screen", "history")}
+        records: dict[str, list[list[str]]] = defaultdict(list)
         for record in output.split(self._record)[1:]:
             kind, *fields, below = record.split(self._field)
             records[kind].append([*fields, below[1:]])

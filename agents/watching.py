@@ -1,4 +1,7 @@
-"""Keeps a host's memory fresh: a slow scan of every pane, and quick glances at those that are about to change.
+"""Keeps a host's memory fresh.
+
+A slow scan lists every pane and reads those that wrote. A glance reads, ahead of the scan, a pane that is changing.
+Glimpses of working agents are too cheap to be readings, and only tell when a glance is due.
 
 tmux's control mode could push output instead, but its client has to attach. That marks the session as attached,
 fires the user's hooks, and changes which session a plain `tmux attach` picks.
@@ -8,20 +11,30 @@ import logging
 import math
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from agents.events import FleetError
 from agents.host import Host
+from agents.pane import WORKING_GLANCE_S
 from agents.runner import UnreachableError
 
 # A quiet pane's dialog is then seen well within a second.
 SCAN_S = 0.45
 LONGEST_SCAN_S = 5
+# How long a silent change of a pane's command or folder can go unseen.
+THOROUGH_SCAN_S = 5
 # However many panes spew output, each loop rests this many times as long as it worked.
 SCAN_REST = 4
 GLANCE_REST = 1.5
 # Panes that are due this soon after one another share a call.
 GLANCE_SLACK_S = 0.025
+# An agent that starts work meanwhile is glanced at until the next run of glimpses includes it.
+GLIMPSES_S = 1.0
+# Beyond ten working agents, glimpses come less often instead of costing more.
+GLIMPSE_S_PER_PANE = 0.004
+# A host that comes back changes nothing in memory, so nothing wakes the loops that wait for it.
+IDLE_WAKE_S = 2
 # Slow enough that a host which rejects our key does not ban us.
 LONGEST_RETRY_S = 30
 
@@ -34,7 +47,7 @@ class Watcher:
         self.scanned = threading.Event()
         self._threads = [
             threading.Thread(target=loop, name=f"fleet-{host.spec.name or 'local'}", daemon=True)
-            for loop in (self._scan_forever, self._glance_forever)
+            for loop in (self._scan_forever, self._glance_forever, self._glimpse_forever)
         ]
 
     def start(self) -> None:
@@ -48,10 +61,13 @@ class Watcher:
 
     def _scan_forever(self) -> None:
         rest_s = last_cost_s = 0.0
+        thorough_at = -math.inf
         while not self._closed.wait(rest_s):
             started = time.monotonic()
             try:
-                self._host.scan()
+                self._host.scan(thorough=started >= thorough_at)
+                if started >= thorough_at:
+                    thorough_at = started + THOROUGH_SCAN_S
                 # One slow scan is a busy machine, not a large fleet.
                 cost_s = time.monotonic() - started
                 rest_s = min(max(SCAN_S, SCAN_REST * min(cost_s, last_cost_s)), LONGEST_SCAN_S)
@@ -72,12 +88,37 @@ class Watcher:
                 times = {} if host.problem else host.glance_times()
                 started = time.monotonic()
                 if (first := min(times.values(), default=math.inf)) > started:
-                    # Wakes now and then, since a host that comes back changes nothing in memory.
-                    host.changed.wait(min(first - started, 2))
+                    host.changed.wait(min(first - started, IDLE_WAKE_S))
                     continue
-            with suppress(FleetError):
+            with self._carrying_on():
                 host.glance([target for target, at in times.items() if at <= started + GLANCE_SLACK_S])
             # A new dialog's second look may skip one rest, but not two in a row.
             hurried = not hurried and host.is_settling()
             if not hurried:
                 self._closed.wait(GLANCE_REST * (time.monotonic() - started))
+
+    def _glimpse_forever(self) -> None:
+        host = self._host
+        while not self._closed.is_set():
+            with host.changed:
+                if not (targets := host.working()):
+                    host.changed.wait(IDLE_WAKE_S)
+                    continue
+            started, every_s = time.monotonic(), max(WORKING_GLANCE_S, GLIMPSE_S_PER_PANE * len(targets))
+            with self._carrying_on():
+                for target, text in host.tmux.glimpses(targets, every_s, GLIMPSES_S):
+                    if self._closed.is_set():
+                        return
+                    host.glimpse(target, text)
+            # A run that failed at once is not started again at once.
+            self._closed.wait(started + SCAN_S - time.monotonic())
+
+    @contextmanager
+    def _carrying_on(self) -> Iterator[None]:
+        try:
+            yield
+        except FleetError:
+            pass  # The scan reports what is wrong with the host.
+        except Exception:
+            log.exception("Reading a pane failed")
+            self._closed.wait(LONGEST_SCAN_S)

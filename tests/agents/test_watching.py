@@ -1,11 +1,15 @@
 import os
 import signal
 import subprocess
+from unittest.mock import Mock
 
 import pytest
 
 from agents.events import FleetError
 from agents.model import State
+from agents.pane import Pane
+from agents.runner import HostSpec, Runner
+from agents.tmux import Tmux
 from tests.support.fake_agent import FakeAgent
 from tests.support.fleet import WatchedFleet
 from tests.support.waiting import wait_for
@@ -176,3 +180,61 @@ def test_a_server_that_hangs_is_reported_and_its_panes_are_kept(fleet, yams, tmu
     finally:
         os.kill(server, signal.SIGCONT)
     wait_for(lambda: not fleet.problems())
+
+
+def test_a_working_agents_dialog_is_seen_with_no_scan_and_no_reading_in_between(tmux, yams, monkeypatch):
+    monkeypatch.setattr("agents.watching.Watcher._scan_forever", lambda watcher: watcher.scanned.set())
+    monkeypatch.setattr("agents.pane.GLIMPSE_OVERDUE_S", 600)
+    monkeypatch.setattr("agents.pane.WORKING_STILL_S", 600)
+    yams.work()
+    wait_for(lambda: "Burrowing" in tmux.capture(yams.pane))
+    with WatchedFleet(tmux) as fleet:
+        fleet.refresh()
+        pane = fleet._hosts[""]._panes[fleet.sees(yams.pane).target]
+        wait_for(lambda: pane.next_glance_at(0) > pane.read_at + 1)
+        yams.ask_permission("make")
+        assert fleet.at_dialog(yams.pane).reading.dialog.subject == "make"
+
+
+def test_a_working_agent_is_read_outright_where_glimpses_fail(tmux, yams, monkeypatch):
+    monkeypatch.setattr("agents.watching.Watcher._scan_forever", lambda watcher: watcher.scanned.set())
+    monkeypatch.setattr("agents.tmux.Tmux.glimpses", lambda *_: iter(()))
+    yams.work()
+    wait_for(lambda: "Burrowing" in tmux.capture(yams.pane))
+    with WatchedFleet(tmux) as fleet:
+        fleet.refresh()
+        yams.ask_permission("make")
+        assert fleet.at_dialog(yams.pane).reading.dialog.subject == "make"
+
+
+def test_a_spinner_or_a_growing_reply_calls_for_no_reading_but_a_dialog_does():
+    def glimpse(above, foot="----\n>\n----\n  esc to interrupt\n\n\ntitle"):
+        return pane.glimpse(f"{above}\n{foot}".encode(), 0)
+
+    pane = Pane(Mock(activity_at=0))
+    glimpse("✢ Burrowing… (9s)")
+    assert not glimpse("✶ Burrowing… (10s)")
+    assert not glimpse("● The first words")
+    assert glimpse("● The first words", "Do you want to proceed?\n1. Yes\n2. No\ntitle")
+
+
+def test_a_quick_scan_keeps_quiet_panes_and_notices_one_that_closes(tmux, monkeypatch):
+    monkeypatch.setattr("agents.tmux.RECENT_S", -3600)
+    first, second = tmux.window("one", "cat"), tmux.window("two", "cat")
+    spec = HostSpec(socket=tmux.socket)
+    server = Tmux(spec, Runner(spec))
+
+    def listed():
+        return [listing.target.pane_id for listing in server.list_panes(thorough=False)[0]]
+
+    assert listed() == listed() == [first, second]
+    tmux.run("kill-pane", "-t", first)
+    assert listed() == [second]
+
+
+def test_a_windows_own_job_that_fails_is_an_error_where_tmux_keeps_its_pane(fleet, tmux):
+    tmux.run("set-option", "-g", "remain-on-exit", "failed")
+    pane = tmux.window("job", "python3 -c 'input(); 1 / 0'")
+    fleet.sees(pane)
+    tmux.run("send-keys", "-t", pane, "Enter")
+    fleet.sees(pane, lambda reading: reading.state is State.ERROR and "ZeroDivisionError" in reading.error)
