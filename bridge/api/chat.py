@@ -30,9 +30,8 @@ def chat_routes(bridge: Bridge, door: Door) -> Blueprint:
     def complete() -> ResponseReturnValue:
         """Run the last user message as speech, and return the card's text."""
         caller, asked = door.admit(Action.COMMAND), body(schemas.ChatRequest)
-        said = next((message.text for message in reversed(asked.messages) if message.role == "user"), "")
         with door.waiting(caller) as gave_up:
-            message = {"role": "assistant", "content": bridge.chat.reply(caller, schemas.Ask(text=said).text, gave_up)}
+            message = {"role": "assistant", "content": bridge.chat.reply(caller, asked.spoken.text, gave_up)}
         head = {"id": new_id("chatcmpl"), "created": int(time.time()), "model": asked.model}
         if not asked.stream:
             choice = {"index": 0, "message": message, "finish_reason": "stop"}
@@ -42,6 +41,6 @@ def chat_routes(bridge: Bridge, door: Door) -> Blueprint:
             for delta, end in ((message, None), ({}, "stop"))
         )
         events = "".join(f"data: {data}\n\n" for data in (*map(json.dumps, chunks), "[DONE]"))
-        return Response(events, mimetype="text/event-stream")
+        return Response(events, mimetype=EVENT_STREAM)
 
     return routes

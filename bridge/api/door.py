@@ -8,7 +8,6 @@ from typing import TypeVar
 from flask import request
 from pydantic import BaseModel
 
-from bridge.api.schemas import LONGEST_WAIT_S
 from bridge.api.uploads import LARGEST_BODY_BYTES
 from bridge.app import Bridge
 from bridge.sessions.authority import Action, Caller, Scope
@@ -16,12 +15,15 @@ from bridge.sessions.devices import BadCredential
 
 M = TypeVar("M", bound=BaseModel)
 
+LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 MOST_WAITERS = 100
 """The server has more threads than this, so polls and streams can never take them all."""
 
 
 class Door:
-    def __init__(self, bridge: Bridge) -> None:
+    def __init__(self, bridge: Bridge, origin: str) -> None:
+        self.origin = origin
+        """The address that pairing links point at."""
         self._bridge = bridge
         self._lock = threading.Lock()
         self._waiters: list[threading.Event] = []
@@ -82,5 +84,7 @@ def query(shape: type[M]) -> M:
     return shape.model_validate(request.args.to_dict())
 
 
-def bounded(wait_s: float) -> float:
-    return min(wait_s, LONGEST_WAIT_S)
+def headers(shape: type[M]) -> M:
+    """Each field's alias is a header's name. An empty header counts as left out."""
+    names = (field.alias or name for name, field in shape.model_fields.items())
+    return shape.model_validate({name: request.headers[name] for name in names if request.headers.get(name)})

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
-from flask import Blueprint, Response, request, stream_with_context
+from flask import Blueprint, Response, stream_with_context
 
 from bridge.api import schemas
 from bridge.api.ag_ui import AgUi
-from bridge.api.door import Door, query
+from bridge.api.door import Door, headers, query
 from bridge.api.openapi import EVENT_STREAM, shaped
 from bridge.app import Bridge
 from bridge.sessions.authority import Action
@@ -27,8 +27,7 @@ def event_routes(bridge: Bridge, door: Door) -> Blueprint:
     def events() -> Response:
         """New events, or all those after `Last-Event-ID`. Text that the session in force forbids is withheld."""
         caller, wanted = door.admit(Action.VIEW), query(schemas.EventQuery)
-        last_seen = {"Last-Event-ID": request.headers.get("Last-Event-ID") or wanted.after}
-        resumed = schemas.EventHeaders.model_validate(last_seen).after
+        asked = (headers(schemas.EventHeaders).after, wanted.after)
         encode = partial(_as_ag_ui, AgUi()) if wanted.format == "ag-ui" else _as_journal
 
         def stream(sequence: int) -> Iterator[str]:
@@ -43,7 +42,7 @@ def event_routes(bridge: Bridge, door: Door) -> Blueprint:
                         journal.wait(sequence, HEARTBEAT_S, gave_up)
                         yield "" if journal.last_sequence > sequence else ": ok\n\n"
 
-        start = journal.last_sequence if resumed is None else min(resumed, journal.last_sequence)
+        start = next((min(after, journal.last_sequence) for after in asked if after is not None), journal.last_sequence)
         return Response(stream_with_context(stream(start)), mimetype=EVENT_STREAM)
 
     return routes

@@ -12,7 +12,7 @@ from bridge.sessions.authority import Action
 from bridge.sessions.devices import CODE_LIFETIME_S, TOKEN_LIFETIME_S
 
 
-def pairing_routes(bridge: Bridge, door: Door, origin: str) -> Blueprint:
+def pairing_routes(bridge: Bridge, door: Door) -> Blueprint:
     routes = Blueprint("pairing", __name__, url_prefix="/api")
     devices = bridge.core.devices
 
@@ -36,7 +36,7 @@ def pairing_routes(bridge: Bridge, door: Door, origin: str) -> Blueprint:
         """Make a one-time pairing code."""
         door.admit(Action.ADMINISTER)
         code = devices.new_code()
-        return {"code": code, "url": f"{origin}/#pair={code}", "expires_in_s": CODE_LIFETIME_S}
+        return {"code": code, "url": f"{door.origin}/#pair={code}", "expires_in_s": CODE_LIFETIME_S}
 
     @routes.post("/devices")
     @shaped(replies.Paired, status=201, body=schemas.NewDevice)
@@ -45,7 +45,7 @@ def pairing_routes(bridge: Bridge, door: Door, origin: str) -> Blueprint:
         door.admit(Action.ADMINISTER)
         wanted = body(schemas.NewDevice)
         device, credential = devices.add(wanted.name, wanted.kind)
-        return {"device_id": device.id, "credential": credential, "origin": origin}, 201
+        return {"device_id": device.id, "credential": credential, "origin": door.origin}, 201
 
     @routes.get("/devices")
     @shaped(replies.Devices)

@@ -133,7 +133,7 @@ class Spoken(BaseModel):
     at_s: float
     speaker_slot: str
     text: str
-    kind: Stability = Stability.FINAL
+    kind: Stability
 
 
 class Turns(BaseModel):

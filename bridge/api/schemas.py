@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from bridge.commands.meeting.capture import Channel
 from bridge.commands.meeting.speakers import Stability
@@ -16,7 +16,7 @@ Text = Annotated[str, StringConstraints(max_length=LONGEST_TEXT)]
 Words = Annotated[str, StringConstraints(max_length=LONGEST_TEXT, pattern=r"\S")]
 Short = Annotated[str, StringConstraints(max_length=200)]
 Seq = Annotated[int, Field(ge=0, lt=2**63)]
-Wait = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Wait = Annotated[float, Field(ge=0, allow_inf_nan=False), AfterValidator(lambda wait_s: min(wait_s, LONGEST_WAIT_S))]
 
 
 class Ask(BaseModel):
@@ -25,8 +25,11 @@ class Ask(BaseModel):
     spoken: bool = False
 
 
-class Message(BaseModel):
+class Show(BaseModel):
     text: Words
+
+
+class Message(Show):
     request_id: Short | None = None
 
 
@@ -106,6 +109,10 @@ class TranscriptEvent(BaseModel):
     end_ms: float | None = Field(None, ge=0, le=1e13)
 
 
+class Replay(BaseModel):
+    turns: list[TranscriptEvent] = Field(max_length=1000, fail_fast=True)
+
+
 class SettleQuery(BaseModel):
     settle: bool = False
 
@@ -158,3 +165,8 @@ class ChatRequest(BaseModel):
     messages: list[ChatMessage] = Field(min_length=1, max_length=1000, fail_fast=True)
     model: Short = "g2hud"
     stream: bool | None = False
+
+    @property
+    def spoken(self) -> Ask:
+        """The last user message, held to the same limit as any other words."""
+        return Ask(text=next((message.text for message in reversed(self.messages) if message.role == "user"), ""))

@@ -13,9 +13,9 @@ from typing import NoReturn
 import psutil
 from waitress.server import create_server
 
-from bridge.api.door import MOST_WAITERS, Door
+from bridge.api.door import LOOPBACK, MOST_WAITERS, Door
 from bridge.api.uploads import capped_channel
-from bridge.api.web import LOOPBACK, create_app
+from bridge.api.web import create_app
 from bridge.app import Bridge, open_bridge
 from bridge.config import ServerSettings, Settings
 from bridge.home import Home, write_atomically
@@ -37,9 +37,9 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
         host, port = settings.server.host, listener.getsockname()[1]
         everywhere = host in EVERY_ADDRESS
         origin = (settings.server.origin or _url(_lan_address() if everywhere else host, port)).rstrip("/")
-        door = Door(bridge)
+        door = Door(bridge, origin)
         server = create_server(
-            create_app(bridge, door, origin),
+            create_app(bridge, door),
             sockets=[listener],
             threads=MOST_WAITERS + 28,
             connection_limit=900,

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
 from bridge.api import replies, schemas
-from bridge.api.door import Door, body, bounded, query, raw_body
+from bridge.api.door import Door, body, headers, query, raw_body
 from bridge.api.openapi import PCM, shaped
 from bridge.app import Bridge
 from bridge.hud.gestures import Report
@@ -22,26 +22,25 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         caller = door.admit(Action.SPEAK)
         if (audio := request.files.get("audio")) is None:
             raise BadRequest("send the clip as the multipart file field `audio`")
-        text = bridge.talking.transcribe(caller, audio.read(), audio.content_type or "")
-        if request.values.get("ask", "").lower() not in ("true", "1"):
+        upload = schemas.Upload.model_validate({**request.values.to_dict(), "audio": audio.read()})
+        text = bridge.talking.transcribe(caller, upload.audio, audio.content_type or "")
+        if not upload.ask:
             return {"text": text}
-        request_id = request.form.get("request_id")
-        return {"text": text, "turn": bridge.dispatcher.ask(caller, text, spoken=True, request_id=request_id)}
+        return {"text": text, "turn": bridge.dispatcher.ask(caller, text, spoken=True, request_id=upload.request_id)}
 
     @routes.post("/voice/ask")
     @shaped(replies.Begun, status=202, body=schemas.Ask)
     def ask() -> ResponseReturnValue:
         """Run words as a command."""
         caller, asked = door.admit(Action.CONTROL), body(schemas.Ask)
-        return {
-            "turn": bridge.dispatcher.ask(caller, asked.text, spoken=asked.spoken, request_id=asked.request_id)
-        }, 202
+        turn = bridge.dispatcher.ask(caller, asked.text, spoken=asked.spoken, request_id=asked.request_id)
+        return {"turn": turn}, 202
 
     @routes.post("/voice/audio")
     @shaped(replies.Listening, body=PCM, headers=schemas.ChunkHeaders)
     def audio() -> ResponseReturnValue:
         """Take one chunk of a spoken command."""
-        caller, chunk = door.admit(Action.CONTROL), schemas.ChunkHeaders.model_validate(dict(request.headers))
+        caller, chunk = door.admit(Action.CONTROL), headers(schemas.ChunkHeaders)
         if chunk.cancel:
             bridge.talking.cancel(caller, chunk.stream)
         listening, turn = bridge.talking.feed(caller, chunk.stream, chunk.seq, raw_body(), end=chunk.end)
@@ -53,7 +52,7 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         """The current card, or a turn's newest."""
         caller, wanted = door.admit(Action.VIEW), query(schemas.AnswerQuery)
         with door.waiting(caller) as gave_up:
-            card = bridge.core.lenses.answer(caller.id, wanted.after, wanted.turn, bounded(wanted.wait), gave_up)
+            card = bridge.core.lenses.answer(caller.id, wanted.after, wanted.turn, wanted.wait, gave_up)
         return card or ("", 204)
 
     @routes.get("/voice/frame")
@@ -62,7 +61,7 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         """What this device should draw, once that differs from the frame `after`."""
         caller, wanted = door.admit(Action.VIEW), query(schemas.FrameQuery)
         with door.waiting(caller) as gave_up:
-            drawn = bridge.core.lenses.next_frame(caller.id, wanted.after, bounded(wanted.wait), gave_up)
+            drawn = bridge.core.lenses.next_frame(caller.id, wanted.after, wanted.wait, gave_up)
         return drawn or ("", 204)
 
     @routes.post("/voice/gesture")
@@ -85,9 +84,9 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         return {"cards": bridge.core.lenses.history(door.admit(Action.VIEW).id, query(schemas.AfterQuery).after)}
 
     @routes.post("/show")
-    @shaped(replies.Begun, status=202, body=schemas.Message)
+    @shaped(replies.Begun, status=202, body=schemas.Show)
     def show() -> ResponseReturnValue:
         """Put up a card from a script."""
-        return {"turn": bridge.core.paging.show(door.admit(Action.SHOW), body(schemas.Message).text)}, 202
+        return {"turn": bridge.core.paging.show(door.admit(Action.SHOW), body(schemas.Show).text)}, 202
 
     return routes

@@ -5,31 +5,41 @@ import socket
 from importlib.resources import files
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, request
-from flask.typing import ResponseReturnValue
+from flask import Flask, Response, request, send_from_directory
 from flask_cors import CORS
 from werkzeug.exceptions import Forbidden
 
-from bridge.api import replies
 from bridge.api.agents import agent_routes
 from bridge.api.chat import chat_routes
-from bridge.api.door import Door
+from bridge.api.conversation import conversation_routes
+from bridge.api.door import LOOPBACK, Door
 from bridge.api.errors import handle_errors
 from bridge.api.events import event_routes
 from bridge.api.evidence import evidence_routes
 from bridge.api.integrations import integration_routes
-from bridge.api.openapi import shaped
 from bridge.api.pairing import pairing_routes
 from bridge.api.review import review_routes
 from bridge.api.sessions import session_routes
+from bridge.api.status import status_routes
 from bridge.api.uploads import InMemoryRequest
 from bridge.api.voice import voice_routes
 from bridge.app import Bridge
 from bridge.config import ServerSettings
-from bridge.sessions.authority import Action
 from bridge.speech.audio import MAX_UPLOAD_BYTES
 
-LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+ROUTES = (
+    status_routes,
+    pairing_routes,
+    voice_routes,
+    agent_routes,
+    session_routes,
+    conversation_routes,
+    evidence_routes,
+    review_routes,
+    event_routes,
+    integration_routes,
+    chat_routes,
+)
 INSTALLED_APP = r"^http://(127\.0\.0\.1|localhost)(:\d+)?$"
 """A packed build runs from a random loopback port on the phone."""
 HEADERS = {
@@ -40,9 +50,8 @@ HEADERS = {
 }
 
 
-def create_app(bridge: Bridge, door: Door, origin: str) -> Flask:
-    """`origin` is the address that pairing links point at."""
-    app = Flask(__name__, static_folder=str(files("glasses_app")), static_url_path="")
+def create_app(bridge: Bridge, door: Door) -> Flask:
+    app = Flask(__name__, static_folder=None)
     app.request_class = InMemoryRequest
     app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES
     CORS(app, origins=[INSTALLED_APP], max_age=7200, always_send=False)
@@ -58,44 +67,15 @@ def create_app(bridge: Bridge, door: Door, origin: str) -> Flask:
         response.headers.update(HEADERS)
         return response
 
+    # Named folders, since a rule for every path would turn the API's 404 and 405 into each other.
     @app.get("/")
-    def index() -> Response:
-        return app.send_static_file("index.html")
+    @app.get("/<name>")
+    @app.get("/<any(console, device, lens, vendor):folder>/<path:name>")
+    def app_file(folder: str = "", name: str = "index.html") -> Response:
+        return send_from_directory(str(files("glasses_app") / folder), name)
 
-    @app.get("/api/health")
-    @shaped(replies.Health, public=True)
-    def health() -> ResponseReturnValue:
-        """Whether speech and evidence are ready."""
-        return {"speech": bridge.speech.status, "evidence": bridge.evidence.library.status}
-
-    @app.get("/api/diagnostics")
-    @shaped(replies.Diagnostics)
-    def diagnostics() -> ResponseReturnValue:
-        """What `g2hud doctor` needs from the running bridge."""
-        door.admit(Action.ADMINISTER)
-        bridge.agents.fleet.refresh()
-        return {
-            "speech": bridge.speech.status,
-            "evidence": bridge.evidence.library.status,
-            "problems": {"speech": bridge.speech.problem or None, "evidence": bridge.evidence.library.problem},
-            "panes": len(bridge.agents.fleet.agents()),
-            "unreachable": bridge.agents.fleet.problems(),
-            "origin": origin,
-            "loopback_only": urlsplit(origin).hostname in LOOPBACK,
-        }
-
-    for routes in (
-        voice_routes,
-        agent_routes,
-        session_routes,
-        evidence_routes,
-        review_routes,
-        event_routes,
-        integration_routes,
-        chat_routes,
-    ):
+    for routes in ROUTES:
         app.register_blueprint(routes(bridge, door))
-    app.register_blueprint(pairing_routes(bridge, door, origin))
     return app
 
 

@@ -49,6 +49,8 @@ class Event(StrEnum):
 
 BEFORE_ACTING = {Event.SESSION_CREATED, Event.TOOL_PROPOSED, Event.TOOL_APPROVED, Event.TOOL_STARTED}
 """What cannot be recorded does not happen. Anything else, such as a card or a revocation, goes ahead on a full disk."""
+CHATTER = {Event.TRANSCRIPT_DELTA, Event.CARD_PUBLISHED}
+"""Of use only as it happens: a review leaves it out, and it is deleted with the text."""
 
 _SELECT = """
     SELECT sequence, events.session_id, timestamp, name, fields, text, document
@@ -119,8 +121,7 @@ class Journal:
     def erase_text_before(self, moment: float) -> bool:
         old = "SELECT 1 FROM events WHERE events.sequence = texts.sequence AND timestamp < ?"
         erased = self._database.rows(f"DELETE FROM texts WHERE EXISTS ({old}) RETURNING 1", moment)
-        chatter = (Event.TRANSCRIPT_DELTA, Event.CARD_PUBLISHED)
-        self._database.write("DELETE FROM events WHERE timestamp < ? AND name IN (?, ?)", moment, *chatter)
+        self._database.write("DELETE FROM events WHERE timestamp < ? AND name IN (?, ?)", moment, *CHATTER)
         self._database.write("DELETE FROM requests WHERE at < ?", moment - 24 * 3600)
         self._database.scrub()
         return bool(erased)

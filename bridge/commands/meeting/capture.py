@@ -94,7 +94,7 @@ class Capture:
             source.stream.close()
 
     def _open(self, caller: Caller, channel: Channel, stream_id: str, earlier: Source | None) -> Source:
-        if earlier is None and len(self._sources) >= MOST_STREAMS:
+        if sum(not each.ended and each is not earlier for each in self._sources.values()) >= MOST_STREAMS:
             raise Refusal(f"a session takes at most {MOST_STREAMS} audio streams")
         if earlier:
             threading.Thread(target=_drain, args=(earlier.stream,), daemon=True).start()

@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -23,6 +23,8 @@ from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Phase, Session, new_id
 from sanitize import redact, strip_escapes
 
+Asked = tuple[Question, Inquiry]
+
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 TURNS_IN_MEMORY = 400
@@ -40,6 +42,10 @@ class Conversation:
         self._display = display
         self._lock = threading.RLock()
         self._worker = ThreadPoolExecutor(1, "conversation")
+        self._following = threading.Lock()
+        self._to_follow: deque[tuple[str, Said, Asked | None]] = deque()
+        """Each turn with its session's id, and what it asked."""
+        self._closed = False
         self._listeners: list[Callable[[Said], None]] = []
         self.without_own_voice: Callable[[str], str] = lambda text: text
         self._reset(sessions.current)
@@ -57,39 +63,38 @@ class Conversation:
         text: str,
         *,
         turn_id: str | None = None,
-        end_s: float | None = None,
+        end_s: float = 0.0,
+        settle: bool = False,
     ) -> Said:
-        """Take one version of a turn."""
+        """Take one version of a turn. With `settle`, return only once it has had its cards."""
         with self._lock:
             self._sessions.authorize(caller, Action.HEAR)
             slot = self._slots.of(speaker)
-            turn_id = turn_id or self._unfinished.pop(slot, None) or new_id("said")
-            if kind is not Stability.FINAL:
-                self._unfinished[slot] = turn_id
-            elif self._unfinished.get(slot) == turn_id:
-                del self._unfinished[slot]
-            # A replayed transcript brings its own times, and may run ahead of the clock.
-            self._skipped_s += max(0.0, (end_s or 0.0) - self._now_s())
+            turn_id = self._identify(slot, kind, turn_id)
+            if end_s > self._now_s():
+                self._skip(end_s - self._now_s())
             words = self.without_own_voice(redact(_CONTROLS.sub(" ", strip_escapes(text)))).strip()
             said = Said(turn_id, kind, words, self._corrected.get(turn_id, slot), self._now_s())
-            if not words:
-                # The speech layer takes a turn back by ending it with no words.
-                self._in_progress.pop(slot, None)
-                if kind is Stability.FINAL:
-                    self._recent.pop(turn_id, None)
-                return said
-            if kind is Stability.INTERIM:
+            self._in_progress.pop(slot, None)
+            if words and kind is Stability.INTERIM:
                 self._record(said)
                 self._in_progress[slot] = said
-            else:
-                self._in_progress.pop(slot, None)
-                asked = self._take(said)
-                self._worker.submit(self._follow, said, asked, echo=said.id not in self._recent)
-            return said
+            elif words:
+                self._take(said)
+            elif kind is Stability.FINAL:
+                # The speech layer takes a turn back by ending it with no words.
+                self._recent.pop(turn_id, None)
+        if settle:
+            self.settle()
+        elif self._to_follow:
+            self._worker.submit(self.settle)
+        return said
 
     def settle(self) -> None:
-        """Wait until every turn heard so far has had its cards."""
-        self._worker.submit(lambda: None).result()
+        """Give every turn heard so far its cards, in order, on the calling thread."""
+        with self._following:
+            while self._to_follow and not self._closed:
+                self._follow(*self._to_follow.popleft())
 
     def recent(self, *, interim: bool = False) -> list[Said]:
         """Oldest first."""
@@ -123,14 +128,32 @@ class Conversation:
         return said
 
     def close(self) -> None:
+        self._closed = True
         self._worker.shutdown(cancel_futures=True)
 
-    def _take(self, said: Said) -> tuple[Question, Inquiry] | None:
+    def _identify(self, slot: str, kind: Stability, turn_id: str | None) -> str:
+        """A turn that comes with no id goes on from its speaker's unfinished one."""
+        turn_id = turn_id or self._unfinished.get(slot) or new_id("said")
+        if kind is not Stability.FINAL:
+            self._unfinished[slot] = turn_id
+        elif self._unfinished.get(slot) == turn_id:
+            del self._unfinished[slot]
+        return turn_id
+
+    def _skip(self, seconds: float) -> None:
+        """A replayed transcript runs ahead of the clock. The lens ages with it, or cards that wait would never come."""
+        self._skipped_s += seconds
+        with self._display.lock:
+            if on_lens := self._display.on_lens:
+                on_lens.read_from -= seconds
+            self._display.advance()
+
+    def _take(self, said: Said) -> None:
         twin = twin_of(said, islice(reversed(self._recent.values()), 8))
         if twin and on_microphone(said):
             self._recent.pop(said.id, None)
             self._sessions.record(Event.SPEAKER_CORRECTED, said=said.id, echo_of=twin.id)
-            return None
+            return
         if twin:
             del self._recent[twin.id]
             self._sessions.record(Event.SPEAKER_CORRECTED, said=twin.id, echo_of=said.id)
@@ -139,6 +162,9 @@ class Conversation:
         self._recent[said.id] = said
         if len(self._recent) > TURNS_IN_MEMORY:
             self._first_heard_as.pop(self._recent.popitem(last=False)[0], None)
+        self._to_follow.append((self._sessions.current.id, said, self._asked_in(said)))
+
+    def _asked_in(self, said: Said) -> Asked | None:
         if said.slot == WEARER:
             return None
         question = self._tracker.hear(self._first_heard_as.get(said.id, said.id), said.slot, said.text, said.at_s)
@@ -147,11 +173,13 @@ class Conversation:
         ids = {"question_id": question.id, "revision": question.revision, "heard_in": list(question.turn_ids)}
         return question, self._searching.begin(Turn(BRIDGE), question.text, overheard=True, **ids)
 
-    def _follow(self, said: Said, asked: tuple[Question, Inquiry] | None, *, echo: bool) -> None:
+    def _follow(self, session_id: str, said: Said, asked: Asked | None) -> None:
         with self._turns.guard(Turn(BRIDGE)):
             if asked:
                 self._answer(*asked)
-            if said.kind is Stability.FINAL and not echo and self._sessions.current.phase is Phase.LISTENING:
+            # A search takes time, and one meeting's words must not be followed up in the next.
+            session = self._sessions.current
+            if said.kind is Stability.FINAL and session.id == session_id and session.phase is Phase.LISTENING:
                 self._briefing.hear(said.id, said.text, said.at_s)
                 for listener in self._listeners:
                     listener(said)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bridge.commands.meeting.speakers import ROOM, WEARER, Said
+from bridge.commands.meeting.speakers import WEARER, Said, on_microphone
 from bridge.commands.turns import Refusal
 from bridge.evidence.questions import is_question
 from bridge.evidence.rubric import Criterion, Rubric
@@ -56,10 +56,11 @@ class Coverage:
 
     def hear(self, said: Said) -> None:
         self._note([said])
+        if not self._sessions.allows(Action.SUGGEST) or said.at_s - self._suggested_at_s < REST_S:
+            return
         answered = _is_assessed(Role.INTERVIEWER, said) and len(said.text.split()) >= LEAST_ANSWER_WORDS
-        due = answered and not is_question(said.text) and said.at_s - self._suggested_at_s >= REST_S
         fresh = [criterion for criterion in self._uncovered() if criterion.id not in self._suggested]
-        if due and fresh and self._sessions.allows(Action.SUGGEST):
+        if fresh and answered and not is_question(said.text):
             self._suggested_at_s = said.at_s
             self._suggest(Turn(BRIDGE), fresh[0], Arrival.PROMPT)
 
@@ -113,5 +114,5 @@ class Coverage:
 
 def _is_assessed(role: Role, said: Said) -> bool:
     if role is Role.CANDIDATE:
-        return said.slot in (WEARER, ROOM)
+        return on_microphone(said)
     return role is not Role.INTERVIEWER or said.slot != WEARER

@@ -10,23 +10,26 @@ from bridge.commands.meeting.transcript import clock
 from bridge.sessions.journal import Entry, Event
 from sanitize import strip_escapes
 
+_MARKUP = re.compile(r"[\\`*\[\]<>|#&~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|:(?=//)|(?<=www)\.", re.IGNORECASE)
+"""With the marks by which a bare address would become a link."""
+
 
 def as_jsonl(session_id: str, entries: Sequence[Entry]) -> str:
     head = {"type": "export", "format": "g2hud.journal.v1", "sessionId": session_id, "redaction": REDACTION}
     return "".join(json.dumps(entry) + "\n" for entry in (head, *entries))
 
 
-def as_manifest(review: Json, entries: Sequence[Entry], speech: Json) -> Json:
-    """`speech` says what transcribed the session."""
+def as_manifest(review: Json, entries: Sequence[Entry], *, remote_speech: bool) -> Json:
     session, actions = review["session"], review["actions"]
     heard_audio = any(entry["type"] == Event.AUDIO for entry in entries)
+    provider, adapter = ("remote", "openai-api") if remote_speech else ("local", "faster-whisper")
     transcript = f"/api/sessions/{session['session_id']}/export?format=jsonl"
     return {
         "schemaVersion": "realtime-agent-session.v0",
         "sessionId": session["session_id"],
         "modes": ["audio", "text"] if heard_audio else ["text"],
         "transport": "http",
-        "providerMetadata": speech,
+        "providerMetadata": {"provider": provider, "adapter": adapter},
         "hypergraphTraceIds": [entry["trace"] for entry in entries if entry["type"] == Event.TRACE_FINAL],
         "retention": review["retention"],
         "sensitivity": "confidential",
@@ -48,11 +51,8 @@ def as_manifest(review: Json, entries: Sequence[Entry], speech: Json) -> Json:
 def as_markdown(review: Json) -> str:
     session = review["session"]
     started = datetime.fromtimestamp(session["started_at"], UTC)
-    kept = (
-        f"Text is kept for {review['retention']['days']:g} days."
-        if review["retention"]["retained"]
-        else "No text was kept."
-    )
+    retention = review["retention"]
+    kept = f"Text is kept for {retention['days']:g} days." if retention["retained"] else "No text was kept."
     sections = {
         "Transcript": [
             f"{clock(t['at_s'])} **{_text(t['speaker_slot'])}**: {_text(t['text'])}" for t in review["turns"]
@@ -92,6 +92,4 @@ def _question(question: Json) -> str:
 
 def _text(text: str | None) -> str:
     """What people said must not become markup, a link or an image."""
-    return re.sub(
-        r"[\\`*\[\]<>|#&]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])", r"\\\g<0>", " ".join(strip_escapes(text or "").split())
-    )
+    return _MARKUP.sub(r"\\\g<0>", " ".join(strip_escapes(text or "").split()))

@@ -2,11 +2,12 @@
 
 import threading
 import time
+from collections import deque
 
 from rapidfuzz import fuzz
 
 from bridge.commands.meeting.briefing import Briefing
-from bridge.commands.meeting.speakers import ROOM, WEARER, Said
+from bridge.commands.meeting.speakers import Said, on_microphone
 from bridge.commands.turns import Refusal
 from bridge.evidence.packs import Openings, Oracle, PrepPack
 from bridge.hud import wording
@@ -23,6 +24,9 @@ SPOKEN_WORD_S = 0.5
 OWN_VOICE_LAG_S = 10.0
 """How long after the console falls silent its words may still come back from the speech model."""
 OWN_VOICE_LIKENESS = 78
+"""Out of 100. Sound from a loudspeaker is transcribed a little worse than a voice."""
+ANSWER_TURNS = 20
+"""A point's trigger words count together while they are within this many turns: over a minute of talk."""
 
 
 class Rehearsal:
@@ -34,7 +38,8 @@ class Rehearsal:
         self._lock = threading.RLock()
         self._asked = 0
         self._question: Oracle | None = None
-        self._answer: dict[str, str] = {}
+        self._answer: deque[str] = deque(maxlen=ANSWER_TURNS)
+        self._touched: list[str] = []
         self._speaking_until = float("-inf")
         sessions.subscribe(self._session_changed)
 
@@ -56,7 +61,9 @@ class Rehearsal:
         if self._sessions.current.purpose is not Purpose.REHEARSAL or prep is None:
             raise Refusal('practice needs a prep pack and a rehearsal: load one, then say "start rehearsal"')
         with self._lock:
-            self._question, self._answer = next(iter(prep.question_oracles[self._asked :]), None), {}
+            self._question = next(iter(prep.question_oracles[self._asked :]), None)
+            self._answer.clear()
+            self._touched = []
             self._asked += 1
             if self._question is None:
                 self._lenses.say(None)
@@ -86,10 +93,11 @@ class Rehearsal:
     def hear(self, said: Said) -> None:
         with self._lock:
             question, prep = self._question, self._briefing.prep
-            if question is None or prep is None or said.slot not in (WEARER, ROOM):
+            if question is None or prep is None or not on_microphone(said):
                 return
-            self._answer[said.id] = said.text
-            touched = _points_in(prep, " ".join(self._answer.values()))
+            self._answer.append(said.text)
+            touched = self._touched
+            touched += [title for title in _points_in(prep, " ".join(self._answer)) if title not in touched]
             missed = [title for title in _points_in(prep, question.canonical_question) if title not in touched]
             lines = [f"Touched: {'; '.join(touched)}." if touched else "No briefing point touched yet."]
             lines += [f"Not yet: {'; '.join(missed)}."] if missed else []

@@ -14,7 +14,7 @@ from bridge.evidence.packs import PrepPack, load_pack
 from bridge.evidence.rubric import Rubric
 from bridge.hud.display import Display
 from bridge.hud.store import CardStore
-from bridge.sessions.journal import Entry, Event, Journal
+from bridge.sessions.journal import CHATTER, Entry, Event, Journal
 from bridge.sessions.lifecycle import Sessions
 
 Json = dict[str, Any]
@@ -44,7 +44,7 @@ class Review:
 
     def of(self, session_id: str) -> Json:
         session = self._sessions.find(session_id)
-        entries = self._journal.of_session(session_id, set(Event) - {Event.TRANSCRIPT_DELTA, Event.CARD_PUBLISHED})
+        entries = self._journal.of_session(session_id, set(Event) - CHATTER)
         turns = transcript_of(self._journal, session_id)
         questions = self._questions(session_id, entries)
         rubric = _document(entries, Event.RUBRIC_LOADED)
@@ -53,7 +53,7 @@ class Review:
             "session": session.public(),
             "retention": {"retained": session.retains, "days": self._keep_days},
             "redaction": REDACTION,
-            "turns": [{"id": s.id, "at_s": s.at_s, "speaker_slot": s.slot, "text": s.text} for s in turns],
+            "turns": [said.public() for said in turns],
             "questions": questions,
             "openings": [_pick(entry, "point", "text", "heard_in") for entry in _of(entries, Event.OPENING)],
             "decisions": [{"text": said.text, "heard_in": [said.id]} for said in turns if is_decision(said.text)],

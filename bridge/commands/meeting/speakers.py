@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import count
 
 from rapidfuzz import fuzz, utils
 
@@ -37,6 +38,9 @@ class Said:
     at_s: float
     """Seconds into the session at which it ended."""
 
+    def public(self) -> dict[str, object]:
+        return {"id": self.id, "kind": self.kind, "at_s": self.at_s, "speaker_slot": self.slot, "text": self.text}
+
 
 class Slots:
     """Gives each named speaker an anonymous slot, in order of first speaking."""
@@ -48,11 +52,13 @@ class Slots:
             **dict.fromkeys((ROOM, "unknown", ""), ROOM),
             FAR_SIDE: FAR_SIDE,
         }
+        self._numbers = count(1)
 
     def of(self, speaker: str) -> str:
         name = speaker.strip().casefold()
-        numbered = sum(slot.startswith("speaker_") for slot in self._slots.values())
-        return self._slots.setdefault(name, f"speaker_{numbered + 1}")
+        if name not in self._slots:
+            self._slots[name] = f"speaker_{next(self._numbers)}"
+        return self._slots[name]
 
     def corrected(self, slot: str) -> str:
         """A correction names a slot as it was shown; any other name is a new speaker."""

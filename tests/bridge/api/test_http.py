@@ -74,7 +74,9 @@ def test_only_an_installed_app_may_call_across_origins(shared):
         ("/api/transcribe", {}, 400, "audio"),
         ("/api/transcribe", {"files": {"audio": ("a.wav", b"")}}, 400, "empty"),
         ("/api/transcribe", {"files": {"audio": ("a.wav", b"RIFF" * 500)}}, 400, "audio"),
+        ("/api/transcribe", {"files": {"audio": b"x"}, "data": {"ask": "perhaps"}}, 400, "ask"),
         ("/api/session/pause", {}, 409, "no session"),
+        ("/api/no/such/route", {}, 404, "not found"),
     ],
 )
 def test_bad_input_is_named_and_the_bridge_keeps_serving(shared, path, options, status, cause):
@@ -82,6 +84,11 @@ def test_bad_input_is_named_and_the_bridge_keeps_serving(shared, path, options, 
     assert response.status_code == status
     assert cause in response.json()["error"]
     assert shared.get("/api/health").ok
+
+
+def test_a_wrong_method_names_the_right_one(shared):
+    response = shared.get("/api/voice/ask")
+    assert (response.status_code, "POST" in response.headers["Allow"]) == (405, True)
 
 
 def test_a_clip_becomes_text_and_with_ask_a_card(shared):

@@ -1,5 +1,12 @@
 import json
+from unittest.mock import MagicMock
 
+from bridge.commands.meeting.capture import MOST_STREAMS
+from bridge.commands.meeting.conversation import Conversation
+from bridge.commands.meeting.rehearsal import ANSWER_TURNS
+from bridge.commands.meeting.speakers import Stability
+from bridge.sessions.authority import OWNER
+from bridge.sessions.policy import Policy, Purpose
 from tests.support.bridge import ROOT
 from tests.support.waiting import wait_for
 
@@ -87,6 +94,14 @@ def test_audio_that_stops_pauses_and_a_tap_resumes_the_same_session(start_bridge
     assert bridge.get("/api/session").json()["session_id"] == session["session_id"]
 
 
+def test_devices_that_have_left_a_meeting_do_not_use_up_its_streams(start_bridge):
+    bridge = start_bridge(speech=True)
+    bridge.session("start")
+    for _ in range(MOST_STREAMS + 1):
+        headers = {**bridge.bearer("app"), "X-Stream": "brief", "X-End": "1"}
+        assert bridge.post("/api/session/audio", data=b"", headers=headers).ok
+
+
 def test_an_interviewer_gets_follow_ups_and_never_answers(shop, start_bridge):
     bridge = start_bridge(roots=[shop])
     bridge.post("/api/rubric/load", pack("rubric"))
@@ -115,3 +130,46 @@ def test_a_rehearsal_asks_ignores_its_own_voice_and_shows_the_points_touched(bri
     ]
     bridge.gesture("tap")
     assert bridge.card(after=card["seq"])["text"] == second
+
+
+def test_a_replay_prints_the_cards_that_wait_for_the_lens_however_fast_it_runs(tmux, shop, start_bridge):
+    bridge = start_bridge(roots=[shop])
+    bridge.post("/api/briefing/load", pack("briefing"))
+    filler = ["Ben: Fine by me, let us carry on with the agenda."] * 150
+    lines = [f"Ana: {BACKUPS}", "Ana: We worry about double charging.", *filler, "Ana: We oversold.", *filler[:9]]
+    (tmux.root / "talk.txt").write_text("\n".join(lines))
+    printed = bridge.cli("replay", "--json", tmux.root / "talk.txt").stdout.splitlines()
+    assert [json.loads(line)["kind"] for line in printed] == ["evidence", "opening", "opening"]
+
+
+def test_a_replay_of_the_longest_turns_stays_under_the_limit_of_a_request(tmux, bridge):
+    (tmux.root / "talk.txt").write_text(f"Ana: {'😀 ' * 9000}\n" * 12)
+    assert bridge.cli("replay", tmux.root / "talk.txt").returncode == 0
+    [session] = bridge.get("/api/sessions").json()["sessions"]
+    assert len(bridge.get(f"/api/sessions/{session['session_id']}").json()["turns"]) == 12
+
+
+def test_a_turn_that_waits_when_its_meeting_ends_is_not_followed_up_in_the_next(sessions):
+    conversation, heard = Conversation(MagicMock(), MagicMock(), sessions, MagicMock(), MagicMock()), []
+    meeting = Policy.freeze(Purpose.MEETING)
+
+    def listener(said):
+        heard.append(said.text)
+        if said.text == "First.":
+            conversation.hear(OWNER, "Ana", Stability.FINAL, "Behind it.")
+            sessions.start(meeting)
+
+    conversation.subscribe(listener)
+    sessions.start(meeting)
+    for text in ("First.", "Next meeting."):
+        conversation.hear(OWNER, "Ana", Stability.FINAL, text, settle=True)
+    conversation.close()
+    assert heard == ["First.", "Next meeting."]
+
+
+def test_a_point_touched_early_in_a_long_answer_stays_touched(bridge):
+    bridge.post("/api/briefing/load", pack("prep"))
+    bridge.session("start", purpose="rehearsal")
+    turns = ["Each order has an idempotency key.", *["And so on."] * ANSWER_TURNS]
+    assert bridge.post("/api/transcript/replay", {"turns": [{"text": text} for text in turns]}).status_code == 204
+    assert "Touched: A retry never charges twice" in bridge.card()["text"]

@@ -3,7 +3,7 @@ import json
 from tests.support.bridge import ROOT
 from tests.support.waiting import wait_for
 
-MEETING = """Ana: We decided to use <b>marmalade</b> tins, and the password is hunter2secret.
+MEETING = """Ana: We decided to use <b>marmalade</b> tins from https://tins.example, and the password is hunter2secret.
 Ben: How do we roll back a bad release?
 Ana: Which telescope found the moons of Neptune?
 """
@@ -26,7 +26,7 @@ def test_a_replayed_meeting_is_reviewed_exported_and_deleted(tmux, shop, start_b
     markdown, journal, manifest = (
         bridge.cli("sessions", "export", "--format", name).stdout for name in ("markdown", "jsonl", "manifest")
     )
-    assert "\\<b\\>marmalade" in markdown
+    assert "\\<b\\>marmalade" in markdown and "https\\://tins" in markdown
     assert all("Secrets were masked" in text and "hunter2" not in text for text in (markdown, journal, manifest))
     assert json.loads(manifest)["hypergraphTraceIds"] == [answered["trace"], dark["trace"]]
     assert {json.loads(line)["sessionId"] for line in journal.splitlines()} == {session_id}
