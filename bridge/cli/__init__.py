@@ -2,7 +2,7 @@
 
 import typer
 
-from bridge.cli import demo, devices, doctor, integrations, listen, meeting, review, serving, setup, talk
+from bridge.cli import demo, devices, doctor, integrations, listen, meeting, replay, review, serving, setup, talk
 
 app = typer.Typer(
     name="g2hud",
@@ -13,7 +13,7 @@ app = typer.Typer(
 PANELS = {
     "Run": (serving, demo, setup, devices, doctor),
     "Talk": (talk, listen),
-    "Meetings and evidence": (meeting, review),
+    "Meetings and evidence": (meeting, replay, review),
     "Other tools": (integrations,),
 }
 for panel, modules in PANELS.items():

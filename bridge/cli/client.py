@@ -1,20 +1,19 @@
-"""Talking to the running bridge, and printing what it says."""
+"""Finding the running bridge, and talking to it."""
 
-import json
+import fcntl
 import os
 from collections.abc import Iterator
-from typing import Annotated, Any, NoReturn
+from contextlib import suppress
+from typing import Any, NoReturn
+from urllib.parse import quote
 
 import requests
 import typer
 
 from bridge.home import Home
-from sanitize import wrap
 
 Json = dict[str, Any]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
 
-DEFAULT_ADDRESS = "http://127.0.0.1:8799"
 POLL_S = 25
 
 
@@ -23,40 +22,53 @@ def fail(message: object) -> NoReturn:
     raise typer.Exit(1)
 
 
+def find_bridge() -> str | None:
+    """Only a bridge that holds this home's lock counts: at a guessed or stale address, anyone could take the token."""
+    if url := os.environ.get("G2HUD_URL"):
+        return url.rstrip("/")
+    home = Home.locate()
+    with suppress(FileNotFoundError):
+        address = home.address.read_text()
+        with (home.root / "lock").open() as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return address
+    return None
+
+
+def segment(name: str) -> str:
+    """A name as one part of a URL's path."""
+    return quote(name, safe="")
+
+
 class Client:
-    def __init__(self, token: str | None = None) -> None:
-        home = Home.locate()
-        self.url = os.environ.get("G2HUD_URL") or (
-            home.address.read_text() if home.address.exists() else DEFAULT_ADDRESS
-        )
-        self.last_printed = home.root / "last-printed"
-        """Holds the `seq` that `choose` answers, so that it can never take a choice on a card that came since."""
+    def __init__(self) -> None:
+        self.url = find_bridge() or fail("no bridge answers: start one with `g2hud serve`, or set G2HUD_URL")
         self._http = requests.Session()
         # A proxy from the environment must never see the token.
         self._http.trust_env = False
-        self._http.headers["Authorization"] = f"Bearer {token or home.owner_token()}"
+        self._http.headers["Authorization"] = f"Bearer {Home.locate().owner_token()}"
 
     def request(self, method: str, path: str, **options: Any) -> requests.Response:
         try:
             response = self._http.request(method, self.url + path, timeout=(5, 900), **options)
         except requests.RequestException:
             fail(f"no bridge answers at {self.url}: start one with `g2hud serve`")
-        if not response.ok:
-            is_ours = response.headers.get("Content-Type") == "application/json"
-            fail(
-                response.json().get("error")
-                if is_ours
-                else f"{self.url} answered {response.status_code} {response.reason}"
-            )
-        return response
+        if response.ok:
+            return response
+        if response.headers.get("Content-Type") == "application/json":
+            fail(response.json().get("error"))
+        fail(f"{self.url} answered {response.status_code} {response.reason}")
 
     def get(self, path: str, **parameters: Any) -> Json:
-        response = self.request("GET", path, params=parameters)
-        return response.json() if response.content else {}
+        return _json_of(self.request("GET", path, params=parameters))
 
     def post(self, path: str, **fields: Any) -> Json:
-        reply: Json = self.request("POST", path, json=fields).json()
-        return reply
+        return _json_of(self.request("POST", path, json=fields))
+
+    def upload(self, path: str, data: bytes, headers: dict[str, str] | None = None) -> Json:
+        return _json_of(self.request("POST", path, data=data, headers=headers))
 
     def cards_of(self, turn: str, *, follow: bool = True) -> Iterator[Json]:
         """A turn's cards, until it ends or needs a decision."""
@@ -70,14 +82,5 @@ class Client:
                     return
 
 
-def print_card(card: Json, *, as_json: bool = False) -> None:
-    """As the glasses would wrap it."""
-    if as_json:
-        typer.echo(json.dumps(card))
-        return
-    typer.echo("\n".join(wrap(card["all_pages"][card["page"] - 1])))
-    if card["pages"] > 1:
-        typer.secho(f"[page {card['page']}/{card['pages']}]", dim=True)
-    if card["choices"]:
-        names = (c["id"] if c["id"] == c["label"] else f"{c['id']} ({c['label']})" for c in card["choices"])
-        typer.secho(f"[g2hud choose: {' | '.join(names)}]", dim=True)
+def _json_of(response: requests.Response) -> Json:
+    return response.json() if response.content else {}

@@ -3,11 +3,12 @@
 import json
 from datetime import datetime
 from typing import Annotated
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import typer
 
-from bridge.cli.client import AsJson, Client
+from bridge.cli.client import Client, segment
+from bridge.cli.printing import AsJson, print_reply
 from bridge.home import Home
 
 app = typer.Typer()
@@ -22,9 +23,10 @@ def token(
     ] = None,
 ) -> None:
     """Print the owner's token."""
-    typer.echo(
-        Client().post("/api/devices", name=agent, kind="agent")["credential"] if agent else Home.locate().owner_token()
-    )
+    if agent is None:
+        typer.echo(Home.locate().owner_token())
+    else:
+        typer.echo(Client().post("/api/devices", name=agent, kind="agent")["credential"])
 
 
 @app.command()
@@ -57,7 +59,7 @@ def list_devices(context: typer.Context, as_json: AsJson = False) -> None:
     for device in paired:
         paired_at = datetime.fromtimestamp(device["paired_at"])
         line = f"{device['id']}  {device['kind']:5}  {paired_at:%Y-%m-%d %H:%M}  {device['name']}"
-        typer.echo(json.dumps(device) if as_json else line)
+        print_reply(device, line, as_json=as_json)
     if not (paired or as_json):
         typer.echo("No devices. `g2hud pair` adds one.")
 
@@ -65,5 +67,5 @@ def list_devices(context: typer.Context, as_json: AsJson = False) -> None:
 @devices.command()
 def revoke(device_id: str) -> None:
     """End a device's access at once."""
-    Client().request("DELETE", f"/api/devices/{quote(device_id, safe='')}")
+    Client().request("DELETE", f"/api/devices/{segment(device_id)}")
     typer.echo(f"Revoked {device_id}.")

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 import requests
 import typer
 
-from bridge.cli.client import AsJson, Client, Json
+from bridge.cli.client import Client, Json, find_bridge
+from bridge.cli.printing import AsJson
 from bridge.home import Home
 
 if TYPE_CHECKING:
@@ -65,19 +66,18 @@ def _checks() -> Iterator[Check]:
     yield _program("rg", "ripgrep", needed=bool(settings.evidence.roots))
     yield _models(settings)
     yield _microphone()
-    client = Client()
-    if not _answers(client.url):
+    if not ((url := find_bridge()) and _answers(url)):
         fix = "run `g2hud serve`, then this again for agents, reachability and pairing"
-        yield Check("bridge", Verdict.FAIL, f"nothing answers at {client.url}", fix)
+        yield Check("bridge", Verdict.FAIL, f"nothing answers at {url}" if url else "none is running", fix)
         return
-    yield Check("bridge", Verdict.OK, client.url)
+    yield Check("bridge", Verdict.OK, url)
+    client = Client()
     yield from _running(client.get("/api/diagnostics"))
     paired = [device["name"] for device in client.get("/api/devices")["devices"] if device["kind"] != "agent"]
-    yield (
-        Check("pairing", Verdict.OK, ", ".join(paired))
-        if paired
-        else Check("pairing", Verdict.NOTE, "no device is paired", "run `g2hud pair`")
-    )
+    if paired:
+        yield Check("pairing", Verdict.OK, ", ".join(paired))
+    else:
+        yield Check("pairing", Verdict.NOTE, "no device is paired", "run `g2hud pair`")
 
 
 def _program(command: str, package: str, *, needed: bool) -> Check:
@@ -113,27 +113,20 @@ def _running(report: Json) -> Iterator[Check]:
         else:
             yield Check(part, Verdict.OK, report[part])
     for host, problem in report["unreachable"].items():
-        fix = (
-            "make `ssh` to it work with no prompt, and start tmux there"
-            if host
-            else "start tmux, or correct [tmux] socket"
-        )
+        fix = "make `ssh` to it work with no prompt, and start tmux" if host else "start tmux, or correct [tmux] socket"
         yield Check(f"agents on {host or 'this machine'}", Verdict.FAIL, problem, fix)
     yield Check("panes", Verdict.OK, str(report["panes"]))
-    origin = report["origin"]
-    if report["loopback_only"]:
-        yield Check(
-            "reachability", Verdict.NOTE, "this machine only", "for a phone: `g2hud serve --lan`, or `g2hud setup`"
-        )
-    elif _answers(origin):
-        yield Check("reachability", Verdict.OK, f"{origin} answers from here")
-    else:
-        yield Check(
-            "reachability",
-            Verdict.FAIL,
-            f"{origin} does not answer",
-            "check `tailscale serve status` and [server] origin",
-        )
+    yield _reachability(report["origin"], loopback_only=report["loopback_only"])
+
+
+def _reachability(origin: str, *, loopback_only: bool) -> Check:
+    if loopback_only:
+        fix = "for a phone: `g2hud serve --lan`, or `g2hud setup`"
+        return Check("reachability", Verdict.NOTE, "this machine only", fix)
+    if _answers(origin):
+        return Check("reachability", Verdict.OK, f"{origin} answers from here")
+    fix = "check `tailscale serve status` and [server] origin"
+    return Check("reachability", Verdict.FAIL, f"{origin} does not answer", fix)
 
 
 def _answers(origin: str) -> bool:

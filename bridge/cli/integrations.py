@@ -1,14 +1,15 @@
 """Commands that link the bridge to other tools: mcp, question, web, tool, events and openapi."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import quote
 
+import requests
 import typer
 
-from bridge.cli.client import AsJson, Client, fail
-from bridge.cli.talk import exit_by, print_turn
+from bridge.cli.client import Client, fail, segment
+from bridge.cli.printing import AsJson, exit_by, print_reply, print_turn
 
 app = typer.Typer()
 
@@ -43,7 +44,7 @@ def web(
 ) -> None:
     """Propose a web search. `g2hud choose confirm` sends the query shown."""
     client = Client()
-    exit_by([print_turn(client, client.post("/api/web", query=" ".join(words or ()))["turn"], True, as_json)])
+    exit_by(print_turn(client, client.post("/api/web", query=" ".join(words or ()))["turn"], as_json=as_json))
 
 
 @app.command()
@@ -55,12 +56,12 @@ def tool(
     """Propose a call of a configured MCP tool. `g2hud choose confirm` makes it."""
     client = Client()
     if name:
-        turn = client.post(f"/api/tools/{quote(name, safe='')}", text=" ".join(words or ()))["turn"]
-        exit_by([print_turn(client, turn, True, as_json)])
+        turn = client.post(f"/api/tools/{segment(name)}", text=" ".join(words or ()))["turn"]
+        exit_by(print_turn(client, turn, as_json=as_json))
     tools = client.get("/api/tools")["tools"]
     for each in tools:
         line = f"{each['name']}  {each['server']}.{each['tool']}  {each['risk']}  {' / '.join(each['phrases'])}"
-        typer.echo(json.dumps(each) if as_json else line)
+        print_reply(each, line, as_json=as_json)
     if not (tools or as_json):
         typer.echo("No tools. Add one under [tools] in the config.")
 
@@ -72,14 +73,11 @@ def events(
 ) -> None:
     """Follow the journal, one JSON object a line."""
     parameters = {"after": after, "format": "ag-ui" if ag_ui else None}
-    try:
+    with suppress(requests.RequestException):
         for line in Client().request("GET", "/api/events", params=parameters, stream=True).iter_lines():
             if line.startswith(b"data: "):
                 typer.echo(line.removeprefix(b"data: "))
-    except BrokenPipeError:
-        raise
-    except OSError:
-        fail("the bridge went away")
+    fail("the bridge ended the stream: go on from the last sequence number with --after")
 
 
 @app.command()

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-from bridge.cli.client import AsJson, Client, fail
-from bridge.cli.meeting import CardPrinter, Purpose, listening_session
-from bridge.cli.talk import exit_by, print_turn
+from bridge.cli.client import Client, Json, fail
+from bridge.cli.meeting import Purpose, listening_session
+from bridge.cli.printing import AsJson, exit_by, print_turn
 
 app = typer.Typer()
 
@@ -38,7 +38,7 @@ def listen(
             _listen_to_meeting({"room": device}, purpose, as_json)
         else:
             client = Client()
-            exit_by([print_turn(client, _stream(client, "/api/voice/audio", device)["turn"], True, as_json)])
+            exit_by(print_turn(client, _stream(client, "/api/voice/audio", device)["turn"], as_json=as_json))
     except MicrophoneError as error:
         fail(error)
 
@@ -47,7 +47,7 @@ def _listen_to_meeting(channels: dict[str, str | None], purpose: str, as_json: b
     client, done = Client(), threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: done.set())
-    with listening_session(client, purpose), ThreadPoolExecutor() as pool, CardPrinter(client, as_json) as printer:
+    with listening_session(client, purpose, as_json=as_json) as printer, ThreadPoolExecutor() as pool:
         streams = [
             pool.submit(_stream, Client(), "/api/session/audio", device, channel, done)
             for channel, device in channels.items()
@@ -63,7 +63,7 @@ def _listen_to_meeting(channels: dict[str, str | None], purpose: str, as_json: b
 
 def _stream(
     client: Client, path: str, device: str | None, channel: str = "room", done: threading.Event | None = None
-) -> dict[str, str]:
+) -> Json:
     from bridge.speech.microphone import capture
 
     headers = {"X-Stream": uuid.uuid4().hex, "X-Channel": channel}
@@ -71,7 +71,7 @@ def _stream(
         typer.secho(f"listening to {device or 'the microphone'}...", dim=True, err=True)
         for seq, pcm in enumerate(chunks):
             headers |= {"X-Seq": str(seq), "X-End": str(int(done is not None and done.is_set()))}
-            reply: dict[str, str] = client.request("POST", path, data=pcm, headers=headers).json()
+            reply = client.upload(path, pcm, headers)
             if not reply["listening"]:
                 break
     return reply

@@ -13,11 +13,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from bridge.cli.client import Client, Json
+from bridge.cli.client import Json, find_bridge
 from bridge.home import Home, write_atomically
 
 LONGEST_CALL_S = 630
 """The longest wait for an answer, and a little."""
+NO_BRIDGE = "no bridge answers: the user can start one with `g2hud serve`"
 
 
 class AgentLink:
@@ -81,13 +82,15 @@ def create_server(name: str) -> MCPServer:
 
 
 async def _request(token: str, method: str, path: str, fields: Json | None = None) -> Json:
-    url, headers = Client(token).url, {"Authorization": f"Bearer {token}"}
+    url, headers = find_bridge(), {"Authorization": f"Bearer {token}"}
+    if url is None:
+        raise ToolError(NO_BRIDGE)
     try:
         async with httpx2.AsyncClient(trust_env=False, timeout=LONGEST_CALL_S, headers=headers) as http:
             response = await http.request(method, url + path, json=fields)
         reply: Json = response.json()
     except (httpx2.HTTPError, ValueError):
-        raise ToolError(f"no bridge answers at {url}: the user can start one with `g2hud serve`") from None
+        raise ToolError(NO_BRIDGE) from None
     if response.is_error:
         raise ToolError(reply.get("error", response.reason_phrase))
     return reply

@@ -1,16 +1,13 @@
-"""Commands for the record: sessions, facts and rubric."""
+"""Commands for the record: sessions and facts."""
 
-import json
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated
-from urllib.parse import quote
 
 import typer
 
-from bridge.cli.client import AsJson, Client, fail
-from bridge.cli.meeting import File
-from sanitize import strip_escapes
+from bridge.cli.client import Client, fail, segment
+from bridge.cli.printing import AsJson, print_reply
 
 app = typer.Typer()
 sessions = typer.Typer(help="List past sessions, export one or delete one.")
@@ -34,7 +31,7 @@ def list_sessions(
     for each in [] if context.invoked_subcommand else Client().get("/api/sessions", all=everything)["sessions"]:
         started = datetime.fromtimestamp(each["started_at"])
         line = f"{each['session_id']}  {started:%Y-%m-%d %H:%M}  {each['purpose']}  {each['state']}"
-        typer.echo(json.dumps(each) if as_json else line)
+        print_reply(each, line, as_json=as_json)
 
 
 @sessions.command()
@@ -47,32 +44,25 @@ def export(
     if not session_id:
         listed = client.get("/api/sessions")["sessions"]
         session_id = listed[0]["session_id"] if listed else fail("there are no sessions yet")
-    path = f"/api/sessions/{quote(session_id, safe='')}/export"
+    path = f"/api/sessions/{segment(session_id)}/export"
     typer.echo(client.request("GET", path, params={"format": wanted.value}).content, nl=False)
 
 
 @sessions.command()
 def delete(session_id: str) -> None:
     """Delete a session, with its text, cards and events."""
-    Client().request("DELETE", f"/api/sessions/{quote(session_id, safe='')}")
+    Client().request("DELETE", f"/api/sessions/{segment(session_id)}")
     typer.echo(f"Deleted {session_id}.")
 
 
 @facts.callback(invoke_without_command=True)
 def list_facts(context: typer.Context, as_json: AsJson = False) -> None:
     for fact in [] if context.invoked_subcommand else Client().get("/api/facts")["facts"]:
-        typer.echo(json.dumps(fact) if as_json else f"{fact['id']}  {strip_escapes(fact['text'])}")
+        print_reply(fact, f"{fact['id']}  {fact['text']}", as_json=as_json)
 
 
 @facts.command()
 def forget(fact_id: str) -> None:
     """Delete a fact from its file and from the index."""
-    Client().request("DELETE", f"/api/facts/{quote(fact_id, safe='')}")
+    Client().request("DELETE", f"/api/facts/{segment(fact_id)}")
     typer.echo(f"Forgot {fact_id}.")
-
-
-@app.command()
-def rubric(file: File, as_json: AsJson = False) -> None:
-    """Load a rubric."""
-    loaded = Client().request("POST", "/api/rubric/load", data=file.read_bytes()).json()
-    typer.echo(json.dumps(loaded) if as_json else f"Loaded {loaded['rubric_id']}: {loaded['criteria']} criteria.")

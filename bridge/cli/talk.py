@@ -1,16 +1,14 @@
 """Commands that stand in for the wearer: ask, choose, show and explain."""
 
-import json
 import mimetypes
 import sys
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import quote
 
 import typer
 
-from bridge.cli.client import AsJson, Client, Json, fail, print_card
-from bridge.home import write_atomically
+from bridge.cli.client import Client, Json, fail, segment
+from bridge.cli.printing import AsJson, exit_by, last_printed, print_reply, print_turn
 
 app = typer.Typer()
 
@@ -32,28 +30,28 @@ def ask(
         upload = {"audio": (audio.name, audio.read_bytes(), content_type)}
         heard = client.request("POST", "/api/transcribe", files=upload, data={"ask": "true"}).json()
         typer.secho(f"heard: {heard['text']}", dim=True, err=True)
-        exit_by([print_turn(client, heard["turn"], wait, as_json)])
-    lines = [" ".join(words)] if words else (line.decode("utf-8-sig", "replace").strip() for line in sys.stdin.buffer)
+        exit_by(print_turn(client, heard["turn"], wait=wait, as_json=as_json))
+    piped = (line.decode("utf-8-sig", "replace").strip() for line in sys.stdin.buffer)
     cards: list[Json] = []
-    for line in lines if words else filter(None, lines):
+    for line in [" ".join(words)] if words else filter(None, piped):
         last = cards[-1] if cards else {"choices": []}
         # A line that is just the id of a choice on the card above takes it, as a tap would.
         if line.lower() in [choice["id"] for choice in last["choices"]]:
             turn = client.post("/api/voice/choose", seq=last["seq"], choice=line.lower())["turn"]
         else:
             turn = client.post("/api/voice/ask", text=line, spoken=spoken)["turn"]
-        cards.append(print_turn(client, turn, wait, as_json))
-    exit_by(cards)
+        cards.append(print_turn(client, turn, wait=wait, as_json=as_json))
+    exit_by(*cards)
 
 
 @app.command()
 def choose(choice: str, wait: Follow = True, as_json: AsJson = False) -> None:
     """Take a choice on the card that `ask` printed last, such as confirm or cancel."""
     client = Client()
-    if not client.last_printed.exists():
+    if not last_printed().exists():
         fail("no card with choices was printed: run `g2hud ask` first")
-    turn = client.post("/api/voice/choose", seq=int(client.last_printed.read_text()), choice=choice)["turn"]
-    exit_by([print_turn(client, turn, wait, as_json)])
+    turn = client.post("/api/voice/choose", seq=int(last_printed().read_text()), choice=choice)["turn"]
+    exit_by(print_turn(client, turn, wait=wait, as_json=as_json))
 
 
 @app.command()
@@ -65,23 +63,6 @@ def show(text: Annotated[list[str] | None, typer.Argument(help="With none, stand
 @app.command()
 def explain(name: str, as_json: AsJson = False) -> None:
     """Show why an agent's state was chosen."""
-    agent = Client().get(f"/api/agents/{quote(name, safe='')}/explain")
-    if as_json:
-        typer.echo(json.dumps(agent))
-        return
-    typer.echo(f"{agent['label']} (pane {agent['pane']}, {agent['cli']}): {agent['state']}")
-    for reason in agent["why"]:
-        typer.echo(f"  - {reason}")
-    typer.echo(agent["card"])
-
-
-def print_turn(client: Client, turn: str, wait: bool, as_json: bool) -> Json:
-    for card in client.cards_of(turn, follow=wait):
-        print_card(card, as_json=as_json)
-        if card["choices"]:
-            write_atomically(client.last_printed, str(card["seq"]))
-    return card
-
-
-def exit_by(cards: list[Json]) -> None:
-    raise typer.Exit(any(card["kind"] == "error" for card in cards))
+    agent = Client().get(f"/api/agents/{segment(name)}/explain")
+    head = f"{agent['label']} (pane {agent['pane']}, {agent['cli']}): {agent['state']}"
+    print_reply(agent, head, *(f"  - {reason}" for reason in agent["why"]), agent["card"], as_json=as_json)

@@ -1,5 +1,7 @@
 import json
 import re
+import select
+import socket
 import subprocess
 import sys
 import tomllib
@@ -7,6 +9,7 @@ from pathlib import Path
 
 import requests
 
+from bridge.cli.printing import print_reply
 from tests.support.bridge import ROOT, TOKEN
 from tests.support.pulse import PrivatePulse
 from tests.support.waiting import wait_for
@@ -32,6 +35,26 @@ def test_choose_takes_only_the_card_that_was_printed(yams, bridge):
     assert bridge.cli("token").stdout == f"{TOKEN}\n"
     bridge.stop()
     assert "no bridge answers" in bridge.cli("ask", "status").stderr
+
+
+def test_the_token_is_not_sent_to_whoever_took_a_killed_bridges_port(bridge):
+    bridge.stop(kill=True)
+    with socket.create_server(("127.0.0.1", bridge.port)) as stranger:
+        assert "no bridge answers" in bridge.cli("ask", "status").stderr
+        assert select.select([stranger], [], [], 0)[0] == []
+
+
+def test_events_fails_when_the_bridge_ends_its_stream(bridge):
+    command = [*G2HUD, "events", "--after", "0"]
+    with subprocess.Popen(command, cwd=ROOT, env=bridge.env, stdout=subprocess.PIPE) as events:
+        assert json.loads(events.stdout.readline())["type"] == "session.created"
+        bridge.stop()
+        assert events.wait(30) == 1
+
+
+def test_escape_codes_in_a_file_do_not_reach_the_terminal(capsys):
+    print_reply({}, "Loaded \x1b]0;title\x07pack", as_json=False)
+    assert capsys.readouterr().out == "Loaded pack\n"
 
 
 def test_setup_saves_the_answers_and_keeps_the_users_comments(tmux, bridge):
@@ -88,7 +111,7 @@ def test_the_demo_runs_real_jobs_and_cleans_up(bridge):
     ) as demo:
         try:
             origin, code = re.search(r"(http\S+)/#pair=(\S+)", demo.stdout.readline()).groups()
-            socket = demo.stdout.readline().split()[-2]
+            tmux_socket = demo.stdout.readline().split()[-2]
             credential = requests.post(f"{origin}/api/pair", json={"code": code}).json()
             headers = {
                 "Authorization": f"Bearer {requests.post(f'{origin}/api/pair/token', json=credential).json()['token']}"
@@ -96,7 +119,7 @@ def test_the_demo_runs_real_jobs_and_cleans_up(bridge):
             wait_for(lambda: "loss" in requests.get(f"{origin}/api/agents/yams/explain", headers=headers).text, 60)
         finally:
             demo.terminate()
-    assert not Path(socket).exists()
+    assert not Path(tmux_socket).exists()
 
 
 def test_the_doctor_names_each_fault_with_its_fix(tmux, bridge):
