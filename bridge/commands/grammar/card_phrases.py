@@ -1,5 +1,6 @@
 """The ways to speak about the card, a meeting or the evidence, as templates (see `phrases.py`)."""
 
+from bridge.commands.grammar.matching import Slots
 from bridge.commands.grammar.phrases import Rule
 from bridge.commands.model import Amend, FactCheck, Forget, Recall, Remember, Search, Simple, StartSession, WebSearch
 
@@ -34,18 +35,21 @@ _SIMPLE_PHRASES = {
         [is | are] <anybody> (waiting [for me | on me] | stuck | blocked | done)
         (<hows> <all> [<faring>] | (<whats> | what are) <all> <doing>)
         <whats> (going on | happening | new | up) | how are things [going] | <hows> it going
+        is <all> <state>
         what needs (me | my attention)
     """,
     Simple.MORE: """
-        [<show> | say] more | moore | next [page | one] | [go to | show] the next page | go on | keep (going | reading)
-        continue reading | read on | (page | scroll) down | what else | [<show>] the rest
+        [<show> | say] [some] more | moore | next [page | one] | [go to | show] the next page
+        go on | keep (going | reading)
+        (continue | carry on) reading | read on | (page | scroll) down | what else | [<show>] the rest
     """,
     Simple.BACK: """
-        [go | page] back [a page | one [page]] | [go to | show] [the] previous [page | card | one] | (page | scroll) up
+        [go | page] back [up] [a page | one [page]]
+        [go to | show] [the] previous [page | card | one] | (page | scroll) up
     """,
     Simple.AGAIN: """
-        again | (say | show [me] | read) [<that>] again | repeat [<that>] | come again | one more time | what was that
-        [show [me]] [the] last card
+        again | (say | show [me] | read) [<that>] again | repeat [<that>] | come again | what was that
+        [(say | show [me] | read) <that>] (one more time | once more) | [show [me]] [the] last card
     """,
     Simple.HELP: """
         [show | i need] help [me] | what can (i | you) (say | do | ask) | what do i say | how do i use this
@@ -54,7 +58,8 @@ _SIMPLE_PHRASES = {
     Simple.QUIET: """
         [be | go | keep] (quiet | silent) [mode] [on] | quite | hush | shush | shut up | do not disturb
         dont disturb [me]
-        (mute | silence | snooze) [<alerts>] | (hold | pause | stop | disable | turn off | no [more]) <alerts>
+        (mute | silence | snooze) [<alerts> | everything]
+        (hold | pause | stop | disable | turn off | no [more]) <alerts>
         <alerts> off | turn <alerts> off | (turn on | start | enable) quiet [mode] | leave me alone
     """,
     Simple.UNQUIET: """
@@ -71,12 +76,15 @@ _SIMPLE_PHRASES = {
     """,
     Simple.NO: "<no> [way]",
     Simple.CANCEL: """
-        [<no>] (cancel | cancelled | canceled | council | counsel | dismiss | discard | abort) [<that> | the message]
+        [<no>] (cancel | cancelled | canceled | council | counsel | dismiss | discard | abort) \
+            [<that> | (that | this) one | the message]
         [<no>] (never mind | nevermind | forget (it | that | about it) | scratch that | stop | close [<that>] | clear)
         [<no>] (dont | do not) (send | confirm | do) [<that>]
     """,
     Simple.LATER: """
-        [<no>] [(ask | remind) me] later | [<no>] not (now | yet | right now) | skip [<that>] | in a (bit | minute)
+        [<no>] [(ask | remind) me [about <that>]] later | [<no>] not (now | yet | right now)
+        skip [<that>] | in a (bit | minute)
+        [ill] (deal with | look at | (get | come back) to) <that> later
     """,
     Simple.PAUSE_SESSION: """
         (pause | paws | hold | suspend) (<session> | listening | transcribing) | [go] off the record
@@ -95,7 +103,8 @@ _SIMPLE_PHRASES = {
         (list | <show>) [the | my | your | all] [remembered | saved] (facts | memories)
     """,
     Simple.OPEN_SOURCE: """
-        open [up] (that | this | the) (file | source) [in (the | my) editor] | open (that | this | file | source)
+        open [up] ((that | this | the) (file | source) | that | this | file | source) [up] [in (the | my) editor]
+        (open | pull | bring) <that> [up] in (the | my) editor
     """,
     Simple.NEXT_QUESTION: """
         [(ask | give) me] ([the] next | another) question | skip [this | that | the] question
@@ -109,7 +118,7 @@ _PURPOSE_PHRASES = {
     "meeting": "<begin> (meeting | meetings | meting) [mode | session] | meeting mode [on] | start listening",
     "rehearsal": """
         <begin> (rehearsal | practice | mock interview) [mode | session] | rehearsal mode
-        [start] (rehearse | rehearsing)
+        [start] (rehearse | rehearsing) | (do | run) a (rehearsal | mock interview)
     """,
     "formal_assessment": "<begin> [formal] assessment [mode | session] | [formal] assessment mode",
     "interviewer_assist": """
@@ -126,6 +135,11 @@ def _always(command: Simple | StartSession, phrases: str) -> Rule:
 def _topic(text: str) -> str:
     """A query without the mark that ends the sentence."""
     return text.rstrip(".?!") or text
+
+
+def _remember(slots: Slots) -> Remember | None:
+    # "Remember when we shipped on a Friday?" states no fact.
+    return None if slots.text.lower().startswith("when ") and slots.text.endswith("?") else Remember(slots.text)
 
 
 CARD_RULES = (
@@ -146,10 +160,12 @@ CARD_RULES = (
         "(add | append) [to (<that> | the message)] {text} | also say {text}",
     ),
     Rule(
-        lambda slots: Remember(slots.text),
+        _remember,
         """
-        (remember | note | make a note [of]) (that | this) [{text}]
-        remember {text} | (note | note to self | make a note | take a note) {aside} | dont forget [that] {text}
+        (remember | note | make a note [of] | (jot | write | note) down) (that | this) [{text}]
+        (jot | write | note) (that | this) down [{aside}]
+        remember {text} | (note | note to self | make a note | take a note) {aside}
+        (dont forget | (keep | bear) in mind) [that] {text}
         """,
     ),
     Rule(
@@ -163,11 +179,12 @@ CARD_RULES = (
         lambda slots: FactCheck(slots.text),
         """
         (fact (check | checked | czech) | factcheck | fat check) [<that> [claim] | [that | this] {text}]
-        is (that | this) (true | right | correct) | is it true that {text} | verify (that | this) [claim]
+        is (that | this) [actually | really | even] (true | right | correct | accurate) | is it true that {text}
+        (verify | double check) (that | this) [claim]
         """,
     ),
     Rule(
-        lambda slots: Recall(_topic(slots.text)),
+        lambda slots: Recall(_topic(slots.text).removesuffix(" earlier")),
         """
         what did (they | he | she | we | i | you | anyone | someone | people) [just] \
             (say | decide | mention | agree) (about | on) {text}

@@ -61,7 +61,7 @@ def mentions(utterance: Utterance, start: int, directory: Directory) -> list[Men
     ]
     starts = [start]
     if utterance.word(start) in _DETERMINERS:
-        starts.append(start + 1)
+        starts.append(start + 1 + (utterance.word(start + 1) == utterance.word(start)))  # "the, uh, the"
     if utterance.word(starts[-1]) in ("agent", "project"):
         starts.append(starts[-1] + 1)
     for at in starts:

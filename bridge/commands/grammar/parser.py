@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from bridge.commands.grammar import card_phrases, phrases, slicing
+from bridge.commands.grammar import card_phrases, keywords, phrases, slicing
 from bridge.commands.grammar.gibberish import is_gibberish, is_hallucination
 from bridge.commands.grammar.matching import Matcher, Step
 from bridge.commands.grammar.mentions import Latitude, Mention
@@ -47,11 +47,16 @@ def parse(text: str, roster: Roster) -> Command:
     >>> parse("Um, tell Yam's to cd ..", Roster.of(["yams"]))
     Send(who=Named(heard="Yam's", labels=('yams',), exact=False), message='cd ..')
     """
-    return read(text, roster).command
+    reading = read(text, roster)
+    if not isinstance(reading.command, FreeWords):
+        return reading.command
+    known = directories(roster)
+    starts = _past(_graphs().openers, 0, Matcher(reading.utterance, known))
+    return keywords.guess(reading.utterance, starts, known.agents) or reading.command
 
 
 def read(text: str, roster: Roster) -> Reading:
-    """As `parse`, with what `completeness` needs to know besides."""
+    """As `parse`, with how the words matched. It makes no guess from keywords, which half a sentence could fool."""
     repeated = _REPEATED_SENTENCE.fullmatch(text.strip())
     utterance = Utterance.of(repeated[1] if repeated else text)
     if is_hallucination(utterance):
@@ -155,6 +160,8 @@ def _past(asides: Node, start: int, matcher: Matcher) -> list[int]:
     positions = [start]
     for position in positions:
         ends = {step.at for step in matcher.walk(asides, position) if step.node.rules}
+        # The "hi" of "hi-res" is no greeting.
+        ends = {end for end in ends if matcher.utterance.gap(end) not in ("-", "_")}
         positions += sorted(ends.difference(positions))[: _MAX_ASIDES - len(positions)]
     return positions
 

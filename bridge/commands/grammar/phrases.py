@@ -51,7 +51,7 @@ PARTS = {
     """,
     "finishes": """
         <is> <done> | [has | s] (finished | completed) | finishes | completes | stops | ends | replies | fails
-        | crashes | needs me
+        | crashes | needs me | wraps up | gets stuck
     """,
     "news": "status | state | progress | update | updates | summary | news | latest | output | screen | log | logs",
     "reply": "[last | latest | full | whole] (reply | response | answer | message)",
@@ -61,13 +61,15 @@ PARTS = {
         (tell | ping | notify | alert | buzz | warn | remind) me | let me know | give me a (shout | ping | heads up)
     """,
     "every": "(every | each | once every | once an | once a) {interval} | {adverb}",
+    "updates": "[(give | send) me | i (want | need) | (id | i would) like] [a | an] (update | updates | status)",
     "approve": "approve | approved | approves | a prove | allow | accept | permit | authorize | authorise",
     "deny": "deny | denied | denies | reject | rejected | decline | refuse | disallow",
+    "once": "[[just] [this] once | this time]",
     "request": "[the | this | that] (request | command | edit | change | changes | plan | permission | prompt)",
     "instead": """
         because | since | [and] (tell | ask) (it | him | her | them) [to | that] | and say | saying | with [the] reason
     """,
-    "note": "[a | this | the] (message | note) | this",
+    "note": "[a | this | the] (message | note) | this | the following",
     "launch": "start [up] | launch | spawn | (spin | fire | boot) up | kick off",
 }
 
@@ -88,7 +90,7 @@ AGENT_RULES = (
         <hows> {someone}
         how (did | has) {agent} (do | go | done | gone | get on)
         (how far [along] | where) <is> {agent} [at | up to]
-        where are we (with | on) {agent}
+        where are we [at] (with | on) {agent}
         what (did | has) {agent} (do | done)
         (what happened (to | with) {agent} | <whats> {agent} at | is {agent} making [any] progress)
         (<hows> (it | things) going | how are things | <whats> (up | new | happening | going on)) \
@@ -145,27 +147,30 @@ AGENT_RULES = (
         (watch | monitor | track | follow | keep watching) {agent} \
             [<every> | and <notify> when (it <finishes> | its <done>)]
         (watch {someone} | keep (an eye | tabs) on {who}) [<every>]
-        ((check | checking) | keep checking) [in | up] [on] [{who}] <every>
-        (update me | keep me (posted | updated) | [give me | send me] [an] (update | updates | status)) \
-            [<of> {agent}] <every>
+        (check | checking | keep checking) [in | up] [on] [{who}] <every> | look (in on | at) {agent} <every>
+        (update me | keep me (posted | updated) | <notify> | <updates>) [<of> {agent}] <every>
+        [(give | send) me | i (want | need) | (id | i would) like] {adverb} (update | updates) [<of> {agent}]
         keep me (posted | updated) [<of> {agent}]
-        <every> (check | checking) [on] {who}
+        <every> ((check | checking) [in | up] [on] {who} | (update me | <updates>) <of> {agent})
         """,
     ),
     Rule(
         lambda slots: Unwatch(slots.who if slots.mention else None),
         """
         ((stop | quit) (watching | monitoring | tracking | following | checking [on]) | unwatch | un watch) [{who}]
+        (stop | quit) keeping (an eye | tabs) on {who}
         ((stop | quit) (watching | monitoring) | unwatch) (everything | everyone | all [agents] | them all)
-        (stop | cancel | end | clear | remove) [the | all | all the | my] (watch | watches | updates) [<of> {who}]
-        (dont | do not) watch {agent} [anymore | any more]
+        (stop | cancel | end | clear | remove) [all] [the | my] (watch | watches | updates) [<of> {who}]
+        (no more updates | stop (updating | telling | pinging) me) <of> {agent}
+        [i] (dont | do not) (watch | (need | want) [any | the] [more] updates <of>) {agent} [anymore | any more]
         """,
     ),
     Rule(
         lambda slots: Interrupt(slots.who),
         """
-        <halt> {someone} [for a (moment | second | minute | bit)]
-        (<halt> | cancel | escape) {agent} [for a (moment | second | minute | bit)]
+        <halt> {someone}
+        (<halt> | cancel | escape | (hit | press) escape (on | in | for) | [do you] mind stopping) {agent}
+        (<halt> | cancel) (what | whatever) {agent} <is> (doing | working on)
         {name} <halt> [it | that | working]
         (make {agent} stop | interrupt [that] | stop that)
         """,
@@ -173,8 +178,8 @@ AGENT_RULES = (
     Rule(
         lambda slots: Approve(slots.who),
         """
-        [yes | i] <approve> [that | this | <request>] [[just] once | this time]
-        [yes] <approve> ({agent} [s] [<request>] | [that | this | it | <request>] (for | from | on) {someone}) [once]
+        [<yes> [go ahead and] | i] <approve> [that | this | it | <request>] <once>
+        [<yes>] <approve> ({agent} [s] [<request>] | [that | this | it | <request>] (for | from | on) {someone}) <once>
         approve {someone}
         {name} (approve | approved | allow) [it | that]
         (let {agent} (go ahead | proceed | do it | run it) | give {agent} (permission | the go ahead))
@@ -183,8 +188,8 @@ AGENT_RULES = (
     Rule(
         lambda slots: Deny(slots.who, slots.text),
         """
-        [no | i] <deny> [that | this | <request>] [<instead> {text} | {aside}]
-        [no] <deny> ({agent} [s] [<request>] | [that | this | it | <request>] (for | from | on) {someone}) \
+        [<no> | i] <deny> [that | this | <request>] [<instead> {text} | {aside}]
+        [<no>] <deny> ({agent} [s] [<request>] | [that | this | it | <request>] (for | from | on) {someone}) \
             [<instead> {text} | {order}]
         deny {someone} [<instead> {text} | {aside}]
         deny [that | this | it] {task}
@@ -205,7 +210,7 @@ AGENT_RULES = (
         """
         answer [to] {name} [with] {text}
         answer [it | that] [with] {text}
-        ([the | my] answer is | go with | [ill | i] (pick | choose | select)) {choice}
+        ([the | my] answer is | [ill | i] (pick | choose | select | go with)) {choice}
         (pick | choose | select | answer) {body} for {name}
         (option | choice) [number] {choice}
         (for {name} | {name}) (pick | choose | select | option) {choice}
@@ -214,13 +219,15 @@ AGENT_RULES = (
     Rule(
         lambda slots: Send(slots.who, slots.text),
         """
-        (tell | ask | instruct) {anyone} {message}
-        (remind | message | text | ping | prompt | dm | inform) {agent} {message}
+        (tell | ask | instruct | [do you] mind (telling | asking)) {anyone} {message}
+        (remind | message | text | ping | prompt | dm | inform | nudge) {agent} {message}
         (message | text | ping) {someone} ({aside} | (to | that) {text})
         (send | say | write | reply | respond) [<note>] to {someone} [saying] {message}
         send [<note>] to {anyone} [saying] {message}
         message to {agent} [saying] {message}
-        send {agent} [[a | this] (message | note) [saying]] {message}
+        send {agent} [[a | this] (message | note) [saying] | the following] {message}
+        (shoot | drop | leave | write) {agent} (a | this) [quick] (message | note | line) [saying] {message}
+        (pass | forward | relay) <note> [on | along] to {agent} ({aside} | saying {text})
         (send {someone} | [message | note] (to | for) {name}) {aside}
         let {who} know {message}
         (get | i (want | need) | (id | i would) like) {agent} to {text}
@@ -236,6 +243,7 @@ AGENT_RULES = (
         <launch> [a | an | another] [new] {cli} [code | cli] \
             [(in | on | for | at | inside | and) {project} [folder | directory]]
         (open | new | create) [a | an | another] [new] {cli} [code | cli] (in | for) {project} [folder | directory]
+        (in | for) {project} <launch> [a | an | another] [new] {cli} [code | cli]
         """,
     ),
     Rule(
@@ -253,15 +261,16 @@ VERBLESS = "{name} (getting (on | along) | coming along | up to | to {task})"
 # Said before a command, any number of times.
 OPENERS = """
     ok | okay | so | well | oh | hey [there | glasses] | hi | yo | alright | all right | right | now | and | then | also
-    | just | quickly | please | kindly | actually | yeah | like | maybe | sorry | anyway | you know | i mean | lets
-    | let s
-    | let me | (can | could | would | will) (you | we | i) | (i (want | need) | (id | i would) like) [you] to | i wanna
-    | go [ahead] and | do you know | i wonder | do me a (favor | favour) and | quick question | [no] wait | hang on
+    | just | quickly | please | kindly | actually | yeah | like | maybe | sorry | anyway | you know | i mean
+    | lets | let s | let me | (can | could | would | will) (you | we | i) | i wanna | go [ahead] and
+    | (i (want | need) | (id | i would) like) [you] to | you can | do you know | i wonder | do me a (favor | favour) and
+    | quick question | [no] wait | (hang | hold) on | whoa | oops | ugh | cool | great | perfect | awesome | thanks
+    | (that s | [that] (looks | sounds)) (good | fine | great) | never mind | on second (thought | thoughts)
+    | by the way | one more thing | (when | if) you get a (chance | second | sec)
 """
 # Said after one.
 CLOSERS = """
     please | thanks | thank you | for me | [for | right] now | real quick | quickly | again | yet | already | then
-    | so far
-    | at the moment | currently | today | ok | okay | (will | would | can | could) you | if you (can | could)
-    | immediately
+    | so far | at the moment | currently | today | ok | okay | (will | would | can | could) you | if you (can | could)
+    | immediately | right away | or (something | what) | for a (sec | second | moment | minute | bit | while)
 """

@@ -56,18 +56,23 @@ PHRASINGS = {
         what has yams been up to | I'd like to know what yams is doing | check on yams again | Check on yams. Thank you.
         what's the latest on yams | what happened to yams | how are things going with yams | check how yams is doing
         Check on yams. Check on yams. | what's yams at | is yams making progress | yams update | check on yams' progress
-        what does yams want | why is yams stuck | is yams done with the tests | no wait, check on yams""",
+        what does yams want | why is yams stuck | is yams done with the tests | no wait, check on yams
+        where are we at with yams? | has yams made any headway | is yams stuck or something? | fill me in on yams
+        is yams nearly there? | what's taking yams so long
+        what's yams busy with these days? | could you take a quick look at yams | check on the, uh, the yams agent""",
     Check(BOB): "check on bob | what's bob up to | how is bob doing | is bob done | check on the bob agent | how's bob",
     Check(NOBODY): "check on it | what is it doing | is it done | how's it doing",
     Check(
         YAMS, Topic.REPLY
     ): """read yams's reply | read yams reply | what did yams say | read me the last reply from yams
-        show yams's last message | what was yams's answer | read me what yams said""",
+        show yams's last message | what was yams's answer | read me what yams said
+        what did yams come back with? | what was the last thing yams said | let me hear yams's answer""",
     Check(NOBODY, Topic.REPLY): "read the reply | read its reply | what did it say | read the full response",
     Check(
         YAMS, Topic.ERROR
     ): """what was the error in yams | what's yams's error | why did yams fail | any errors from yams
-        what went wrong with yams | show me the traceback from yams""",
+        what went wrong with yams | show me the traceback from yams
+        why'd yams crash? | how come yams died | what's yams complaining about | did yams hit any errors""",
     Check(NOBODY, Topic.ERROR): "what was the error | What's the error? | what went wrong | why did it crash",
     Send(YAMS, "fix the login test"): """tell yams to fix the login test | Tell yams, fix the login test
         tell yams fix the login test | tell the yams agent to fix the login test | send to yams: fix the login test
@@ -77,7 +82,10 @@ PHRASINGS = {
         hey yams fix the login test | send fix the login test to yams | could you please tell yams to fix the login test
         I want yams to fix the login test
         tell yams, um, to fix the login test | reply to yams fix the login test | tell yams to, fix the login test
-        tell yams - fix the login test | yams: fix the login test | remind yams to fix the login test""",
+        tell yams - fix the login test | yams: fix the login test | remind yams to fix the login test
+        would you mind asking yams to fix the login test | shoot yams a message saying fix the login test
+        send yams the following: fix the login test
+        pass this on to yams: fix the login test | never mind, nudge yams to fix the login test""",
     Send(YAMS, "the build is green"): """let yams know the build is green | let yams know that the build is green
         tell yams that the build is green | tell yams the build is green""",
     Send(YAMS, "why the build failed."): "ask yams why the build failed.",
@@ -91,15 +99,17 @@ PHRASINGS = {
     Send(NOBODY, "to yams is fine"): "reply: to yams is fine",
     Send(BOB, "push"): "tell bob to push | send to bob: push | ask bob to push | message bob: push | tell bob push",
     Interrupt(YAMS): """stop yams | pause yams for now. | interrupt yams | yams, stop | halt the yams agent
-        cancel yams | stop yams right now""",
+        cancel yams | stop yams right now | whoa, stop yams! | hit escape on yams
+        cancel whatever yams is doing""",
     Interrupt(NOBODY): "stop it | interrupt",
     Interrupt(BOB): "stop bob",
     Approve(
         NOBODY
-    ): "approve | Approved. | approve it | yes, approve | allow it | approve once | go ahead and approve that",
+    ): """approve | Approved. | approve it | yes, approve | allow it | approve once | go ahead and approve that
+        that's fine, approve | sure, allow it this once""",
     Approve(YAMS): "approve yams | approve yams's request | approve it for yams | yams, approve | let yams go ahead",
     Approve(BOB): "approve bob",
-    Deny(NOBODY): "deny | Denied. | reject it | no, deny that | decline the request",
+    Deny(NOBODY): "deny | Denied. | reject it | no, deny that | decline the request | nope, deny that",
     Deny(YAMS): "deny yams | reject yams's command",
     Deny(NOBODY, "use pnpm instead"): """deny, use pnpm instead | deny use pnpm instead | Deny it. use pnpm instead
         deny and tell it to use pnpm instead""",
@@ -110,23 +120,26 @@ PHRASINGS = {
     Start(
         CLAUDE, SHOP
     ): """start claude in shop | start a new claude session in the shop project | spin up claude for shop
-        launch claude code in shop""",
+        launch claude code in shop | in shop, launch claude""",
     Start(NOBODY, SHOP): "start an agent in shop",
     Start(CLAUDE, NOBODY): "start claude",
     Start(CLAUDE, Named("garage")): "start claude in garage",
     Watch(
         YAMS
     ): """tell me when yams is done | let me know when yams finishes | ping me once yams has finished | watch yams
-        keep an eye on yams | when yams is done, tell me""",
+        keep an eye on yams | when yams is done, tell me | holler at me when yams is through""",
     Watch(NOBODY): "tell me when it's done | let me know when it finishes",
     Watch(YAMS, 600): """check on yams every ten minutes | check yams every 10 min | watch yams every 10 minutes
         every ten minutes check on yams | update me on yams every 10m""",
     Watch(YAMS, 1500): "check on yams every twenty-five minutes",
     Watch(YAMS, 1800): "check on yams every half hour | check on yams every 0.5 hours",
-    Watch(YAMS, 3600): "check on yams every hour | check on yams once an hour | check on yams hourly",
+    Watch(
+        YAMS, 3600
+    ): "check on yams every hour | check on yams once an hour | check on yams hourly | hourly updates on yams",
     Unwatch(NOBODY): "stop watching it",
     Unwatch(None): "stop watching | stop watching everything | cancel all watches",
-    Unwatch(YAMS): "stop watching yams | stop checking on yams | unwatch yams | don't watch yams anymore",
+    Unwatch(YAMS): """stop watching yams | stop checking on yams | unwatch yams | don't watch yams anymore
+        you can stop watching yams now | no more updates on yams | I don't need updates on yams anymore""",
     Amend("and push", replace=False): "add and push | add to that: and push",
     Amend(
         "run the linter", replace=True
@@ -135,17 +148,18 @@ PHRASINGS = {
     Simple.FLEET: """status | Status? | who needs me | list all agents | list agents | what's running
         how is everyone doing
         what are my agents doing | is anyone waiting for me | check on all the agents | who's waiting | fleet status
-        show me the fleet | does anything need my attention | which agents are running | what's going on""",
+        show me the fleet | does anything need my attention | which agents are running | what's going on
+        are they all done yet? | is anything blocked on me | give me a rundown of all the agents""",
     Simple.MORE: "more | next page | tell me more | go on | Next.",
     Simple.BACK: "back | go back | previous page",
     Simple.AGAIN: "again | say that again | repeat that",
-    Simple.HELP: "help | what can I say?",
+    Simple.HELP: "help | what can I say? | what kind of things can I say | remind me what the commands are",
     Simple.QUIET: "quiet | be quiet | mute alerts | do not disturb | stop alerts",
     Simple.UNQUIET: "unquiet | unmute | alerts on | turn alerts back on | quiet off",
     Simple.YES: "yes | Yeah. | yes please | okay | go ahead | sure",
     Simple.NO: "no | Nope. | no thanks | no, no | yeah, no",
     Simple.CONFIRM: "confirm | Confirmed. | send it | yes, send it | do it",
-    Simple.CANCEL: "cancel | never mind | no, cancel that | don't send it | forget it | stop",
+    Simple.CANCEL: "cancel | never mind | no, cancel that | don't send it | forget it | stop | cancel that one",
     Simple.LATER: "later | not now | remind me later",
     StartSession("meeting"): "start meeting | Start meeting mode. | begin a meeting",
     StartSession("rehearsal"): "start rehearsal | start a practice session",
@@ -187,7 +201,10 @@ NOT_COMMANDS = """what is the retry limit | how is the session cookie signed | c
     what does the yams agent use for logging | the second one | https | pnpm | PostgreSQL or SQLite | 42 | strengths
     où est la limite de tentatives | Wie spät ist es? | где настройки таймаута | 重试次数是多少
     forbid yams to push | approveyams | message yamster hello | message yamsbuild | not yams getting on
-    hoe laat is het eigenlijk"""
+    hoe laat is het eigenlijk | how does yams handle errors? | where is the yams status defined? | yams is busy
+    what errors can yams raise? | what is waiting in the yams queue? | is yams waiting for glasses?
+    you can't approve that | great, don't stop yams | don't ping me when yams is done | give yams a minute
+    would you mind not stopping yams? | remember when we shipped on a Friday? | hi-yams, push | looks good"""
 
 
 def phrasings(block):

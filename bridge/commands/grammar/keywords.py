@@ -1,0 +1,83 @@
+"""The last resort, for wordings that no phrase lists: which words were said, in whatever order.
+
+Only commands that read are guessed like this. The words must be those of talk about agents, so that a question
+about the code, or a reply to an agent, stays free words.
+"""
+
+from bridge.commands.grammar.mentions import Latitude, Mention, mentions
+from bridge.commands.grammar.roster import Directory
+from bridge.commands.grammar.words import AUXILIARIES, FUNCTION_WORDS, NEGATIONS, QUESTION_WORDS, Utterance, word_set
+from bridge.commands.model import Check, Simple, Topic, Watch
+
+_MAX_WORDS = 16
+_MAX_STRAY_WORDS = 2
+
+_ASKS = (AUXILIARIES - {"s"} | QUESTION_WORDS) | word_set(
+    "whyd howd whatd whos wheres any anything anyone anybody show give read red see hear look take get fill remind"
+)
+# Said of a worker and hardly ever of code, so a few other words may stand beside these.
+_TELLING = word_set(
+    """doing going getting coming moving taking finished wrapped busy idle stuck stalled hung frozen alive waiting
+    progress headway news heard along nearly almost said saying replied responded wrote crashed died killed"""
+)
+_REPLY = word_set(
+    "say says said saying reply replied response respond responded answer answered wrote written message back"
+)
+_ERROR = word_set(
+    """error errors errored fail fails failed failing failure crash crashes crashed die dies died killed wrong broke
+    broken blow blew complain complaining unhappy problem problems issue issues trouble exception traceback"""
+)
+_WORK = (_TELLING - _REPLY - _ERROR) | word_set(
+    """done finish finishes wrap wraps through ready complete completes completed running working blocked hanging
+    need needs want wants status state update updates latest rundown overview summary recap look looking peek check
+    happening happened far anywhere stand stands close up fill attention input approval"""
+)
+_EVERYONE = word_set("agents jobs sessions fleet everything everyone everybody anyone anybody anything who whos they")
+_NOTIFY = word_set("ping notify alert buzz nudge poke holler shout know tell heads")
+_WHEN = word_set("when whenever once soon moment second minute")
+_HELP = word_set("commands say voice list available")
+_PADDING = (FUNCTION_WORDS - NEGATIONS | _ASKS) | word_set(
+    """okay ok hey oh well alright let lets tell know id wonder wondering curious quick quickly little bit real really
+    actually exactly currently right moment today lately ever come came go make made making hit run got gotten end
+    last new kind sort sense idea much longer thing thanks"""
+)
+# "How does api retry?" and "what is waiting in api?" ask about the code that an agent is named after.
+_ABOUT_CODE = word_set("does do can should in for of")
+
+
+def guess(utterance: Utterance, starts: list[int], agents: Directory) -> Check | Watch | Simple | None:
+    """`starts` are the places where the sentence may begin, after its openers."""
+    words = set(utterance.span(0, len(utterance)))
+    if len(utterance) > _MAX_WORDS or words & NEGATIONS:
+        return None
+    asks = utterance.text.rstrip().endswith("?") or any(utterance.word(at) in _ASKS for at in starts)
+    named = _named_agents(utterance, agents)
+    if not named:
+        return _about_nobody(words) if asks else None
+    mention = max(named, key=lambda each: (each.fit, each.end - each.start))
+    if any(each.end <= mention.start or each.start >= mention.end for each in named):
+        return None
+    before = utterance.span(max(starts), mention.start)
+    words = {*utterance.span(0, mention.start), *utterance.span(mention.end, len(utterance))}
+    stray = words - _PADDING - _WORK - _REPLY - _ERROR - _NOTIFY - _WHEN
+    if stray and (len(stray) > _MAX_STRAY_WORDS or not words & _TELLING or _ABOUT_CODE.intersection(before)):
+        return None
+    if "me" in words and "did" not in words and words & _NOTIFY and words & _WHEN:
+        return Watch(mention.named)
+    for cues, topic in ((_ERROR, Topic.ERROR), (_REPLY, Topic.REPLY), (_WORK, Topic.SUMMARY)):
+        if asks and words & cues:
+            return Check(mention.named, topic)
+    return None
+
+
+def _named_agents(utterance: Utterance, agents: Directory) -> list[Mention]:
+    found = (mention for at in range(len(utterance)) for mention in mentions(utterance, at, agents))
+    return [mention for mention in found if mention.latitude is Latitude.NAME and mention.named.labels]
+
+
+def _about_nobody(words: set[str]) -> Simple | None:
+    if words & _EVERYONE and words & (_WORK | _ERROR) and words <= _PADDING | _EVERYONE | _WORK | _ERROR:
+        return Simple.FLEET
+    if ("commands" in words or {"can", "i", "say"} <= words) and words <= _PADDING | _HELP:
+        return Simple.HELP
+    return None
