@@ -4,20 +4,25 @@ import re
 from dataclasses import dataclass
 
 from agents.reading.questions import CODE_BLOCK, SENTENCE_END, closing_question
-from bridge.hud.salience import NEWS, salience
+from bridge.hud.salience import DETAIL, NEWS, salience
 from sanitize import CARD_CHARS, clip, paginate, plain, prose
 
+# Markdown runs the lines of a checklist together.
+_CHECKLIST_ITEM = re.compile(r"^(?=[✅❌⚠✓✔✗✘])", re.MULTILINE)
 _NUMBERED = re.compile(r"\d{1,3}[.)] ")
 _CODE = re.compile(r"[{};]$|^(?:\d+ )?(?:def|class|return|import|const|function|\$) | = |^\W*$")
 _PLEASANTRY = re.compile(
     r"""(?:perfect|great|excellent|sure|okay|ok|alright|got\ it|good\ \w+|you're\ (?:absolutely\ )?right)\W*$
     | let\ me\ know | if\ so\b | feel\ free | hope\ th | happy\ to
+    | (?:ok(?:ay)?,\ )?(?:i\ will|i'll|let\ me)\ (?:now\ )?(?:analy[sz]e|examine|investigate|look|start\ by)\b
+      (?!.*\bbut\b)
     | here(?:'s|\ is|\ are)\ (?:.*:$|(?:what|where|how)\b[^:,]*$) | let\ me\ (?:explain|walk|summari|break)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CONCLUSION = re.compile(
     r"""(?:bottom\ line | tl;?dr | in\ (?:short|summary|conclusion) | summary | conclusion | verdict | overall | result
-    | (?:the\ )?(?:root\ cause|short\ answer|upshot) | (?:my\ )?recommendation | i(?:'d|\ would)?\ recommend)\b""",
+    | (?:the\ )?(?:root\ cause|short\ answer|upshot|takeaway) | (?:my\ )?recommendation
+    | i(?:'d|\ would)?\ (?:recommend|lean|go\ with))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 # The sentence that settles an investigation, wherever in it the words fall.
@@ -38,13 +43,13 @@ _CAVEAT = re.compile(
     | side\ effect|breaking\ change|data\ loss|worth\ (?:noting|flagging|knowing)|(?:to|should)\ flag
     | by\ (?:mistake|accident)|accidentally)\b
     | ^(?:note(?:\ that|:)|warning|important|caution|careful|beware|however|that\ said|but)(?!\w)
-    | ^one\ (?:thing|problem|issue|concern|risk)\b""",
+    | ^limitations?\b | ^one\ (?:thing|problem|issue|concern|risk)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _FAILURE = re.compile(
     r"""\b(?:fail(?:s|ed|ing|ures?)? | crash(?:es|ed)? | broken? | blocked | timed\ out | denied | rejected | aborted
     | stuck | (?:was|got)\ killed
-    | unable\ to | rolled\ (?:it\ )?back | out\ of\ memory | diverged | regress\w+ | untested
+    | unable\ to | rolled\ (?:it\ )?back | out\ of\ memory | diverged | regress\w+ | untested | not\ run(?=[:)])
     | (?:not|neither\ is|none\ is|none\ are)\ fixed | (?:still|now|is|are)\ red
     | (?:still|now)\ (?:get|see|throw|raise|return|report)s?\ .{0,40}(?:error|exception|5\d\d)s?
     | (?:could|can|did|does|do|was|were|is|are|have|wo)(?:n't|'t|\ ?not)\ (?:yet\ )?(?:be\ |been\ )?
@@ -126,7 +131,7 @@ def reports_failure(reply: str) -> bool:
 def _sentences(reply: str) -> list[_Sentence]:
     sentences: list[_Sentence] = []
     heading = ""
-    lines = prose(CODE_BLOCK.sub("", reply)).split("\n")
+    lines = prose(_CHECKLIST_ITEM.sub("\n", CODE_BLOCK.sub("", reply))).split("\n")
     for place, line in enumerate(lines):
         number = _NUMBERED.match(line)
         parts = SENTENCE_END.split(line[number.end() :] if number else line)
@@ -179,7 +184,7 @@ def _by_importance(sentences: list[_Sentence], *, asks: bool) -> list[tuple[int,
     if len(sentences) <= 4:  # Few enough that none is a mere detail.
         rest += [*unlisted[-1:], *everything]
     elif not conclusions and not failures:
-        rest += notable[:2] if opening else unlisted[-1:]
+        rest += [index for index in notable[:2] if scores[index] >= DETAIL] if opening else unlisted[-1:]
     essential = [*failures[:1], *requests[-1:], *conclusions[-1:], *caveats[:1]]
     if not (essential or asks):
         essential = news[:1]

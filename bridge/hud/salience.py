@@ -18,7 +18,10 @@ _SIGNS = [
         # It gives a cause or a consequence.
         (2, r",\ (?:so|since|which)\b|\b(?:because|due\ to|means|introduced|caus\w+|explains?)\b"),
         # It judges.
-        (3, r"\b(?:best|better|worst|recommend\w*|suggest|should|i'd|go\ with|safest|simplest|fastest|cheapest)\b"),
+        (
+            3,
+            r"\b(?:best|better|worst|wins|recommend\w*|suggest|should|i'd|go\ with|safest|simplest|fastest|cheapest)\b",
+        ),
         # It reports a discovery, or asks.
         (4, r"\b(?:noticed|discovered|spotted|reali[sz]ed|i\ found|ended\ up|assum(?:ed|ing))\b|\?$"),
         (1, r"\byour?\b"),
@@ -31,6 +34,8 @@ _SIGNS = [
 ]
 # One strong sign and a weak one, or two fair ones.
 NEWS = 4
+# Below this a sentence has only its place to speak for it, and is not worth the glance.
+DETAIL = 2
 _LEAD_WORDS = 9
 
 

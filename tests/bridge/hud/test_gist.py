@@ -24,6 +24,30 @@ def test_what_matters_in_a_long_reply_is_on_page_one_and_all_of_it_follows(name)
     assert " ".join(rest).split() == prose(reply).split()
 
 
+WORK = "\n\n".join(f"Module {name} was read through with some care and then tidied." for name in "abcdef")
+
+
+@pytest.mark.parametrize(
+    ("ending", "words"),
+    [
+        ("### Takeaway\nThe model overfits after one epoch.", "overfits"),
+        ("I lean towards Postgres.\n\nWhich should I build?", "towards Postgres"),
+        ("## Limitation\n\nThe limit is per process.", "per process"),
+        ("- `pnpm test` (not run: the sandbox is offline)", "sandbox is offline"),
+        (
+            "✅ Focus ring\n✅ Labels on " + "every icon, " * 25 + "\n❌ Tab escapes the modal\n✅ Contrast",
+            "Tab escapes",
+        ),
+    ],
+)
+def test_a_verdict_or_a_gap_after_the_account_of_the_work_is_on_page_one(ending, words):
+    assert words in reply_pages("yams", f"{WORK}\n\n{ending}")[0]
+
+
+def test_an_announcement_of_work_that_is_now_done_is_left_off_page_one():
+    assert "analyze" not in reply_pages("yams", f"Okay, I will analyze the build failure. {WORK}")[0]
+
+
 def test_a_short_reply_is_one_page():
     assert reply_pages("yams", "Fixed. All **14** tests pass.") == ["yams: Fixed. All 14 tests pass."]
 
