@@ -6,7 +6,7 @@ from collections.abc import Callable
 from agents.console import Console, shows, text_on
 from agents.events import DialogGone, FleetError
 from agents.input_rules import fault_in_text
-from agents.model import Agent, Dialog, DialogKind, Option
+from agents.model import Agent, Dialog, DialogKind, Listener, Option
 from agents.pane import Sight
 from agents.reading.job import PLAIN
 from agents.settling import letters
@@ -17,6 +17,8 @@ MOST_KEYS = 24
 DEAF_S = 0.35
 # A job that takes a single key has moved on by then, and gets no Enter.
 SINGLE_KEY_S = 0.15
+# A program that waits for a line has taken it by then, even on a loaded machine.
+LINE_TAKEN_S = 0.3
 # Time for a CLI to show that the first key was enough after all.
 SECOND_INTERRUPT_S = 0.4
 
@@ -36,7 +38,10 @@ def answer(console: Console, dialog_id: str, option_id: str) -> Agent:
     for _ in range(MOST_KEYS):
         chosen = option(dialog)
         console.press(sight, chosen.keys[0])
+        listener = sight.frame.screen.listener
         if len(chosen.keys) == 1:
+            if listener is Listener.PERHAPS:
+                _take_back_if_unread(console, sight)
             if dialog.multi_select and option_id.isdigit():
                 see_option_change(chosen)
             else:
@@ -45,7 +50,8 @@ def answer(console: Console, dialog_id: str, option_id: str) -> Agent:
         if dialog.kind is DialogKind.YES_NO:
             time.sleep(SINGLE_KEY_S)
         sight = see_option_change(chosen)
-        if sight.agent.dialog_id != dialog_id or not sight.reading.dialog:
+        had_its_key = listener is Listener.KEYS and sight.frame.screen.listener is not Listener.KEYS
+        if had_its_key or sight.agent.dialog_id != dialog_id or not sight.reading.dialog:
             break
         dialog = sight.reading.dialog
     else:
@@ -123,6 +129,12 @@ def _free_the_keyboard(console: Console, dialog_id: str) -> tuple[Sight, Dialog]
     if not console.watch(lambda later: not shows(later, not_listening)):
         raise FleetError("its dialog takes no keys while someone is typing")
     return _at_dialog(console, dialog_id)
+
+
+def _take_back_if_unread(console: Console, sight: Sight) -> None:
+    time.sleep(LINE_TAKEN_S)
+    if console.host.machine.keyboard("discard", sight.frame.terminal):
+        raise FleetError("nothing read the answer, so it was taken back")
 
 
 def _reach_text_field(console: Console, dialog_id: str) -> Sight:

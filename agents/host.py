@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from agents.events import Change, FleetError
 from agents.interpreter import Interpreter
-from agents.machines import RemoteMachine, ThisMachine
+from agents.machines import Machine, RemoteMachine, ThisMachine
 from agents.model import Agent, Target
 from agents.naming import label_panes, name_panes
 from agents.pane import Pane, Sight
@@ -33,7 +33,8 @@ class Host:
         self.spec = spec
         self.runner = Runner(spec)
         self.tmux = Tmux(spec, self.runner)
-        self.interpreter = Interpreter(RemoteMachine(self.runner) if spec.ssh else ThisMachine(), rulebook)
+        self.machine: Machine = RemoteMachine(self.runner) if spec.ssh else ThisMachine()
+        self.interpreter = Interpreter(self.machine, rulebook)
         self.problem = "not reached yet" if spec.ssh else ""
         self.changed = threading.Condition()
         """Guards the memory, and is notified whenever it changes."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from agents.claude_files import ClaudeFiles, Status
 from agents.machines import Machine
-from agents.model import Agent, Reading, Screen, State, Target
+from agents.model import Agent, Listener, Reading, Screen, State, Target
 from agents.processes import Processes
 from agents.reading import Rulebook, read_screen
 from agents.reading.job import PLAIN
@@ -51,11 +51,10 @@ class Interpreter:
         if agent := self._wrapped_agent(frame, seen_at):
             frame = replace(frame, screen=replace(frame.screen, command=agent))
         reading = self._read(replace(frame.screen, history=""))
-        if _hinges_on_a_reader(frame, reading):
-            awaits_keys = self._machine.awaits_keys(frame.terminal)
-            frame = replace(frame, screen=replace(frame.screen, awaits_keys=awaits_keys))
+        if _hinges_on_a_listener(frame, reading) and (found := self._machine.keyboard("listener", frame.terminal)):
+            frame = replace(frame, screen=replace(frame.screen, listener=Listener(found)))
             reading = self._read(replace(frame.screen, history=""))
-            if awaits_keys is False:
+            if frame.screen.listener is Listener.NOBODY:
                 return Interpretation(frame, reading, overruled=True)
         if reading.state is State.EXITED:
             self._saved.forget(frame.target)
@@ -104,7 +103,7 @@ class Interpreter:
             return Reading(PLAIN, State.UNKNOWN, ("its screen could not be read",))
 
 
-def _hinges_on_a_reader(frame: Frame, reading: Reading) -> bool:
+def _hinges_on_a_listener(frame: Frame, reading: Reading) -> bool:
     """Anything can print a prompt. Keys that nothing reads would wait in the terminal for the shell."""
     if reading.dialog:
         return frame.screen.command != reading.cli

@@ -1,31 +1,47 @@
 """Whether any program is waiting for a terminal's keys. Standard library only: other hosts run this very file."""
 
+import fcntl
 import os
 import sys
 import termios
 
 
-def awaits_keys(terminal: str) -> "bool | None":
-    """None where the system does not tell. No key is taken and no setting changes."""
+def listener(descriptor: int) -> str:
+    """The value of a `Listener`. No key is taken and no setting changes."""
+    if not termios.tcgetattr(descriptor)[3] & termios.ICANON:
+        return "keys"
+    if _holds_unread_keys(descriptor):
+        return "nobody"
+    if sys.platform != "linux":
+        return "perhaps"
     try:
-        descriptor = os.open(terminal, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
-    except OSError:
-        return None
-    try:
-        if not termios.tcgetattr(descriptor)[3] & termios.ICANON:
-            return True  # A program has asked for each key as it comes.
-        if sys.platform != "linux":
-            return None
         # Linux lets one reader wait at a time, and turns a second away even if it asks for nothing.
         os.read(descriptor, 0)
     except BlockingIOError:
-        return True
+        return "line"
+    return "nobody"
+
+
+def discard(descriptor: int) -> str:
+    """Throw away what no program has read, which the next prompt or the shell would otherwise get."""
+    if not _holds_unread_keys(descriptor):
+        return ""
+    termios.tcflush(descriptor, termios.TCIFLUSH)
+    return "discarded"
+
+
+def _holds_unread_keys(descriptor: int) -> bool:
+    return any(fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4)))
+
+
+def run(action: str, terminal: str) -> str:
+    """What `listener` or `discard` returns; empty if the terminal cannot be reached."""
+    try:
+        with os.fdopen(os.open(terminal, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY), "rb", buffering=0) as file:
+            return {"listener": listener, "discard": discard}[action](file.fileno())
     except (OSError, termios.error):
-        return None
-    finally:
-        os.close(descriptor)
-    return False
+        return ""
 
 
 if __name__ == "__main__":
-    sys.stdout.write(str(awaits_keys(sys.argv[1])))
+    sys.stdout.write(run(*sys.argv[1:]))

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 import psutil
 
@@ -38,8 +38,8 @@ class Machine(Protocol):
     def select(self, database: str, query: str, argument: str) -> list[str]:
         """One column of text from an SQLite file; nothing if it cannot be read."""
 
-    def awaits_keys(self, terminal: str) -> bool | None:
-        """Whether a program is reading this terminal; None if that cannot be told."""
+    def keyboard(self, action: Literal["listener", "discard"], terminal: str) -> str:
+        """What that function of `agents.keyboard` returns; empty if it could not be run."""
 
 
 class ThisMachine:
@@ -84,8 +84,8 @@ class ThisMachine:
             return [text for (text,) in connection.execute(query, (argument,)) if isinstance(text, str)]
         return []
 
-    def awaits_keys(self, terminal: str) -> bool | None:
-        return keyboard.awaits_keys(terminal)
+    def keyboard(self, action: str, terminal: str) -> str:
+        return keyboard.run(action, terminal)
 
 
 class RemoteMachine:
@@ -123,9 +123,10 @@ class RemoteMachine:
     def select(self, database: str, query: str, argument: str) -> list[str]:
         return []  # A database in use cannot be read over the link.
 
-    def awaits_keys(self, terminal: str) -> bool | None:
-        answer = self._run(["python3", "-IS", "-", terminal], inspect.getsource(keyboard)).stdout
-        return {"True": True, "False": False}.get(answer)
+    def keyboard(self, action: str, terminal: str) -> str:
+        # A login script may print a greeting first.
+        printed = self._run(["python3", "-IS", "-", action, terminal], inspect.getsource(keyboard)).stdout
+        return printed.rpartition("\n")[2]
 
 
 def _by_parent(pairs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:

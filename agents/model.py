@@ -14,6 +14,18 @@ class State(StrEnum):
     UNKNOWN = "unknown"
 
 
+class Listener(StrEnum):
+    """Who reads a pane's terminal."""
+
+    KEYS = "keys"
+    """A program that takes each key as it comes, as every agent CLI does."""
+    LINE = "line"
+    """A program that waits for a whole line."""
+    PERHAPS = "perhaps"
+    """`LINE` or `NOBODY`, on a system that does not tell which."""
+    NOBODY = "nobody"
+
+
 @dataclass(frozen=True)
 class Screen:
     """One capture of a pane."""
@@ -31,8 +43,8 @@ class Screen:
     """Scrollback above the visible rows, where it was asked for."""
     dead: bool = False
     """The pane's process has ended and tmux keeps the pane."""
-    awaits_keys: bool | None = None
-    """Whether a program is reading the keyboard; None where that was not asked, or cannot be told."""
+    listener: Listener | None = None
+    """None where the terminal was not asked, or could not be."""
 
 
 class DialogKind(StrEnum):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from agents.model import Dialog, DialogKind, Option, Reading, Screen, State
+from agents.model import Dialog, DialogKind, Listener, Option, Reading, Screen, State
 from agents.reading.failures import cause_of, has_diverged, is_success, last_failure, totals_of_tests
 from agents.reading.progress import is_progress, tidy_progress, without_log_prefix
 from agents.reading.questions import job_asks, yes_no
@@ -53,7 +53,7 @@ def read_job(screen: Screen, session: Session) -> Reading:
     if lines and session.on_last_line and PAGER.fullmatch(lines[-1]):
         return replace(reading, why=("a pager is open",))
     if lines and (yes_no(lines[-1]) or (session.on_last_line and _wants_text(screen, lines[-1]))):
-        return _asking(reading, session, deaf=screen.awaits_keys is False)
+        return _asking(reading, session, deaf=screen.listener is Listener.NOBODY)
     if (not screen.command and not any(map(is_progress, lines[-3:]))) or (screen.command in SHELLS and not lines):
         return replace(reading, why=("nothing says what runs here",))
     return _running(replace(reading, state=State.WORKING, why=(f"{screen.command or 'a job'} is running",)), session)
@@ -79,7 +79,8 @@ def _own_output(lines: list[str]) -> list[str]:
 
 
 def _wants_text(screen: Screen, line: str) -> bool:
-    return job_asks(line) or (bool(screen.awaits_keys) and line.endswith((":", "?")) and not is_progress(line))
+    is_read = screen.listener in (Listener.KEYS, Listener.LINE)
+    return job_asks(line) or (is_read and line.endswith((":", "?")) and not is_progress(line))
 
 
 def _running(reading: Reading, session: Session) -> Reading:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from agents.model import Reading, Screen, State
+from agents.model import Listener, Reading, Screen, State
 from agents.reading.agent import Layout, lay_out, read_agent
 from agents.reading.job import PLAIN, read_job
 from agents.reading.rows import Row, last_filled, parse_rows, text_of
@@ -39,7 +39,7 @@ def _read_by_layout(screen: Screen, rows: list[Row], layout: Layout) -> Reading:
     titled = bool(identity.title.search(screen.title))
     if identity.hosts.fullmatch(command) or _REMOTES.fullmatch(command):
         vouched = name != GENERAL and (titled or _is_interactive(screen, rows, layout))
-        return reading if vouched and screen.awaits_keys is not False else _hands_off(reading)
+        return reading if vouched and screen.listener in (None, Listener.KEYS) else _hands_off(reading)
     if titled:
         return _hands_off(reading)
     if name == GENERAL:

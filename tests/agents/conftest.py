@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from tests.support.fake_agent import FakeAgent
@@ -13,6 +15,11 @@ def yams(tmux):
 def fleet(tmux, yams):
     with WatchedFleet(tmux) as running:
         yield running
+
+
+@pytest.fixture
+def not_linux(monkeypatch):
+    monkeypatch.setattr("agents.keyboard.sys", SimpleNamespace(platform="darwin"))
 
 
 @pytest.fixture

@@ -79,10 +79,7 @@ def test_a_job_that_takes_a_single_key_gets_no_enter_for_its_next_prompt(fleet, 
     assert "deployed" not in tmux.capture(pane)
 
 
-only_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a terminal is being read")
-
-
-@only_linux
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a terminal is being read")
 def test_a_prompt_that_nothing_reads_gets_no_keys(fleet, tmux):
     pane = tmux.window("job", "printf 'Continue? [y/N] '; until [ -e go ]; do sleep 0.1; done; read; cat")
     agent = fleet.sees(pane, lambda reading: reading.dialog)
@@ -93,8 +90,22 @@ def test_a_prompt_that_nothing_reads_gets_no_keys(fleet, tmux):
     fleet.at_dialog(pane)
 
 
-@only_linux
-def test_no_enter_is_left_behind_for_a_prompt_that_comes_later(fleet, tmux):
+def test_off_linux_an_answer_that_nothing_reads_is_taken_back(not_linux, fleet, tmux):
+    job = "printf 'Continue? [y/N] '; until [ -e go ]; do sleep 0.1; done; read -p 'Deploy? [y/N] '; echo got $REPLY"
+    pane = tmux.window("job", job + "; cat")
+    agent = fleet.at_dialog(pane)
+    with pytest.raises(FleetError, match="taken back"):
+        fleet.answer(agent.target, agent.dialog_id, "approve")
+    (tmux.home / "go").touch()
+    agent = fleet.sees(pane, lambda reading: reading.dialog and "Deploy" in reading.dialog.prompt)
+    fleet.answer(agent.target, agent.dialog_id, "deny")
+    wait_for(lambda: "got n" in tmux.capture(pane))
+
+
+@pytest.mark.parametrize("linux", [True, False])
+def test_no_enter_is_left_behind_for_a_prompt_that_comes_later(fleet, tmux, linux, request):
+    if not linux:
+        request.getfixturevalue("not_linux")
     job = "read -n1 -p 'Build? [y/N] '; until [ -e go ]; do sleep 0.1; done; echo; read -p 'Deploy? [Y/n] '; echo went"
     (tmux.home / "job.sh").write_text(job + "; cat")
     pane = tmux.window("job", "bash job.sh")

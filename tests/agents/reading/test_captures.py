@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agents.model import State
+from agents.model import Listener, State
 from tests.support.screens import capture, drawn, own_screens, read
 
 ALL = list(own_screens())
@@ -54,6 +54,12 @@ def test_another_program_showing_an_agents_screen_is_never_typed_into(command):
 def test_a_job_that_only_prints_an_agents_screen_is_never_typed_into(command):
     readings = {name: read(drawn(capture(name).ansi, command, width=capture(name).width)) for name in LIVE_AGENTS}
     assert [name for name, one in readings.items() if one.has_input_box or (one.dialog and one.dialog.options)] == []
+
+
+@pytest.mark.parametrize("listener", [Listener.LINE, Listener.PERHAPS, Listener.NOBODY])
+def test_an_agents_dialog_over_a_terminal_that_gathers_lines_is_a_copy(listener):
+    assert read("gemini-needs_approval-02", listener=Listener.KEYS).dialog.options
+    assert not read("gemini-needs_approval-02", listener=listener).dialog.options
 
 
 def test_a_shell_under_an_agents_screen_means_that_it_exited():

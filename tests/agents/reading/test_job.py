@@ -2,7 +2,7 @@
 
 import pytest
 
-from agents.model import State
+from agents.model import Listener, State
 from tests.support.screens import drawn, read
 
 PROMPT = "dev@devbox:~/lab$ "
@@ -115,8 +115,8 @@ def test_a_running_job_is_not_blamed_for_the_one_before_it(prompt):
 
 
 def test_a_line_that_ends_in_a_colon_asks_only_if_the_keyboard_is_read():
-    assert running("Project name: ", awaits_keys=True).state is State.NEEDS_ANSWER
-    assert running("Downloading: ", awaits_keys=False).state is State.WORKING
+    assert running("Project name: ", listener=Listener.LINE).state is State.NEEDS_ANSWER
+    assert running("Downloading: ", listener=Listener.NOBODY).state is State.WORKING
 
 
 def test_looking_at_a_log_is_no_failure():
