@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from bridge.evidence.chunks import Chunk
 from bridge.evidence.syntax import Definition, Kind
@@ -60,6 +60,22 @@ class Entry:
     vector: bytes | None
 
 
+class Row(NamedTuple):
+    """A chunk, ready to be stored."""
+
+    place: str
+    names: str
+    body: str
+    shape: str
+    text: str
+    symbols: list[tuple[str, str, int]]
+
+
+def rows_of(file: File, chunks: Iterable[Chunk]) -> tuple[Row, ...]:
+    place = terms(f"{file.project} {PurePath(file.cite).with_suffix('')}")
+    return tuple(_row(place, chunk) for chunk in chunks)
+
+
 class Index:
     """Writing, surveying and answering each have a connection, so that a question never waits for the others."""
 
@@ -108,25 +124,17 @@ class Index:
         with self._write_lock, self._writer:
             yield
 
-    def put(self, file: File, chunks: Iterable[Chunk]) -> list[int]:
+    def put(self, file: File, rows: Iterable[Row]) -> list[int]:
         """Replace a file's chunks, and return the ids of the old ones."""
         run = self._writer.execute
         old = self.remove(file.path)
-        row = (file.path, file.cite, file.project, file.stamp, file.digest)
-        file_id = run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
-        place = terms(f"{file.project} {PurePath(file.cite).with_suffix('')}")
-        for chunk in chunks:
-            names = terms(" ".join(dict.fromkeys((*chunk.scope, *(each.name for each in chunk.defines)))))
-            columns = (place, names, terms(chunk.text))
-            defines = [(each.name, each.kind, each.depth) for each in chunk.defines]
-            shape = json.dumps([chunk.line_start, chunk.scope, defines, chunk.in_docstring, chunk.page])
-            values = (file_id, *columns, shape, chunk.text)
-            chunk_id = run("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
-            run("INSERT INTO search (rowid, place, names, body) VALUES (?, ?, ?, ?)", (chunk_id, *columns))
-            for each in chunk.defines:
-                if each.kind is not Kind.SECTION:
-                    symbol = (chunk_id, symbol_key(each.name), each.name, each.depth + (each.kind is not Kind.TYPE))
-                    run("INSERT OR IGNORE INTO symbols VALUES (?, ?, ?, ?)", symbol)
+        values = (file.path, file.cite, file.project, file.stamp, file.digest)
+        file_id = run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
+        for *columns, symbols in rows:
+            chunk_id = run("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)", (file_id, *columns)).lastrowid
+            run("INSERT INTO search (rowid, place, names, body) VALUES (?, ?, ?, ?)", (chunk_id, *columns[:3]))
+            for symbol in symbols:
+                run("INSERT OR IGNORE INTO symbols VALUES (?, ?, ?, ?)", (chunk_id, *symbol))
         return old
 
     def restamp(self, file: File) -> bool:
@@ -253,6 +261,18 @@ def is_damage(error: sqlite3.Error) -> bool:
     """Whether the index itself is at fault, and not, say, a full disk."""
     primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return primary_code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "no such table" in str(error)
+
+
+def _row(place: str, chunk: Chunk) -> Row:
+    names = terms(" ".join(dict.fromkeys((*chunk.scope, *(each.name for each in chunk.defines)))))
+    defines = [(each.name, each.kind, each.depth) for each in chunk.defines]
+    shape = json.dumps([chunk.line_start, chunk.scope, defines, chunk.in_docstring, chunk.page])
+    symbols = [
+        (symbol_key(name), name, depth + (kind is not Kind.TYPE))
+        for name, kind, depth in defines
+        if kind is not Kind.SECTION
+    ]
+    return Row(place, names, terms(chunk.text), shape, chunk.text, symbols)
 
 
 def _chunk(shape: str, text: str) -> Chunk:

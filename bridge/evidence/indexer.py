@@ -1,20 +1,20 @@
 """Keeping the index equal to the files under the roots."""
 
-import os
-import time
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from contextlib import closing
 from pathlib import Path
 
 from bridge.evidence import sources
-from bridge.evidence.chunks import cut
-from bridge.evidence.index import File, Index
+from bridge.evidence.extraction import Extract, extract, stamp_of
+from bridge.evidence.extractors import Batch, extract_in_parallel
+from bridge.evidence.index import Index
 from bridge.evidence.sources import Role
 from bridge.evidence.vectors import Sieve
-from sanitize import redact
 
-# How long one transaction runs, and so how long speech or a question can wait for a pause.
-_BATCH_S = 0.04
+# One transaction, and so about as long as speech or a question waits for a pause: some 40 ms.
+_BATCH_FILES = 24
+# Fewer are done before other processes would have started.
+_PARALLEL_FILES = 500
 # While files wait to be indexed, a question may spend this long finding the ones that it needs, and index this many.
 _GREP_S = 0.5
 # Rather than be told that there is nothing, the wearer waits this long. It reads about 100,000 files.
@@ -26,11 +26,12 @@ _VECTOR_PAGE = 5000
 class Indexer:
     def __init__(self, roots: Sequence[Path], index: Index) -> None:
         # Innermost first, so that a file under two roots belongs to the nearer.
-        self._roots = sorted({root.resolve() for root in roots}, key=lambda root: (-len(root.parts), root))
+        ordered = sorted({root.resolve() for root in roots}, key=lambda root: (-len(root.parts), root))
+        # Paths are strings here, since pathlib is several times slower, for every file.
+        self._roots = {f"{str(root).rstrip('/')}/": root for root in ordered}
         self._index = index
         self._waiting: dict[str, None] = {}
         self._stamps: dict[str, int] = {}
-        self._project_of = lru_cache(maxsize=256)(_project_of)
         self.sieve = Sieve()
         self.changes = 0
         """Grows whenever the indexed text changes."""
@@ -48,27 +49,25 @@ class Indexer:
         """Forget files that are gone or now ignored, and queue those that are new or changed."""
         gone = set(self._stamps)
         changed = {}
-        for root in self._roots:
-            prefix = os.path.join(root, "")  # noqa: PTH118 (pathlib is several times slower, for every file)
+        for prefix, root in self._roots.items():
             for cite in sources.list_files(root) if root.is_dir() else ():
                 path = prefix + cite
                 gone.discard(path)
                 known = self._stamps.get(path)
-                if sources.may_read(cite) if known is None else known != _stamp(path):
+                if sources.may_read(cite) if known is None else known != stamp_of(path):
                     changed[path] = sources.role_of(cite) is not Role.MAIN, cite.count("/")
-        with self._index.writing():
-            self._forget(gone)
-            self._waiting = dict.fromkeys(sorted(changed, key=changed.__getitem__))
+        self._store(map(Extract, gone))
+        self._waiting = dict.fromkeys(sorted(changed, key=changed.__getitem__))
 
     def catch_up(self, pause: Callable[[], bool]) -> None:
         """Index the queue, calling `pause` between batches until it returns false."""
-        queue = list(self._waiting)[::-1]
-        while queue and pause():
-            batch_end = time.monotonic() + _BATCH_S
-            with self._index.writing():
-                while queue and time.monotonic() < batch_end:
-                    if (path := queue.pop()) in self._waiting:
-                        self._update(path)
+        queue = list(self._waiting)
+        batches = (self._with_roots(queue[at : at + _BATCH_FILES]) for at in range(0, len(queue), _BATCH_FILES))
+        here = ([extract(*file) for file in batch] for batch in batches)
+        with closing(here if len(queue) < _PARALLEL_FILES else extract_in_parallel(batches)) as extracted:
+            while pause() and (batch := next(extracted, None)) is not None:
+                # A file that has left the queue meanwhile was read later than this, or forgotten.
+                self._store(each for each in batch if each.path in self._waiting)
 
     def hurry(self, fragments: Sequence[str], *, patient: bool = False) -> bool:
         """Index at once the queued files that ripgrep finds these word fragments in, and say if there were any."""
@@ -81,24 +80,21 @@ class Indexer:
         return bool(waiting)
 
     def update(self, paths: Iterable[str]) -> None:
-        with self._index.writing():
-            for path in paths:
-                self._update(path)
+        self._store(extract(path, root) if (root := self._root_of(path)) else Extract(path) for path in paths)
 
     def refresh(self, path: Path) -> None:
         """Bring one file up to date now, and erase what it used to say."""
         path = path.parent.resolve() / path.name
-        root = self._root_of(path)
+        root = self._root_of(str(path))
         if root is None:
             raise ValueError(f"{path} is not under an evidence root")
         cite = path.relative_to(root).as_posix()
         is_wanted = sources.may_read(cite) and cite in sources.list_files(root) if root.is_dir() else False
         is_new = is_wanted and str(path) not in self._stamps
-        with self._index.writing():
-            if is_wanted:
-                self._update(str(path))
-            else:
-                self._forget([str(path)])
+        if is_wanted:
+            self.update([str(path)])
+        else:
+            self._store([Extract(str(path))])
         if not is_new:
             self._index.scrub()
 
@@ -106,55 +102,21 @@ class Indexer:
         with self._index.writing():
             self.sieve.add([each for each in vectors if self._index.put_vector(*each)])
 
-    def _root_of(self, path: Path) -> Path | None:
-        return next((root for root in self._roots if path.is_relative_to(root)), None)
+    def _root_of(self, path: str) -> Path | None:
+        return next((root for prefix, root in self._roots.items() if path.startswith(prefix)), None)
 
-    def _forget(self, paths: Iterable[str]) -> None:
-        removed = []
-        for path in paths:
-            removed += self._index.remove(path)
-            self._stamps.pop(path, None)
-            self._waiting.pop(path, None)
-            self.changes += 1
-        self.sieve.drop(removed)
+    def _with_roots(self, paths: Iterable[str]) -> Batch:
+        return [(path, root) for path in paths if (root := self._root_of(path))]
 
-    def _update(self, name: str) -> None:
-        path = Path(name)
-        root = self._root_of(path)
-        # Taken before reading, so that an edit made meanwhile shows in the next sweep.
-        stamp = _stamp(name)
-        if root is None or stamp is None:
-            self._forget([name])
-            return
-        cite = path.relative_to(root).as_posix()
-        if sources.may_cite(cite):
-            self._store(path, root, cite, stamp)
-        self._stamps[name] = stamp
-        self._waiting.pop(name, None)
-
-    def _store(self, path: Path, root: Path, cite: str, stamp: int) -> None:
-        content = sources.read_bytes(path) or b""
-        file = File(str(path), cite, self._project_of(path.parent, root), stamp, sources.digest_of(content))
-        if not self._index.restamp(file):
-            form = sources.form_of(cite)
-            pages = sources.pages_of(cite, content).items()
-            chunks = [chunk for page, text in pages for chunk in cut(redact(text), form, page)]
-            self.sieve.drop(self._index.put(file, chunks))
-            self.changes += 1
-
-
-def _stamp(path: str) -> int | None:
-    try:
-        facts = os.lstat(path)
-    except OSError:
-        return None
-    # The change time catches an edit that keeps the size and restores the modification time.
-    return hash((facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
-
-
-def _project_of(folder: Path, root: Path) -> str:
-    """The repository's name where a root holds several; else the root's."""
-    repository = sources.repository_of(folder)
-    if repository and repository.is_relative_to(root):
-        return repository.name
-    return root.parent.name if root.name in ("src", "lib") else root.name
+    def _store(self, extracts: Iterable[Extract]) -> None:
+        removed: list[int] = []
+        with self._index.writing():
+            for each in extracts:
+                if not (each.file and self._index.restamp(each.file)):
+                    removed += self._index.put(each.file, each.rows) if each.file else self._index.remove(each.path)
+                    self.changes += 1
+                self._waiting.pop(each.path, None)
+                self._stamps.pop(each.path, None)
+                if each.stamp is not None:
+                    self._stamps[each.path] = each.stamp
+            self.sieve.drop(removed)

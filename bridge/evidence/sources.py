@@ -29,10 +29,11 @@ _GREP_BATCH = 1000
 _SHORT_FILE_BYTES = 500
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "site-packages", "venv", "bower_components")
+# These are searched in "/" and the path. Each way to match opens with "/" or ".", which halves the time.
 _SECRET = re.compile(
-    r"""(?:^|/)(?:
+    r"""/(?:
         \.(?!github/) | secrets?/[^/]*$ | id_(?:rsa|dsa|ecdsa|ed25519) | kubeconfig | htpasswd$ | shadow$ | token$
-      | (?:[^/]*[._-])?(?:secrets?|credentials?|creds|passwords?|passwd|api[_-]?keys?|service[_-]?account)
+      | (?=[^/]*+$)(?:[^/]*[._-])?(?:secrets?|credentials?|creds|passwords?|passwd|api[_-]?keys?|service[_-]?account)
         (?:(?:[._-][^/]*)?\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|xml|properties))?$
       | (?:secrets?\.py|passwords\.md|tokens?\.(?:json|txt))$
     ) | \.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|asc|ovpn|secret|tfvars|tfstate)(?:\.(?:bak|backup|json))?$
@@ -40,10 +41,10 @@ _SECRET = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NOT_WRITTEN_BY_HAND = re.compile(
-    r"""(?: [.-]lock(?:\.json|\.yaml|b)? | (?:^|/)(?:go\.sum|npm-shrinkwrap\.json|PKG-INFO) | \.min\.\w+ | \.egg-info/.*
-      | \.(?:map|svg|png|jpe?g|gif|ico|webp|woff2?|[ot]tf|mp[34]|wav|ogg|flac|mov|zip|t?gz|bz2|xz|zst|7z|tar|jar
-        |whl|class|py[cod]|s?o|a|dll|dylib|exe|bin|wasm|onnx|pt|safetensors|np[yz]|parquet|db|sqlite3?|db-wal|db-shm
-        |log|snap|ipynb)
+    r"""(?: \.lock(?:\.json|\.yaml|b)? | -lock(?:\.json|\.yaml|b)? | /(?:go\.sum|npm-shrinkwrap\.json|PKG-INFO)
+      | \.(?:min\.\w+|egg-info/.*|map|svg|png|jpe?g|gif|ico|webp|woff2?|[ot]tf|mp[34]|wav|ogg|flac|mov|zip|t?gz|bz2|xz
+        |zst|7z|tar|jar|whl|class|py[cod]|s?o|a|dll|dylib|exe|bin|wasm|onnx|pt|safetensors|np[yz]|parquet|db|sqlite3?
+        |db-wal|db-shm|log|snap|ipynb)
     )$""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -72,15 +73,16 @@ class Role(StrEnum):
 
 _ROLES = {
     Role.TEST: re.compile(
-        r"(?:^|/)(?:(?:tests?|__tests__|spec|testdata|e2e)/|test_|conftest\.)|(?:[._]test|[._]spec|[a-z]Tests?)\.\w+$"
+        r"/(?:(?:tests?|__tests__|spec|testdata|e2e)/|test_|conftest\.)"
+        r"|\.(?:test|spec)\.\w+$|_(?:test|spec)\.\w+$|T(?<=[a-z]T)ests?\.\w+$"
     ),
     Role.ASIDE: re.compile(
-        r"(?:^|/)(?:(?:examples?|samples?|demos?|bench\w*|dist|build|vendor|third_party|deprecated|legacy)/"
+        r"/(?:(?:examples?|samples?|demos?|bench\w*|dist|build|vendor|third_party|deprecated|legacy)/"
         r"|(?:change(?:s|log)|history|news|licen[cs]e|copying|notice|authors)(?:\.(?:md|rst|txt))?$)"
-        r"|\.d\.[cm]?ts$|\.pyi$|\.pb\.go$|_pb2\.py$",
+        r"|\.(?:d\.[cm]?ts|pyi|pb\.go)$|_pb2\.py$",
         re.IGNORECASE,
     ),
-    Role.MANUAL: re.compile(r"(?:^|/)(?:docs?/.*\.(?:mdx?|rst|txt|html)$|readme)", re.IGNORECASE),
+    Role.MANUAL: re.compile(r"/(?:docs?/.*\.(?:mdx?|rst|txt|html)$|readme)", re.IGNORECASE),
 }
 
 
@@ -96,11 +98,11 @@ def form_of(cite: str) -> Form:
 
 
 def role_of(cite: str) -> Role:
-    return next((role for role, pattern in _ROLES.items() if pattern.search(cite)), Role.MAIN)
+    return next((role for role, pattern in _ROLES.items() if pattern.search(f"/{cite}")), Role.MAIN)
 
 
 def may_read(cite: str) -> bool:
-    return cite.isprintable() and not _SECRET.search(cite) and not _NOT_WRITTEN_BY_HAND.search(cite)
+    return cite.isprintable() and not (_SECRET.search(f"/{cite}") or _NOT_WRITTEN_BY_HAND.search(f"/{cite}"))
 
 
 def may_cite(cite: str) -> bool:
