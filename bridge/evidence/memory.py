@@ -5,8 +5,9 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
-import requests
 from pydantic import AliasChoices, BaseModel, Field
+
+from bridge.evidence.services import ServiceError, call
 
 log = logging.getLogger(__name__)
 
@@ -75,12 +76,9 @@ class MemoryService:
         if time.monotonic() < self._resting_until:
             return []
         try:
-            body = {"q": question, "k": _ITEMS}
-            response = requests.post(self._url, json=body, timeout=_TIMEOUT_S, allow_redirects=False)
-            response.raise_for_status()
-            reply = _Reply.model_validate_json(response.content)
-        except (requests.RequestException, ValueError) as error:
-            log.warning("the memory service did not answer: %s", type(error).__name__)
+            reply = call("POST", self._url, _TIMEOUT_S, json={"q": question, "k": _ITEMS}).parsed(_Reply)
+        except ServiceError as error:
+            log.warning("the memory service failed: %s", error)
             self.rest()
             return []
         return [] if reply.found is False else (reply.items or reply.results)[:_ITEMS]

@@ -66,6 +66,15 @@ def test_a_service_that_talks_nonsense_is_left_alone_for_a_while(service, patien
     assert len(service.asked) == 1
 
 
+def test_a_proxy_in_the_environment_never_sees_the_question(service, patient, monkeypatch):
+    monkeypatch.setenv("http_proxy", service.url)
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("NO_PROXY", "")
+    memory.MemoryService(service.url).holds("key")
+    # Through a proxy, the path would be the whole URL.
+    assert [path for path, _ in service.asked] == ["/recall"]
+
+
 def test_a_key_that_the_service_holds_is_resolved(service, patient, shop_copy, open_library):
     service.reply = {"results": [{"_key": "kept_elsewhere"}]}
     assert open_library(shop_copy, memory_url=service.url).unresolved(["kept_elsewhere", "lost_key"]) == ["lost_key"]
