@@ -49,6 +49,12 @@ class Lexicon:
         slips = process.extract(heard, self.terms, scorer=DamerauLevenshtein.distance, score_cutoff=1, limit=2)
         return [term for term, _, _ in slips if len(heard) > 5] + self.homophones(heard)
 
+    def one_sound_off(self, word: str) -> list[str]:
+        """Terms that begin as `word` does and differ by a letter, or only in spelling: "card" for "car"."""
+        heard = stem(word)
+        near = process.extract(heard, self.terms, scorer=DamerauLevenshtein.distance, score_cutoff=1, limit=None)
+        return [term for term, _, _ in near if term[0] == heard[0] and heard.isalpha()] + self.homophones(heard)
+
     def homophones(self, heard: str) -> list[str]:
         """Terms with the same sounds as this one, and mostly the same letters."""
         alike = self.by_sound.get(jellyfish.metaphone(heard), [])

@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from bridge.evidence import spoken
 from bridge.evidence.amounts import FRAMING_WORDS, Amount, amount_asked
@@ -85,11 +86,12 @@ def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
     about = _ASKS_FOR_ROLE[role].sub(" ", text) if role else text
     about = _SPELLED.sub(lambda letters: re.sub(r"\W", "", letters[0]).lower(), _SPOKEN_PUNCTUATION.sub(" ", about))
     heard = _split_compounds(_join_compounds(words(about)[-_MAX_WORDS:], index, lexicon), index)
-    meant = _mend(heard, index, lexicon)
+    amount = amount_asked(text)
+    # A number is believed at a glance: the SQL timeout must not answer for the SQS one.
+    meant = _mend(heard, index, lexicon, by_phrase=amount is None)
 
     # Until the first survey, the newest id stands in for the count.
     chunks = lexicon.chunks or index.newest()
-    amount = amount_asked(text)
     light = spoken.LIGHT_WORDS | FRAMING_WORDS if amount else spoken.LIGHT_WORDS
     terms = _weighed([word for word in meant if spoken.says_something(word)], light, index, chunks)
     return Query(
@@ -160,18 +162,30 @@ def _split_compounds(heard: list[str], index: Index) -> list[str]:
     return split
 
 
-def _mend(heard: list[str], index: Index, lexicon: Lexicon) -> list[str]:
+def _mend(heard: list[str], index: Index, lexicon: Lexicon, *, by_phrase: bool) -> list[str]:
     """Replace an unknown word by one that sounds like it and is written near the question's other words."""
     topical = [word for word in heard if spoken.says_something(word) and word not in spoken.LIGHT_WORDS]
     known = [word for word in topical if index.occurs(f'"{stem(word)}"')]
     company = " OR ".join(f'"{stem(word)}"' for word in known)
     mended = {}
     for word in set(topical) - set(known):
-        for guess in lexicon.sounding_like(word):
-            if len(topical) == 1 or (known and index.occurs(f'"{stem(guess)}" AND ({company})')):
-                mended[word] = guess
-                break
+        guesses = (
+            guess
+            for guess in lexicon.sounding_like(word)
+            if len(topical) == 1 or (known and index.occurs(f'"{stem(guess)}" AND ({company})'))
+        )
+        mended[word] = next(chain(guesses, _in_phrases(word, heard, known, index, lexicon) if by_phrase else ()), word)
     return [mended.get(word, word) for word in heard]
+
+
+def _in_phrases(word: str, heard: list[str], known: list[str], index: Index, lexicon: Lexicon) -> Iterator[str]:
+    """Even an everyday word is mended where that makes a written phrase: "charge car" into "charge card"."""
+    at = heard.index(word)
+    phrases = [f'"{stem(before)} {{}}"' for before in heard[max(at - 1, 0) : at] if before in known]
+    phrases += [f'"{{}} {stem(after)}"' for after in heard[at + 1 : at + 2] if after in known]
+    for guess in lexicon.one_sound_off(word) if phrases else ():
+        if any(index.occurs(phrase.format(guess)) for phrase in phrases):
+            yield guess
 
 
 def _symbols(meant: list[str]) -> dict[str, float]:

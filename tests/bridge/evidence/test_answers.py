@@ -150,3 +150,16 @@ def test_a_long_undrawable_passage_still_fits_one_screen(tmp_path, open_library)
     assert page.isascii() and "`" not in page
     assert len(page) <= CARD_CHARS and len(wrap(page)) <= 9
     assert page.endswith("/cafe.md:1")
+
+
+@pytest.mark.parametrize(
+    ("heard", "lead"), [("What does charge car do?", "def charge_card"), ("How do we roll back a bed release?", "make")]
+)
+def test_a_misheard_everyday_word_is_mended_into_a_written_phrase(shop, heard, lead):
+    assert lead in shop.search(heard, overheard=True).passages[0].lead
+
+
+def test_an_amount_is_not_taken_from_a_name_one_letter_off(tmp_path, open_library):
+    library = open_library(write(tmp_path / "app", {"settings.py": "SQL_TIMEOUT_SECONDS = 5\n"}))
+    assert cites(library, "what is the SQL timeout") == ["settings.py"]
+    assert cites(library, "what is the SQS timeout") == []
