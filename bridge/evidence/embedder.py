@@ -1,6 +1,9 @@
 """Sentence embeddings from a small local model."""
 
+import os
 import re
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import PurePath
 
 import numpy as np
@@ -44,6 +47,11 @@ class Embedder:
         vector: Vector = self._session.run(None, feed)[0][0].mean(axis=0)
         vector /= np.linalg.norm(vector)
         return vector
+
+    def embed_all(self, texts: Iterable[str]) -> list[Vector]:
+        """Side by side, for a wearer who is waiting."""
+        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as threads:
+            return list(threads.map(self.embed, texts))
 
     def knows(self, word: str) -> bool:
         """Whether a word is everyday English, going by the model's own vocabulary."""

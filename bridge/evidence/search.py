@@ -131,12 +131,13 @@ class Search:
         stored = {each.entry.id: each.entry.vector for each in matches if each.entry.vector}
         by_words = sorted(matches, key=ranking.word_score, reverse=True)[:_CHUNKS_ON_DEMAND]
         by_file = [each.match for each in ranking.rank(ranking.scored(matches, {}))[:_FILES_ON_DEMAND]]
-        likeliest = {each.entry.id: each.entry for each in (*by_words, *by_file)}
-        return stored | {
-            entry.id: vectors.pack(self.embedder.embed(gist(entry.file.cite, entry.chunk)))
-            for entry in likeliest.values()
-            if self.embedder and not entry.vector
+        missing = {
+            entry.id: gist(entry.file.cite, entry.chunk)
+            for entry in (each.entry for each in (*by_words, *by_file))
+            if not entry.vector
         }
+        made = self.embedder.embed_all(missing.values()) if self.embedder else []
+        return stored | dict(zip(missing, map(vectors.pack, made), strict=False))
 
 
 def _rivals(shown: Sequence[Ranked]) -> tuple[str, ...]:
