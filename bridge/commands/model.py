@@ -1,6 +1,6 @@
 """What the wearer can mean: one value for each command."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -173,6 +173,8 @@ class FreeWords:
     """Real language that the grammar does not know: an answer, a reply, or words for the brain."""
 
     text: str
+    about: Named | None = field(default=None, compare=False)
+    """The one agent that the words name somewhere."""
 
 
 AgentCommand = Check | Send | Interrupt | Approve | Deny | Answer | Start | Watch | Unwatch | Amend

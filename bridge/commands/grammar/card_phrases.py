@@ -36,7 +36,10 @@ _SIMPLE_PHRASES = {
         (<hows> <all> [<faring>] | (<whats> | what are) <all> <doing>)
         <whats> (going on | happening | new | up) | how are things [going] | <hows> it going
         is <all> <state>
-        what needs (me | my attention)
+        what needs (me | my attention) | what (did i miss | have i missed)
+        catch me up | where (are we | do things stand)
+        [<show> | <whats>] the (big picture | rundown | lay of the land)
+        (which ones | how many [agents | sessions | jobs]) are [still] <state>
     """,
     Simple.MORE: """
         [<show> | say] [some] more | moore | next [page | one] | [go to | show] the next page

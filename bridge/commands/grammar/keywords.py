@@ -30,16 +30,17 @@ _ERROR = word_set(
 _WORK = (_TELLING - _REPLY - _ERROR) | word_set(
     """done finish finishes wrap wraps through ready complete completes completed running working blocked hanging
     need needs want wants status state update updates latest rundown overview summary recap look looking peek check
-    happening happened far anywhere stand stands close up fill attention input approval"""
+    happening happened far anywhere stand stands close up fill attention input approval longer left eta"""
 )
 _EVERYONE = word_set("agents jobs sessions fleet everything everyone everybody anyone anybody anything who whos they")
 _NOTIFY = word_set("ping notify alert buzz nudge poke holler shout know tell heads")
 _WHEN = word_set("when whenever once soon moment second minute")
+_ENDS = word_set("done finish finishes finished complete completes ends over passes fails crashes stops")
 _HELP = word_set("commands say voice list available")
 _PADDING = (FUNCTION_WORDS - NEGATIONS | _ASKS) | word_set(
     """okay ok hey oh well alright let lets tell know id wonder wondering curious quick quickly little bit real really
     actually exactly currently right moment today lately ever come came go make made making hit run got gotten end
-    last new kind sort sense idea much longer thing thanks"""
+    last new kind sort sense idea much long thing thanks"""
 )
 # "How does api retry?" and "what is waiting in api?" ask about the code that an agent is named after.
 _ABOUT_CODE = word_set("does do can should in for of")
@@ -51,23 +52,40 @@ def guess(utterance: Utterance, starts: list[int], agents: Directory) -> Check |
     if len(utterance) > _MAX_WORDS or words & NEGATIONS:
         return None
     asks = utterance.text.rstrip().endswith("?") or any(utterance.word(at) in _ASKS for at in starts)
-    named = _named_agents(utterance, agents)
-    if not named:
+    if not _named_agents(utterance, agents):
         return _about_nobody(words) if asks else None
-    mention = max(named, key=lambda each: (each.fit, each.end - each.start))
-    if any(each.end <= mention.start or each.start >= mention.end for each in named):
+    if (mention := sole_agent(utterance, agents)) is None:
         return None
     before = utterance.span(max(starts), mention.start)
     words = {*utterance.span(0, mention.start), *utterance.span(mention.end, len(utterance))}
+    if "me" in before and "did" not in words and _NOTIFY.intersection(before) and words & _WHEN and words & _ENDS:
+        return Watch(mention.named)
     stray = words - _PADDING - _WORK - _REPLY - _ERROR - _NOTIFY - _WHEN
     if stray and (len(stray) > _MAX_STRAY_WORDS or not words & _TELLING or _ABOUT_CODE.intersection(before)):
-        return None
+        return Check(mention.named) if asks and _asks_what_it_did(utterance, mention, before) else None
     if "me" in words and "did" not in words and words & _NOTIFY and words & _WHEN:
         return Watch(mention.named)
     for cues, topic in ((_ERROR, Topic.ERROR), (_REPLY, Topic.REPLY), (_WORK, Topic.SUMMARY)):
         if asks and words & cues:
             return Check(mention.named, topic)
-    return None
+    return Check(mention.named) if asks and _asks_what_it_did(utterance, mention, before) else None
+
+
+def sole_agent(utterance: Utterance, agents: Directory) -> Mention | None:
+    """The one agent that a short sentence clearly names."""
+    named = _named_agents(utterance, agents) if len(utterance) <= _MAX_WORDS else []
+    best = max(named, key=lambda each: (each.fit, each.end - each.start), default=None)
+    return best if best and all(each.start < best.end and best.start < each.end for each in named) else None
+
+
+def _asks_what_it_did(utterance: Utterance, mention: Mention, before: tuple[str, ...]) -> bool:
+    """Code is spoken of in the timeless present, and a worker in the past or the continuous: "has yams pushed?"."""
+    if before[-1:] in (("did",), ("has",)) and utterance.word(mention.start) != "the":
+        return True
+    if before[:1] == ("did",) and before[-1] == "on" and mention.end == len(utterance):
+        return True
+    verb = utterance.word(mention.end)
+    return before[-1:] in (("is",), ("s",)) and (verb == "still" or (verb.endswith("ing") and verb != "using"))
 
 
 def _named_agents(utterance: Utterance, agents: Directory) -> list[Mention]:

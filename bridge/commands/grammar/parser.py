@@ -52,7 +52,10 @@ def parse(text: str, roster: Roster) -> Command:
         return reading.command
     known = directories(roster)
     starts = _past(_graphs().openers, 0, Matcher(reading.utterance, known))
-    return keywords.guess(reading.utterance, starts, known.agents) or reading.command
+    if guessed := keywords.guess(reading.utterance, starts, known.agents):
+        return guessed
+    mention = keywords.sole_agent(reading.utterance, known.agents)
+    return replace(reading.command, about=mention.named if mention else None)
 
 
 def read(text: str, roster: Roster) -> Reading:

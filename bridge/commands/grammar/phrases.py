@@ -43,6 +43,9 @@ PARTS = {
         (show | give | get | read | tell) [me | us] | read (out | back) | (pull | bring) up | display | see | view
     """,
     "halt": "stop | pause | interrupt | halt | abort",
+    "him": "it | him | her | them",
+    "saying": "saying | that says | (telling | asking | and (tell | ask) | to (tell | ask)) <him> | and say",
+    "visit": "(switch | go | jump) [over] to | check [in] on | open | ping | message",
     "doing": "doing | up to | up too | up 2 | working on | busy with | stuck on | waiting (for | on)",
     "faring": "doing | going | getting (on | along) | coming [along | on] | progressing | looking | holding up",
     "done": "done | finished | ready | complete | completed | through | idle | free | over",
@@ -54,22 +57,26 @@ PARTS = {
         | crashes | needs me | wraps up | gets stuck
     """,
     "news": "status | state | progress | update | updates | summary | news | latest | output | screen | log | logs",
+    "agents_news": "{agent} [s] <news> | [the | a | an] <news> <of> {agent} | how {agent} <is> <faring>",
+    "task": "task | job | run | turn | work | training | build",
+    "do": "do | run | make | edit",
     "reply": "[last | latest | full | whole] (reply | response | answer | message)",
     "error": "[last | latest] (error | errors | failure | traceback | stack trace | exception) [message]",
     "of": "of | on | for | from | with | in | about",
     "notify": """
-        (tell | ping | notify | alert | buzz | warn | remind) me | let me know | give me a (shout | ping | heads up)
+        (tell | ping | notify | alert | buzz | warn | remind | wake) me [up] | let me know
+        | give me a (shout | ping | heads up)
     """,
     "every": "(every | each | once every | once an | once a) {interval} | {adverb}",
     "updates": "[(give | send) me | i (want | need) | (id | i would) like] [a | an] (update | updates | status)",
-    "approve": "approve | approved | approves | a prove | allow | accept | permit | authorize | authorise",
+    "approve": "approve | approved | approves | a prove | allow | accept | permit | grant | authorize | authorise",
     "deny": "deny | denied | denies | reject | rejected | decline | refuse | disallow",
     "once": "[[just] [this] once | this time]",
     "request": "[the | this | that] (request | command | edit | change | changes | plan | permission | prompt)",
     "instead": """
-        because | since | [and] (tell | ask) (it | him | her | them) [to | that] | and say | saying | with [the] reason
+        because | since | [and] (tell | ask) <him> [to | that] | and say | saying | with [the] reason
     """,
-    "note": "[a | this | the] (message | note) | this | the following",
+    "note": "[a | this | the | another] [quick | short | new] (message | note | prompt | follow up) | this | the following",
     "launch": "start [up] | launch | spawn | (spin | fire | boot) up | kick off",
 }
 
@@ -79,19 +86,23 @@ AGENT_RULES = (
         """
         check [in | up | back] (on | with) {anyone}
         check on {agent} [s] <news>
+        (check | look | peek | drop) [in | up] on {agent} [and (tell me | let me know | see | report) [{text}]]
         (checking [in | up] on | check (in | out)) {agent}
         check {someone}
         (check | checking) {agent} [[s] <news>]
         (check | see | find out | tell me | know) (if | whether) {agent} (<is> [still] <state> | [has] finished)
-        [check | see | find out | know | <show>] what {who} <is> <doing>
+        [check | see | find out | know | <show>] what {who} (<is> | has) [been] <doing>
         [check | see | find out | know | <show>] how {who} <is> <faring>
         (<whats> | what are | what has) {who} [been | currently] <doing>
         <hows> {who} <faring>
         <hows> {someone}
         how (did | has) {agent} (do | go | done | gone | get on)
         (how far [along] | where) <is> {agent} [at | up to]
+        (how far [along] | where) <is> {name} (at | up to) (with | on) {text}
+        <whats> the (deal | story | situation | word | scoop | verdict) <of> {agent}
         where are we [at] (with | on) {agent}
-        what (did | has) {agent} (do | done)
+        [<show>] (what <is> | whats) on {name} s screen | <whats> the last thing {name} (did | has done)
+        what (did | has) {agent} (do | done) | (what | which) {noun} <is> {name} (on | at | up to)
         (what happened (to | with) {agent} | <whats> {agent} at | is {agent} making [any] progress)
         (<hows> (it | things) going | how are things | <whats> (up | new | happening | going on)) \
             (with | on | in | at) {agent}
@@ -107,12 +118,13 @@ AGENT_RULES = (
         [<show> | <whats> | check] [the | an | a | any] [latest | current | quick] <news> [update] <of> {agent}
         [<show> | <whats>] [the] (status [update] (of | on | for) | output from) {someone}
         [<show> | <whats>] {agent} [s] [latest | current] <news> [update]
-        (status | summarize | summarise | update me on | catch me up on | tell me about | anything [new] from) {agent}
+        (status | summarize | summarise | tell me about | (anything [new] | any word) from) {agent}
+        ((update | brief) me | catch me up | fill me in | bring me up to (speed | date)) (on | about | with) {agent}
         (switch | go | jump | flip | move) [over | back] to {agent}
         switch to {someone}
         (open [up] | show [me] | view | (look | peek) at | (take | have) a look at | (pull | bring) up) {agent}
         {name} (what are you <doing> | how are you [<faring>] | <hows> it going | are you [still] <state>)
-        {name} <whats> (up | your status)
+        {name} (<whats> (up | your status) | where are you [at] | how far [along] are you)
         """,
     ),
     Rule(
@@ -136,22 +148,23 @@ AGENT_RULES = (
         what (went wrong | failed | broke) [<of> {agent}]
         <whats> wrong [with {agent}]
         what error did {agent} (get | hit | have)
-        why (did | has | is) {agent} (fail | failed | failing | crash | crashed | die | stop)
+        (why (did | has | is) | whyd) {agent} (fail | failed | failing | crash | crashed | die | stop)
         """,
     ),
     Rule(
         lambda slots: Watch(slots.who, slots.every_s),
         """
         <notify> (when | once | as soon as | if) ({someone} <finishes> | its <done> | done | finished)
-        (when | once) {agent} <finishes> <notify>
+        (when | once) {agent} <finishes> <notify> | know (when | once | as soon as) {name} <finishes>
         (watch | monitor | track | follow | keep watching) {agent} \
-            [<every> | and <notify> when (it <finishes> | its <done>)]
+            [<every> | (and <notify> when | until | till) (it <finishes> | its <done>)]
         (watch {someone} | keep (an eye | tabs) on {who}) [<every>]
         (check | checking | keep checking) [in | up] [on] [{who}] <every> | look (in on | at) {agent} <every>
         (update me | keep me (posted | updated) | <notify> | <updates>) [<of> {agent}] <every>
         [(give | send) me | i (want | need) | (id | i would) like] {adverb} (update | updates) [<of> {agent}]
         keep me (posted | updated) [<of> {agent}]
         <every> ((check | checking) [in | up] [on] {who} | (update me | <updates>) <of> {agent})
+        (<every> <show> <agents_news> | <show> <agents_news> <every>)
         """,
     ),
     Rule(
@@ -169,7 +182,11 @@ AGENT_RULES = (
         lambda slots: Interrupt(slots.who),
         """
         <halt> {someone}
-        (<halt> | cancel | escape | (hit | press) escape (on | in | for) | [do you] mind stopping) {agent}
+        (<halt> | cancel | freeze | [do you] mind stopping) {agent}
+        [hit | press | send] [an | a] (escape | (control | ctrl) c) [on | in | for | to] {agent}
+        (<halt> | cancel) ({name} s [current] <task> | [the] [current] <task> (on | in | for) {name})
+        stop {name} from doing (that | this | it)
+        (cut {agent} off | put {agent} on (hold | pause))
         (<halt> | cancel) (what | whatever) {agent} <is> (doing | working on)
         {name} <halt> [it | that | working]
         (make {agent} stop | interrupt [that] | stop that)
@@ -180,9 +197,11 @@ AGENT_RULES = (
         """
         [<yes> [go ahead and] | i] <approve> [that | this | it | <request>] <once>
         [<yes>] <approve> ({agent} [s] [<request>] | [that | this | it | <request>] (for | from | on) {someone}) <once>
-        approve {someone}
+        approve {someone} | <approve> (the {name} one | what {name} (<is> asking [for] | wants [to do]))
         {name} (approve | approved | allow) [it | that]
-        (let {agent} (go ahead | proceed | do it | run it) | give {agent} (permission | the go ahead))
+        (let {agent} | allow {name} to) (go ahead | proceed | <do> (it | that | <request>))
+        give {agent} (permission | the (go ahead | green light | ok | okay))
+        say yes to ({name} s <request> | <request> [(from | for) {name}])
         """,
     ),
     Rule(
@@ -193,6 +212,8 @@ AGENT_RULES = (
             [<instead> {text} | {order}]
         deny {someone} [<instead> {text} | {aside}]
         deny [that | this | it] {task}
+        [<no>] (dont | do not) (allow | let {agent} <do>) (that | this | it | <request>) [<instead> {text} | {aside}]
+        say no to ({name} s <request> | <request> [(from | for) {name}])
         {name} (deny | denied | reject) [it | that] [<instead> {text} | {aside}]
         """,
     ),
@@ -220,13 +241,20 @@ AGENT_RULES = (
         lambda slots: Send(slots.who, slots.text),
         """
         (tell | ask | instruct | [do you] mind (telling | asking)) {anyone} {message}
-        (remind | message | text | ping | prompt | dm | inform | nudge) {agent} {message}
+        (remind | message | text | ping | prompt | dm | inform | nudge) {agent} [<saying>] {message}
+        ((prompt | message) | (reply | respond) to) {agent} with [<note>] {text}
+        tell {agent} (from | for) me {message}
+        <visit> {agent} [and | then | and then] (tell | ask) <him> {message}
+        (direct | order | urge) {name} to {text}
+        (type | enter | paste) {payload} (into | in) {name}
+        (pass | relay) [it] [on | along] to {agent} ({aside} | that {text})
+        (in | on | over in) {name} {order}
         (message | text | ping) {someone} ({aside} | (to | that) {text})
-        (send | say | write | reply | respond) [<note>] to {someone} [saying] {message}
-        send [<note>] to {anyone} [saying] {message}
-        message to {agent} [saying] {message}
-        send {agent} [[a | this] (message | note) [saying] | the following] {message}
-        (shoot | drop | leave | write) {agent} (a | this) [quick] (message | note | line) [saying] {message}
+        (send | say | write | reply | respond) [<note>] to {someone} [<saying>] {message}
+        send [<note>] to {anyone} [<saying>] {message}
+        message to {agent} [<saying>] {message}
+        send {agent} [[a | this] [quick | short] (message | note) [<saying>] | the following] {message}
+        (shoot | drop | leave | write) {agent} (a | this) [quick] (message | note | line) [<saying>] {message}
         (pass | forward | relay) <note> [on | along] to {agent} ({aside} | saying {text})
         (send {someone} | [message | note] (to | for) {name}) {aside}
         let {who} know {message}
@@ -243,6 +271,7 @@ AGENT_RULES = (
         <launch> [a | an | another] [new] {cli} [code | cli] \
             [(in | on | for | at | inside | and) {project} [folder | directory]]
         (open | new | create) [a | an | another] [new] {cli} [code | cli] (in | for) {project} [folder | directory]
+        (i (need | want) | (give | get) me) (a new | a fresh | another | a | an) {cli} [code | cli] (in | for) {project}
         (in | for) {project} <launch> [a | an | another] [new] {cli} [code | cli]
         """,
     ),
@@ -262,7 +291,7 @@ VERBLESS = "{name} (getting (on | along) | coming along | up to | to {task})"
 OPENERS = """
     ok | okay | so | well | oh | hey [there | glasses] | hi | yo | alright | all right | right | now | and | then | also
     | just | quickly | please | kindly | actually | yeah | like | maybe | sorry | anyway | you know | i mean
-    | lets | let s | let me | (can | could | would | will) (you | we | i) | i wanna | go [ahead] and
+    | lets | let s | let me | (can | could | would | will) (you | we | i) | i wanna | go [[ahead] and]
     | (i (want | need) | (id | i would) like) [you] to | you can | do you know | i wonder | do me a (favor | favour) and
     | quick question | [no] wait | (hang | hold) on | whoa | oops | ugh | cool | great | perfect | awesome | thanks
     | (that s | [that] (looks | sounds)) (good | fine | great) | never mind | on second (thought | thoughts)

@@ -1,4 +1,4 @@
-"""Words that nothing understood: the optional model may guess at them, and its guess is only ever a proposal."""
+"""Words that nothing understood: what could have been said, and the optional model's guess, as a proposal."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,12 +16,13 @@ from bridge.commands.verbs.phrasing import Phrasing
 from bridge.commands.verbs.sending import Sending
 from bridge.config import ModelUse
 from bridge.evidence.language_model import command_prompt
+from bridge.evidence.questions import is_question
 from bridge.hud import wording
 from bridge.hud.display import Display
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.proposals import Risk
-from sanitize import literal
+from sanitize import literal, plain
 
 LONGEST_WORDS_CHARS = 600
 """More than this is a paste or overheard talk, and no command."""
@@ -43,11 +44,18 @@ class Guessing:
     _sessions: Sessions
     _display: Display
 
-    def not_caught(self, turn: Turn, words: str) -> None:
-        card, on_lens = wording.notice(turn, wording.NOT_CAUGHT), self._display.on_lens
+    def not_caught(self, turn: Turn, words: str, about: Named | None) -> None:
+        on_lens = self._display.on_lens
+        is_deciding = on_lens is not None and on_lens.undecided
+        about = about if self._sessions.allows(Action.AGENTS, turn.caller) and not is_deciding else None
+        if about and is_question(words):
+            # Whatever was asked, the agent's screen is all that is known of it.
+            self._checking.check(turn, Check(about))
+            return
+        card = wording.notice(turn, f"{wording.NOT_CAUGHT}{_ways_to_address(about.labels[0]) if about else ''}")
         agents = {agent.label: agent for agent in self._fleet.agents()}
         allowed = self._phrasing.offers(ModelUse.COMMANDS, turn) and self._sessions.allows(Action.AGENTS, turn.caller)
-        if not (allowed and agents) or len(words) > LONGEST_WORDS_CHARS or (on_lens and on_lens.undecided):
+        if not (allowed and agents) or len(words) > LONGEST_WORDS_CHARS or is_deciding:
             self._display.remark(card)
             return
 
@@ -76,6 +84,11 @@ class Guessing:
             return None
         send = partial(self._sending.deliver, agent=agent, message=message)
         return _guessed("send", f"Send to {name}: {literal(message)}", send, Risk.ACTS)
+
+
+def _ways_to_address(label: str) -> str:
+    name = plain(label)
+    return f'. Say "check on {name}", "tell {name} to ..." or "stop {name}".'
 
 
 def _guessed(tool: str, text: str, carry_out: Callable[[Turn], None], risk: Risk) -> Offer:

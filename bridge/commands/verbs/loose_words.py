@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from agents.model import Agent
 from bridge.commands.directory import Directory
-from bridge.commands.model import FreeWords
+from bridge.commands.model import FreeWords, Named
 from bridge.commands.turns import Turns
 from bridge.commands.verbs.brain import Brain
 from bridge.commands.verbs.guessing import Guessing
@@ -36,7 +36,7 @@ class LooseWords:
         if is_question(words):
             self._searching.note_question(words)
         if not (self._searching.has_files and is_question(words)):
-            self._pass_on(turn, words, agent)
+            self._pass_on(turn, words, agent, command.about)
         elif not (agent or self._brain):
             self._searching.ask(turn, words)
         else:
@@ -64,7 +64,7 @@ class LooseWords:
         if not self._searching.try_answering(turn, words):
             self._pass_on(turn, words, agent)
 
-    def _pass_on(self, turn: Turn, words: str, agent: Agent | None) -> None:
+    def _pass_on(self, turn: Turn, words: str, agent: Agent | None, about: Named | None = None) -> None:
         # Words said at a card that is being decided are about that card, and never for the brain.
         on_lens = self._display.on_lens
         brain = None if on_lens and on_lens.undecided else self._brain
@@ -73,4 +73,4 @@ class LooseWords:
         elif agent:
             self._sending.propose(turn, agent, words)
         else:
-            self._guessing.not_caught(turn, words)
+            self._guessing.not_caught(turn, words, about)

@@ -52,7 +52,8 @@ PHRASINGS = {
         um, okay, so, check on, uh, yams | hey, could you see what yams is doing for me | tell me what yams is up to
         check if yams is done | let's see how yams is doing | Checking on yams | check check on yams
         yams, what are you doing? | yams, status | what is yams doing right now | check on agent yams
-        catch me up on yams
+        catch me up on yams | has yams pushed yet | did yams manage to fix the tests | is yams converging
+        did the tests pass on yams | what epoch is yams on | what's the deal with yams | peek in on yams
         what has yams been up to | I'd like to know what yams is doing | check on yams again | Check on yams. Thank you.
         what's the latest on yams | what happened to yams | how are things going with yams | check how yams is doing
         Check on yams. Check on yams. | what's yams at | is yams making progress | yams update | check on yams' progress

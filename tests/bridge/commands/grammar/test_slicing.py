@@ -79,3 +79,21 @@ def test_any_text_parses(words):
 def test_a_very_long_message_is_whole():
     message = "and then fix it " * 3000 + "now"
     assert parse(f"tell yams to {message}", ROSTER) == Send(YAMS, message)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "send a quick message to yams asking it to",
+        "send a message to yams and tell it to",
+        "switch to yams and tell it to",
+        "reply to yams with",
+        "prompt yams with",
+        "message yams saying",
+        "tell yams from me to",
+        "in yams,",
+    ],
+)
+def test_the_words_that_introduce_a_message_are_no_part_of_it(opening):
+    command = parse(f"{opening} push the branch", Roster.of(["yams"]))
+    assert (command.who.labels, command.message) == (("yams",), "push the branch")

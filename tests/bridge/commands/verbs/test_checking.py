@@ -25,6 +25,13 @@ def test_reading_verbs_tell_the_truth_about_a_fleet(tmux, yams, start_bridge):
     assert fleet.index("yams") < fleet.index("our_wandb") < fleet.index("trainer")
 
 
+def test_unknown_words_about_an_agent_get_its_card_or_what_to_say(yams, bridge):
+    hint = bridge.ask("yams ought to rebase")
+    assert (hint["kind"], "tell yams to" in hint["text"]) == ("notice", True)
+    assert "All 14 tests pass" in bridge.ask("are the tests green over at yams")["text"]
+    assert yams.messages == []
+
+
 def test_a_long_reply_is_paged_by_voice(yams, bridge):
     yams.reply(" ".join(f"Step {number} validates order {number}." for number in range(30)))
     first = wait_for(lambda: (card := bridge.ask("read yams's reply"))["pages"] > 1 and card)
