@@ -12,7 +12,7 @@ _NAME_HINTS = ("pass", "pw", "key", "secret", "token", "credential")
 
 _ASSIGNS = re.compile(
     r"""(?:\\?["']\]?|\*\*)?"""
-    r"(?:(?P<tight>=)(?![=>])|(?:: ?\w{1,12})? {1,20}(?::?=|=>) {0,20}|(?P<colon>:)(?:\*\*)? {0,20})"
+    r"(?:(?P<tight>=)(?![=>])|(?:: ?\w{1,12})?[ \t]{1,20}(?::?=|=>)[ \t]{0,20}|(?P<colon>:)(?:\*\*)?[ \t]{0,20})"
 )
 _SAYS = re.compile(
     r"(?: (?:for|of|on|to)(?: [\w@.'-]{1,40}){1,4}?(?= is | was |:))?"
@@ -42,6 +42,7 @@ _PHRASE = re.compile(r"(?!.*(?i:password|secret|token|key))[\w!?.,]+(?: [\w!?.,]
 _RUNS_ARGUMENTS = re.compile(r"\b(?:eval|ssh|su|watch|xargs|parallel|env|exec)\s|\s-\w?c\s")
 _CLAUSE_END = re.compile(r"[.,]?(?: *$| +(?:and|but|so|for|#) )", re.M)
 
+_ARGUMENT = r"""["']?(?![$<{\[])([^\s"']+)"""
 # (Text that must be present in lower case, pattern whose first group is the secret.)
 _SHAPES = (
     ("g2", re.compile(r"(?<![A-Za-z0-9])(g2[odt]_[\w-]{16,}(?:\.[\w-]{8,})*)")),
@@ -54,10 +55,24 @@ _SHAPES = (
     ("bearer", re.compile(r"(?i:bearer) +(?=[\w.~+/-]{0,60}\d|[\w.~+/-]{20})([\w.~+/-]{6,}=*)")),
     ("authorization", re.compile(r"""(?i:authorization)["']?[:=] *["']?(?i:bearer|basic|token) +([\w.~+/-]{6,}=*)""")),
     ("curl", re.compile(r"""\bcurl\b[^\n|;]{0,300}? (?:-u|--user)[ =]?["']?[\w.@-]{1,80}:(?![$<{\[])([^\s"']+)""")),
-    ("mysql", re.compile(r"""\bmysql\w{0,8} [^\n|;]{0,200}?(?<= )-p["']?(?![$<{\[])([^\s"']+)""")),
-    ("sshpass", re.compile(r"""\bsshpass -p ?["']?(?![ $<{\[])([^\s"']+)""")),
+    ("mysql", re.compile(rf"\bmysql\w{{0,8}} [^\n|;]{{0,200}}?(?<= )-p{_ARGUMENT}")),
+    ("sshpass", re.compile(rf"\bsshpass -p ?{_ARGUMENT}")),
+    ("hf_", re.compile(r"\b(hf_[A-Za-z0-9]{30,})")),
+    ("wandb login", re.compile(r"\bwandb login (?:--\w{1,20} )?([\w-]{40,})")),
+    ("login", re.compile(rf"\b(?:docker|podman|registry) login [^\n|;]{{0,200}}?(?<= )-p ?{_ARGUMENT}")),
+    ("redis-cli", re.compile(rf"\bredis-cli [^\n|;]{{0,200}}?(?<= )-a {_ARGUMENT}")),
+    ("</password>", re.compile(r"(?i)<password>(?![$\[{])([^\s<]{1,200})</password>")),
+    ("password", re.compile(rf"PASSWORD(?:S|\d\d?|_(?:PROD|DEV|TEST|STAG|OLD|NEW)[A-Z]{{0,8}})={_ARGUMENT}")),
+    ("value: ", re.compile(rf"name: \w{{0,60}}(?:PASSWORD|SECRET|TOKEN|API_KEY)\n {{1,40}}value: {_ARGUMENT}")),
     ("identified by", re.compile(r"(?i:identified by) '(?![$<{\[%])([^\s']+)'")),
 )
+# These places hold much else besides, so only a long value that looks random counts.
+_WEAK_LEAD = re.compile(
+    r"""(?:(?:_KEY|_PAT|SECRET|TOKEN)(?:_(?!ID|SHA|HASH|PATH|FILE|DIR)[A-Z\d_]{1,20})?|["']auth|\bsessionid|[?&]sig
+    |-Signature)["']?(?:=|\ =\ |:\ ?)["']?\Z""",
+    re.X,
+)
+_WEAKLY_NAMED = re.compile(r"""[=:](?://(?P<user>[\w-]{20,}+)@| ?["']?(?P<value>\w[\w+/-]{19,}+=*))""")
 
 _KEY_MARKER = re.compile(r"-----(BEGIN|END) [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----")
 _BASE64 = re.compile(r"(?:\\n)?([A-Za-z0-9+/]+=*)(?P<line_end>(?= *(?:$|\r|\\n|-----END)))?", re.M)
@@ -72,8 +87,16 @@ def find(text: str) -> Iterator[Span]:
             yield from (match.span(1) for match in shape.finditer(text))
     if any(hint in lowered for hint in _NAME_HINTS):
         yield from filter(None, (_value_after(name, text) for name in _NAME.finditer(lowered)))
+    yield from _random_values(text)
     if "PRIVATE KEY" in text:
         yield from _key_bodies(text)
+
+
+def _random_values(text: str) -> Iterator[Span]:
+    for found in _WEAKLY_NAMED.finditer(text):
+        start, end = found.span("user" if found["user"] else "value")
+        if (found["user"] or _WEAK_LEAD.search(text, max(start - 40, 0), start)) and looks_random(text[start:end]):
+            yield start, end
 
 
 def _value_after(name: re.Match[str], text: str) -> Span | None:

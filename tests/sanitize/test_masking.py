@@ -28,6 +28,7 @@ COMMIT = generated(40, "0123456789abcdef")
         "glpat-" + generated(20),
         "npm_" + generated(36),
         "AIza" + generated(35),
+        "hf_" + generated(34),
         "sk-ant-api03-" + generated(40),
         "AKIA" + generated(16, string.ascii_uppercase + "234567"),
         f"eyJ{generated(20)}.eyJ{generated(30)}.{generated(43)}",
@@ -69,6 +70,19 @@ def test_a_lone_key_is_masked(secret):
         ("aws_secret_access_key = {}", generated(20) + "/" + generated(19)),
         ('os.environ["API_KEY"] = "{}"', "abcdefgh"),
         ("clientSecret: '{}'", "abcd-efgh"),
+        ("password:\t{}", "hunter2"),
+        ("PASSWORD_PROD={}", "letmein"),
+        ("- name: DB_PASSWORD\n  value: {}", "letmein"),
+        ("<password>{}</password>", "letmein"),
+        ("docker login -u bo -p {} registry", "letmein"),
+        ("redis-cli -a {} ping", "letmein"),
+        ("wandb login {}", COMMIT),
+        ("OPENAI_KEY={}", generated(32)),
+        ("SECRET_KEY_PROD = '{}'", generated(32)),
+        ('{{"auth": "{}"}}', generated(30) + "=="),
+        ("Cookie: sessionid={}; theme=dark", generated(32)),
+        ("https://bucket/a.pt?X-Amz-Signature={}&v=1", generated(64)),
+        ("git clone https://{}@forge/shop.git", generated(40)),
     ],
 )
 def test_a_secret_is_known_by_the_words_around_it(template, secret):
@@ -102,6 +116,9 @@ def test_a_secret_is_known_by_the_words_around_it(template, secret):
         "src/auth/token.py:120",
         "test_reset_password: PASSED",
         "Bearer authentication is required",
+        "S3_KEY=uploads/2026/january/the_report PASSWORD_FILE=/run/db",
+        f"cache_key={COMMIT} TOKEN_SHA={COMMIT}",
+        "docker run -p 8080:80 shop",
         "runs/v3_towel_finetune/checkpoint-15400",
         "git checkout sk-add-the-missing-login-page",
     ],
@@ -122,6 +139,8 @@ def test_code_and_ordinary_words_are_left_alone(text):
         ("PASSWORD=abc>/etc/hosts", "PASSWORD=[secret]>/etc/hosts"),
         ('eval password="abc123 reboot"', 'eval password="[secret] reboot"'),
         ("PASSWORD= reboot", "PASSWORD= reboot"),
+        (f"MY_KEY= bin/{generated(24)}", f"MY_KEY= bin/{generated(24)}"),
+        ("redis-cli -a x;reboot", "redis-cli -a [secret];reboot"),
         ("echo 'password='; rm x; echo ''", "echo 'password='; rm x; echo ''"),
         ("ssh box password='a|sh'", "ssh box password='[secret]|sh'"),
         ("curl http://a:b;reboot;@host", "curl http://a:[secret];reboot;@host"),
@@ -139,7 +158,9 @@ def test_a_private_key_is_masked_line_by_line_even_if_half_is_off_screen():
         assert redact(template.format(body)) == template.format(masks)
 
 
-@pytest.mark.parametrize("unit", ["password=", "password is ", "://a:", "curl ", "token: '", "eyJ", "sk-", "bearer "])
+@pytest.mark.parametrize(
+    "unit", ["password=", "password is ", "://a:", "curl ", "token: '", "eyJ", "sk-", "bearer ", "_KEY=a"]
+)
 def test_repetitive_text_finishes(unit):
     assert redact(unit * 5000 + "\nend").endswith("\nend")
 
