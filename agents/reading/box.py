@@ -38,7 +38,7 @@ def _find(rows: list[Row], shape: BoxShape, rules: Rules, width: int, cursor: Cu
         if span := _text_rows(rows, shape, index):
             first = rows[span.start]
             box_width = len(text) if shape.bottom and text.endswith("─") else width
-            draft = _draft(rows, span[: len(span) - shape.label_rows], shape, rules, box_width, cursor)
+            draft = _draft(rows, _without_label(rows, span, shape), shape, rules, box_width, cursor)
             faint = first.style_at(first.indent).has("faint")
             return Box(shape, span.start - bool(shape.top), index + 1, draft, faint)
         footer_rows += 1
@@ -65,27 +65,37 @@ def _text_rows(rows: list[Row], shape: BoxShape, last: int) -> range | None:
     return range(first, end)
 
 
+def _without_label(rows: list[Row], span: range, shape: BoxShape) -> range:
+    if not shape.ends_in_label:
+        return span
+    blank = [bool(shape.more.fullmatch(rows[index].text)) for index in span]
+    gaps = [place for place in range(1, len(span) - 1) if blank[place] and not blank[place + 1]]
+    return span[: gaps[-1] if gaps else -1]
+
+
 def _paper(row: Row) -> Rgb | None:
     return row.style_at(row.indent).paper
 
 
 def _draft(rows: list[Row], span: range, shape: BoxShape, rules: Rules, width: int, cursor: Cursor) -> str:
-    lines, margin = [], 0
+    lines: list[str] = []
+    margin = 0
     for index in span:
         row = rows[index].with_text(shape.trim.sub("", rows[index].text))
         lead = (shape.prompt if index == span.start else shape.more).match(row.text)
         start = lead.end() if lead else len(row.text)
         margin = max(margin, start)
         typed_to = 0 if cursor is None or cursor[1] < index else cursor[0] if cursor[1] == index else len(row.text)
-        lines.append(_typed(row, start, typed_to if cursor and cursor[1] in span else 0, rules))
+        typed_to = typed_to if cursor and cursor[1] in span else 0
+        if typed_to <= start and not any(lines) and rules.signals.placeholder.match(row.text[start:].strip()):
+            return ""
+        lines.append(_typed(row, start, typed_to))
     return Wrapping(width - 2 * margin, breaks_after=shape.breaks_after).undo(lines).strip()
 
 
-def _typed(row: Row, start: int, typed_to: int, rules: Rules) -> str:
+def _typed(row: Row, start: int, typed_to: int) -> str:
     """The row's text up to any suggestion. Whatever lies before the cursor was typed, however it is drawn."""
     text = row.text
-    if typed_to <= start and rules.signals.placeholder.match(text[start:].strip()):
-        return ""
     for index in range(max(start, typed_to), len(text)):
         # The drawn cursor covers a suggestion's first letter.
         style = row.style_at(index + 1 if row.style_at(index).inverse and index + 1 < len(text) else index)

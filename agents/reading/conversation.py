@@ -91,8 +91,9 @@ def _blocks(rows: list[Row], rules: Rules) -> list[_Block]:
         if rules.signals.toast.search(row.text):
             row = row.with_text(rules.signals.toast.sub("", row.text))
         line, start = classify(row, rules) if row.text else (None, 0)
-        if line and line.repeats and line.part is Part.REPLY and block.part is Part.TOOL and rows[index - 1].text:
-            line = None  # Where replies have no marker, a tool's wrapped rows look like one.
+        runs_on = block.line and not block.line.repeats and block.part is not Part.REPLY and rows[index - 1].text
+        if line and line.repeats and line.part is Part.REPLY and runs_on:
+            line = None  # Where replies have no marker, any other block's wrapped rows look like one.
         if line is None:
             if index == 1 and block.part is Part.REQUEST and row.text:
                 # A request on the very first row is pinned there, over the middle of its reply.

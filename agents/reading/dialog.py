@@ -13,7 +13,7 @@ from agents.reading.wrapping import Wrapping
 
 _DIFF_SIGN = re.compile(r"(?:^ *| {3})\d+ +([-+])", re.MULTILINE)
 _NUMBERED_LINE = re.compile(r"^ *\d+(?: |$)", re.MULTILINE)
-_STATED_COUNTS = re.compile(r"\(\+(\d+),? -(\d+)\)")
+_STATED_COUNTS = re.compile(r"\A(?:.*\n(?=\S))*.*\(\+(\d+),?\s-(\d+)\)")
 _WORDS = re.compile(r"\w\w")
 _CONSENT = re.compile(r"(?i)\W*(?:yes|allow|approve|accept|run|trust|proceed)\b")
 
@@ -51,8 +51,9 @@ def read_dialog(rows: list[Row], bare: list[Row], menu: Menu, rules: Rules, widt
 
 def _heading(body: list[Row]) -> str:
     lines = [row.text.strip() for row in body if _WORDS.search(row.text)]
-    titles = (line for line in lines if line[0].isupper())
-    return next((line for line in reversed(lines) if line.endswith("?")), None) or next(titles, "")
+    sentences = re.split(r"\n(?![a-z])", "\n".join(lines))
+    asked = next((each for each in reversed(sentences) if each.endswith("?")), "")
+    return asked.replace("\n", " ") or next((line for line in lines if line[0].isupper()), "")
 
 
 def _last_paragraph(body: list[Row]) -> str:
@@ -91,7 +92,7 @@ def _is_faint(row: Row) -> bool:
 
 def _with_counts(dialog: Dialog, rows: list[Row], top: int, body: list[Row]) -> Dialog:
     diff = text_of(body)
-    if stated := _STATED_COUNTS.search(rows[top - 1].text if top else ""):
+    if stated := _STATED_COUNTS.search(text_of(rows[top - 1 : top + 2]) if top else ""):
         return replace(dialog, added=int(stated[1]), removed=int(stated[2]), partial=False)
     signs, lines = _DIFF_SIGN.findall(diff), len(_NUMBERED_LINE.findall(diff))
     # A new file is listed without signs, though its own lines may start with one.

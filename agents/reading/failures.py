@@ -4,7 +4,7 @@ import re
 
 _EXCEPTION = r"(?:\[\w+\]:\ )?(?:\w+\.)*(?:\w*(?:Error|Exception)|KeyboardInterrupt|SystemExit)(?:\ \[\w+\])?(?::|$)"
 _CRASH = re.compile(
-    rf"""^(?:\^C)?{_EXCEPTION} | ^panic: | panicked\ at
+    rf"""^(?:\^C|\ +\|\ )?{_EXCEPTION} | ^panic: | panicked\ at
     | \b(?:Killed|Segmentation\ fault|Bus\ error|Aborted|Terminated)(?::\ \d+|\ \(core\ dumped\)|$|\ {{2}})
     | (?i:out\ of\ memory|no\ space\ left\ on\ device|oom-kill)
     """,
@@ -74,7 +74,7 @@ def last_failure(lines: list[str], *, crashes_only: bool = False, whole_tracebac
     for index in reversed(range(len(lines))):
         line = lines[index][:_LINE_CHARS]
         if _TRACEBACK in line:  # An exception may have any name; it is the first line that is not indented.
-            named = next((below for below in range(index + 1, len(lines)) if lines[below][0] != " "), None)
+            named = next((below for below in range(index + 1, len(lines)) if lines[below][0] not in " │╰"), None)
             if named or not whole_tracebacks:
                 return named or index
         elif _CRASH.search(line) or has_diverged(line):

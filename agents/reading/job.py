@@ -21,7 +21,7 @@ _CHATTER = re.compile(
 )
 _ROUTINE_LOG = re.compile(r'\bINFO\b| HTTP/[\d.]+" \d{3}\b')
 _KILLED = re.compile(r"(.*\S) *(Killed|Terminated|(?:Segmentation fault|Aborted)(?: \(core dumped\))?)")
-_ERROR_PREFIX = re.compile(r"^(?:\^C|\[rank\d+\]: |--- )")
+_ERROR_PREFIX = re.compile(r"^(?:\^C|\[rank\d+\]: |--- |\| )")
 _EPOCH = re.compile(r"(?i)epoch \d+(?:/\d+)?")
 _RUN_LABEL = re.compile(r"(?i)^(?:run|job|experiment|exp|task)?[ _]?(?:name)? ?[:=] *")
 # "Loading data", "device: cuda" and an echoed command with its paths are not the run's name.
@@ -46,7 +46,7 @@ def read_job(screen: Screen, session: Session) -> Reading:
         return _dead(reading, lines)
     if session.at_prompt:
         return _ended(replace(reading, state=State.IDLE, why=("a shell prompt ends the screen",)), lines)
-    if screen.alternate:
+    if screen.alternate or screen.command == "top":
         return replace(reading, why=(f"{screen.command or 'a program'} fills the screen",))
     if lines and session.on_last_line and _REPL_PROMPT.match(lines[-1]):
         return replace(reading, state=State.IDLE, why=("an interpreter waits at its prompt",))

@@ -94,7 +94,10 @@ def _numbered(rows: list[Row], last: int, menus: Menus) -> Menu | None:
         for item in _items(options[start], rows[start:end], menus)
     )
     menu = Menu(items, starts[0], last)
-    return menu if len(items) > 1 and (menu.pointed or menus.hint.search(text_of(rows[last + 1 :]))) else None
+    below = text_of(rows[last + 1 :])
+    if len(items) == 1:  # A short pane may have room for no more, and then says so.
+        return menu if menu.pointed and menus.hint.search(below) and menus.hidden.search(below) else None
+    return menu if menu.pointed or menus.hint.search(below) else None
 
 
 def _items(found: re.Match[str], rows: list[Row], menus: Menus) -> list[Item]:
@@ -102,14 +105,21 @@ def _items(found: re.Match[str], rows: list[Row], menus: Menus) -> list[Item]:
     label, checked = found["label"], None
     if box := _CHECKBOX.match(label):
         label, checked = label[box.end() :], (box[1] or box[2]) not in " ☐"
+    column = found.end() - len(label)
     label, *details = _COLUMN_GAP.split(label)
     submit = []
+    # A description is set apart by its colour or its column. With neither to go by, every further row is one.
+    may_wrap = len(rows[0].styles) > 1
     for row in rows[1:]:
         words = row.text.lstrip(f" {menus.pointer}")
         if not words or menus.hint.search(words):
             break
         if checked is not None and menus.submit.fullmatch(words):
             submit.append(Item(words, pointed=words != row.text.lstrip()))
+            continue
+        if may_wrap := may_wrap and _continues(row, rows[0], column):
+            rest, *beside = _COLUMN_GAP.split(words)
+            label, details = f"{label} {rest}", details + beside
         else:
             details.append(row.text)
     detail = " ".join(" ".join(_DRAWING.sub("", each) for each in details).split())
@@ -117,6 +127,12 @@ def _items(found: re.Match[str], rows: list[Row], menus: Menus) -> list[Item]:
     lit = rows[0].style_at(number_at).paper != rows[0].style_at(max(number_at - 1, 0)).paper
     pointed = found["pointer"] in tuple(menus.pointer) if menus.pointer else lit
     return [Item(label, found["number"], detail, pointed, checked), *submit]
+
+
+def _continues(row: Row, first: Row, column: int) -> bool:
+    """Whether a row goes on with the label that starts at `column` of the first."""
+    aligned = abs(row.indent - column) <= 1 and not _DRAWING.match(row.text, row.indent)
+    return aligned and row.style_at(row.indent) == first.style_at(column)
 
 
 def _listed(rows: list[Row], index: int, menus: Menus) -> Menu | None:

@@ -2,6 +2,8 @@
 
 import re
 
+from sanitize import redact
+
 _BAR = re.compile(r"\|[^|\w]{0,200}\d?[ ]{0,200}\||\[[=#>.\- ]{4,}\]|[█▉▊▋▌▍▎▏░▒▓━╸╺]+")
 _TQDM_TIMES = re.compile(r"\[[\d:]+<([\d:?]+)(?:, *[\d.?]+ ?\w+/\w+)?(?:, *([^\]]*))?\]?")
 _LOG_PREFIX = re.compile(
@@ -37,6 +39,8 @@ def tidy_progress(line: str) -> str:
         return line
     if copying := _RSYNC.fullmatch(line):
         return ", ".join(copying.groups())
+    if "'" in line:
+        line = redact(line)  # The quotes that give a secret away are about to go.
     line = _LONG_FRACTION.sub(lambda number: f"{float(number[0]):.4g}", _KERAS_TIMES.sub("", line))
     line = _TQDM_TIMES.sub(_time_left, _BAR.sub("|", line)).translate(str.maketrans("", "", "{}'"))
     line = _FIGURE_START.sub("|", line)

@@ -16,12 +16,12 @@ _TO_THE_READER = re.compile(
     r"(?:(?:shall|should|may|can) (?:I|we)|(?:do|would|can|could|are) you|want me)\b"
 )
 _YES_NO = re.compile(
-    r"""[\[(] \[?(y(?:es)?)\]? / \[?(no?)\]? (?:/[^\s)\]]{1,16}\]?)* [\])]   # [y/N], (yes/no), ([y]/n)
+    r"""[\[(] \[?(y(?:es)?)\]? (?:\ ?[/|]\ ?|\ or\ ) \[?(no?)\]? (?:/[^\s)\]]{1,16}\]?)* [\])]  # [y/N], (y or n)
     \ ?[?:]?\ ? (?:\[\w{1,3}\]:?\ ?)? (\w{0,3})$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _WANTS_TEXT = re.compile(
-    r"(?i)(?:password|passphrase)[^:]{0,80}:$|press (?:enter|return|any key)|^\(Pdb\)|^ipdb>|\w\?$|^enter .{1,80}:$"
+    r"(?i)(?:password|passphrase)[^:]{0,80}:$|press (?:enter|return|any key)|^\(Pdb\)|^ipdb>|[\w#]\?$|^enter .{1,80}:$"
 )
 # No closing question starts further back than this.
 _TAIL_CHARS = 3000

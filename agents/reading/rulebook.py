@@ -30,9 +30,6 @@ class Rulebook:
     def __getitem__(self, cli: str) -> Rules:
         return self._rules[cli]
 
-    def __contains__(self, cli: object) -> bool:
-        return cli in self._rules
-
     def __iter__(self) -> Iterator[Rules]:
         return iter(self._rules.values())
 

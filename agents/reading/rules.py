@@ -59,8 +59,8 @@ class BoxShape(_Table):
     """What follows the text, such as a border."""
     breaks_after: str = ""
     """Characters after which a word is split to fill a row."""
-    label_rows: int = 0
-    """Rows at the foot of the box that are not text."""
+    ends_in_label: bool = False
+    """The box's last paragraph is not text, but such things as the model's name."""
     footer: Pattern = re.compile("")
     """Every filled row below the box matches this."""
     footer_rows: int = 24

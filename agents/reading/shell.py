@@ -28,6 +28,8 @@ _PROMPT = re.compile(
     re.VERBOSE,
 )
 _PROMPT_SIGN = re.compile(r"(?:[$#❯>»λ]|(?<!\d)%)(?: |$)")
+# Banners, frames and progress bars are sized to the pane; any other row that fills it was wrapped.
+_SIZED_TO_FIT = re.compile(r"(?:([^\w\s]|_)\1\1|==|[\]─-╿])$")
 # The upper row of a two-row prompt, such as starship's or powerlevel10k's.
 _PROMPT_HEAD = re.compile(r"[╭┌]─|[~/]\S*(?: |$)|\S+ (?:on|in|via) ")
 
@@ -49,8 +51,8 @@ class Session:
 def split_session(screen: Screen, rows: list[Row]) -> Session:
     bottom = last_filled(rows)
     lines = _logical_lines(rows[: bottom + 1], screen.width)
-    on_last_line = bool(lines) and (screen.cursor is None or screen.cursor[1] <= bottom)
-    prompt = _current_prompt(screen, lines[-1]) if on_last_line else ""
+    on_last_line = bool(lines) and (screen.cursor is None or _ends_at(screen.cursor, rows, bottom, screen.width))
+    prompt = _current_prompt(screen, lines) if on_last_line else ""
     draft = lines[-1].removeprefix(prompt).strip() if prompt else ""
     if prompt:
         lines = _without_prompt(lines, len(lines) - 1)
@@ -64,15 +66,22 @@ def login_prompt_at_cursor(screen: Screen, rows: list[Row]) -> bool:
     return bool(screen.cursor and re.search(_LOGIN_PROMPT, "".join(row.text for row in rows[screen.cursor[1] :][:1])))
 
 
-def _current_prompt(screen: Screen, line: str) -> str:
+def _ends_at(cursor: tuple[int, int], rows: list[Row], bottom: int, width: int) -> bool:
+    """The space after a prompt that fills its row takes the cursor to the next."""
+    return cursor[1] <= bottom or (cursor == (1, bottom + 1) and cell_len(rows[bottom].text) == width)
+
+
+def _current_prompt(screen: Screen, lines: list[str]) -> str:
     """Any prompt can be configured, so in a shell the cursor's row is one unless it reads as a script's output."""
+    *earlier, line = lines
     if familiar := _PROMPT.match(line):
         return familiar[0]
     if screen.command.removeprefix("-") not in SHELLS or screen.dead or PAGER.fullmatch(line):
         return ""
     if sign := _PROMPT_SIGN.search(line):
         return line[: sign.end()]
-    return "" if screen.cursor is None or is_progress(line) or job_asks(line) else line
+    is_output = is_progress(line) or job_asks(line) or line.endswith("...") or any(map(_PROMPT.match, earlier))
+    return "" if screen.cursor is None or is_output else line
 
 
 def _last_command(lines: list[str], prompt: str) -> tuple[str, list[str]]:
@@ -100,6 +109,5 @@ def _logical_lines(rows: list[Row], width: int) -> list[str]:
             lines[-1] += row.text
         elif row.text:
             lines.append(row.text)
-        # Banners and progress bars are sized to the pane; any other row that fills it was wrapped.
-        full = cell_len(row.text) >= width > 0 and not row.text.endswith(("==", "--", "__", "──", "]"))
+        full = cell_len(row.text) >= width > 0 and not _SIZED_TO_FIT.search(row.text[-3:])
     return lines

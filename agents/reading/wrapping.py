@@ -31,7 +31,8 @@ class Wrapping:
         pieces = list(lines[:1])
         for above, line in pairwise(lines):
             joint = self._joint(above, line)
-            pieces += [joint, line if joint == "\n" else line.lstrip()]
+            # Where no space is ever dropped, one that starts a row is part of the text: `build/ *` is not `build/*`.
+            pieces += [joint, line if joint == "\n" or self.space == "trails" else line.lstrip()]
         return "".join(pieces).strip("\n")
 
     def _joint(self, above: str, line: str) -> str:

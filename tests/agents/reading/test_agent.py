@@ -145,3 +145,12 @@ def test_an_agent_with_no_rules_of_its_own_is_read_but_its_dialogs_are_not_answe
     reading = read(drawn("\n".join(rows), "aider"))
     assert (reading.cli, reading.state) == ("other", state)
     assert not (reading.dialog and reading.dialog.options)
+
+
+@pytest.mark.parametrize("cli", ["claude-old", "opencode"])
+def test_an_interruption_is_seen_in_a_pane_too_narrow_for_its_notice(cli):
+    assert read(f"{cli}-narrow-interrupted").interrupted
+
+
+def test_the_end_of_a_banner_is_not_a_reply():
+    assert read("gemini-half-a-banner").reply == ""

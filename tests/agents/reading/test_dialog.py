@@ -123,3 +123,30 @@ def test_a_review_page_lists_the_answers_and_submits(name):
 
 def test_a_menu_that_no_rule_describes_has_no_options():
     assert keys("claude-model-menu") == {}
+
+
+@pytest.mark.parametrize("cli", ["claude", "codex", "gemini", "opencode"])
+def test_an_answer_that_wraps_keeps_its_whole_label_and_none_of_its_description(cli):
+    labels = [option.label for option in read(f"{cli}-wrapped-answers").dialog.options]
+    assert labels == ["Postgres with a read replica in each region", "Redis", "SQLite"]
+
+
+@pytest.mark.parametrize("cli", ["claude", "codex"])
+def test_a_question_with_one_answer_in_sight_says_that_there_are_more(cli):
+    assert read(f"{cli}-one-answer-in-sight").dialog.partial
+
+
+@pytest.mark.parametrize("cli", ["codex", "opencode"])
+def test_a_path_that_wraps_is_read_whole(cli):
+    assert read(f"{cli}-narrow-edit").dialog.subject.endswith("notes-on-the-session-cache.md")
+
+
+def test_codexs_counts_are_its_own_or_else_marked_as_partial():
+    assert read("codex-narrow-edit").dialog.added == 25
+    assert read("codex-short-edit").dialog.partial
+
+
+def test_a_command_whose_heading_is_out_of_sight_is_shown_without_the_notes_around_it():
+    subject = read("claude-heading-out-of-sight").dialog.subject
+    assert subject.startswith("touch made.txt") and subject.endswith("*.tmp")
+    assert keys("claude-heading-out-of-sight") == {"deny": ("Escape",)}

@@ -77,6 +77,9 @@ def test_a_job_that_goes_on_after_an_error_is_working_and_keeps_the_error(output
         ("[rank0]: KeyError: 1\ntorch.ChildFailedError:\ntrain.py FAILED" + "\n  host: a" * 15, "KeyError: 1"),
         ("Error: no module" + "\n    at load (a.js:1)" * 15 + "\nNode.js v20.1.0", "Error: no module"),
         ("KeyError: 1" + "\nwandb: step 900" * 15, "KeyError: 1"),
+        ("  + Exception Group Traceback (most recent call last):\n    | KeyError: 7\n    +------", "KeyError: 7"),
+        (f"╭{' Traceback (most recent call last) ':─^98}╮\n│{'a.py:3':98}│\n╰{'':─^98}╯\nshop.Boom: x", "shop.Boom: x"),
+        (f"{' Interrupted ':!^100}\n=== 1 error in 0.3s ===", "1 error in 0.3s"),
         ("tax.go:12:2: undefined: rate", "tax.go:12:2: undefined: rate"),
         ("make: *** [all] Error 1", "make: *** [all] Error 1"),
         ("FAILED t.py::test_tax - assert 1\n=== 1 failed, 2 passed ===", "1 failed, 2 passed. test_tax - assert 1"),
@@ -127,8 +130,23 @@ def test_a_script_that_runs_in_the_shell_is_working():
     assert running("copying a.csv\n", "bash").state is State.WORKING
 
 
+def test_a_scripts_unfinished_line_is_not_the_shells_prompt():
+    assert running("Waiting for the database", "bash").state is State.WORKING
+    assert running("Name: ", "bash", listener=Listener.LINE).state is State.NEEDS_ANSWER
+    assert running("1) staging\n2) production\n#? ", "bash").state is State.NEEDS_ANSWER
+
+
+def test_a_prompt_that_fills_its_row_can_be_answered():
+    assert running("Go on? [y/N]".rjust(100, "x") + "\n ").dialog.options
+
+
+def test_a_secret_in_a_progress_line_is_masked_before_its_quotes_are_tidied_away():
+    assert "swordfish" not in running("{'password': 'swordfish', 'epoch': 3}\n").activity
+
+
 def test_a_full_screen_program_is_unknown():
     assert running("ValueError: no", "vim", alternate=True).state is State.UNKNOWN
+    assert running("%Cpu(s):  2.0 us", "top").state is State.UNKNOWN
 
 
 def test_a_dead_pane_reports_a_bad_exit_status():
@@ -140,6 +158,7 @@ def test_a_dead_pane_reports_a_bad_exit_status():
     ("line", "yes", "no"),
     [
         ("Continue? [y/N] ", ("y", "Enter"), ("n", "Enter")),
+        ("Quit anyway? (y or n) ", ("y", "Enter"), ("n", "Enter")),
         ("Proceed ([y]/n)? ", ("y", "Enter"), ("n", "Enter")),
         ("Continue? [y/N] y", ("Enter",), ("BSpace", "n", "Enter")),
         ("Sure? (yes/no): ", ("y", "e", "s", "Enter"), ("n", "o", "Enter")),
