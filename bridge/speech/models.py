@@ -12,6 +12,7 @@ from bridge.home import model_cache
 # These come from their publisher. Other names mean what they mean to faster-whisper.
 _PUBLISHED = {size: f"openai/whisper-{size}" for size in ("tiny", "base", "small")}
 _PUBLISHED_FILES = ["config.json", "generation_config.json", "tokenizer.json", "model.safetensors"]
+_MODEL_FILES = ["model.bin", "tokenizer.json"]
 # Raise this when the conversion changes what it writes.
 _FORMAT = 1
 
@@ -28,7 +29,7 @@ def fetch_models(settings: SpeechSettings) -> None:
 
 def missing_models(settings: SpeechSettings) -> list[str]:
     names = (settings.model, quick_model(settings)) if settings.enabled and not settings.url else ()
-    return [name for name in dict.fromkeys(names) if name and not (_folder_of(name) / "model.bin").is_file()]
+    return [name for name in dict.fromkeys(names) if name and _lacking(_folder_of(name), _MODEL_FILES)]
 
 
 def uses_drafts(settings: SpeechSettings) -> bool:
@@ -47,7 +48,7 @@ def fetch_model(name: str) -> Path:
     """The folder of the model with this name or path. Uses the network only if the model is not there yet."""
     folder = _folder_of(name)
     if _is_path(name):
-        if not all((folder / file).is_file() for file in ("model.bin", "tokenizer.json")):
+        if _lacking(folder, _MODEL_FILES):
             raise ModelError(f"speech.model: {folder} must be a folder that holds model.bin and tokenizer.json")
     elif not folder.is_dir():
         try:
@@ -86,7 +87,7 @@ def _install(source: str, folder: Path) -> None:
         download = Path(f"{folder}.download")
         if not source.startswith("openai/"):
             faster_whisper.download_model(source, output_dir=str(download))
-            _require(download, ["model.bin", "tokenizer.json"])
+            _require(download, _MODEL_FILES)
             download.rename(folder)
             return
         huggingface_hub.snapshot_download(source, allow_patterns=_PUBLISHED_FILES, local_dir=download)
@@ -98,9 +99,13 @@ def _install(source: str, folder: Path) -> None:
         shutil.rmtree(download)
 
 
+def _lacking(folder: Path, files: list[str]) -> list[str]:
+    return [file for file in files if not (folder / file).is_file()]
+
+
 def _require(download: Path, files: list[str]) -> None:
     # When the hub cannot be reached, its client returns a half-filled folder as if it were whole.
-    if missing := [file for file in files if not (download / file).is_file()]:
+    if missing := _lacking(download, files):
         raise ModelError(f"{missing[0]} did not arrive")
 
 

@@ -30,8 +30,10 @@ log = logging.getLogger(__name__)
 
 # Long enough to load a model from disk on a busy machine, too short to sit out a download.
 LOADING_PATIENCE_S = 25
-# Whisper hears 30 s at most; and a command may have to wait for one such piece.
-_PIECE_FRAMES = 20_000 // FRAME_MS
+# A recording up to this long may be a command, and is heard whole.
+_COMMAND_FRAMES = 20_000 // FRAME_MS
+# A command may have to wait for one piece of a longer one. Shorter pieces also cost the encoder less, a second.
+_PIECE_FRAMES = 12_000 // FRAME_MS
 # Whisper invents words in long silences, so they are left out.
 _PIECE_PAUSE_FRAMES = 2_000 // FRAME_MS
 
@@ -104,8 +106,9 @@ class Speech:
         """The words in a whole recording of any length, or "" if it holds no speech."""
         self.wait_until_ready()
         flags = VoiceDetector().feed(np.pad(samples, (0, FRAME)))
-        spans = speech_spans(flags, longest=_PIECE_FRAMES, longest_pause=_PIECE_PAUSE_FRAMES)
-        job = Job.COMMAND if len(spans) == 1 else Job.RECORDING
+        job, spans = Job.COMMAND, speech_spans(flags, longest=_COMMAND_FRAMES, longest_pause=_PIECE_PAUSE_FRAMES)
+        if len(spans) > 1:
+            job, spans = Job.RECORDING, speech_spans(flags, longest=_PIECE_FRAMES, longest_pause=_PIECE_PAUSE_FRAMES)
         pieces = (self.decode(job, samples[start * FRAME : end * FRAME], vocabulary) for start, end in spans)
         return join_texts(*(outcome(piece).text for piece in pieces))
 

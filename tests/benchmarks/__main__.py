@@ -14,6 +14,7 @@ import subprocess
 import sys
 import time
 import wave
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -21,6 +22,7 @@ import psutil
 from mcp import Client, StdioServerParameters
 
 from bridge.home import model_cache
+from bridge.speech.audio import decode_audio, to_pcm
 from tests.benchmarks.evidence_speed import make_corpus
 from tests.support.bridge import ROOT, RunningBridge
 from tests.support.browser import chromium, tab
@@ -120,8 +122,9 @@ def time_http(bridge, size):
 
 
 def looped_clip(seconds):
-    with wave.open(str(CLIP)) as first, wave.open(str(CLIP.with_name("tell-yams.wav"))) as second:
-        pcm = first.readframes(10**7) + bytes(16000) + second.readframes(10**7) + bytes(16000)
+    """Several sentences in turn. One said over and over would be taken for a decoder's loop, and decoded twice."""
+    clips = sorted(CLIP.parent.glob("*.wav"))
+    pcm = b"".join(to_pcm(decode_audio(clip.read_bytes(), "audio/wav")) + bytes(16000) for clip in clips)
     with wave.open(output := io.BytesIO(), "wb") as looped:
         looped.setparams((1, 2, 16000, 0, "NONE", ""))
         looped.writeframes((pcm * seconds)[: 32000 * seconds])
@@ -205,7 +208,10 @@ def measure(name, size):
         bridge.env |= {"G2HUD_EVIDENCE__ROOTS": json.dumps([str(ROOT / "fixtures/shop"), str(corpus)])}
         try:
             time_start(bridge)
-            timed("  then to every file's words indexed", lambda: bridge.wait_until_ready(1800), 1)
+            with ThreadPoolExecutor(1) as aside:
+                indexed = aside.submit(timed, "  then to every file indexed", lambda: bridge.wait_until_ready(1800), 1)
+                timed("  HTTP check meanwhile", lambda: expect("14 tests", bridge.ask("check on yams")["text"]))
+                indexed.result()
             time_http(bridge, size)
             time_cli(bridge, size)
             time_console(bridge)

@@ -52,11 +52,11 @@ class Stock:
         from faster_whisper import WhisperModel
 
         folder = str(fetch_model("small"))
-        self._model = WhisperModel(folder, device="cpu", compute_type="int8", cpu_threads=default_threads())
+        self.model = WhisperModel(folder, device="cpu", compute_type="int8", cpu_threads=default_threads())
 
     def seconds(self, clip, **flags):
         began = time.perf_counter()
-        list(self._model.transcribe(io.BytesIO(clip.wav), **flags)[0])
+        list(self.model.transcribe(io.BytesIO(clip.wav), **flags)[0])
         return time.perf_counter() - began
 
 

@@ -1,6 +1,7 @@
 import huggingface_hub
 import pytest
 
+from bridge.config import SpeechSettings
 from bridge.speech import models
 from bridge.speech.models import ModelError, fetch_model
 
@@ -43,5 +44,7 @@ def test_a_folder_is_used_as_it_is_if_it_holds_a_model(tmp_path):
     with pytest.raises(ModelError, match=r"model\.bin"):
         fetch_model(str(tmp_path))
     (tmp_path / "model.bin").touch()
+    with pytest.raises(ModelError, match=r"tokenizer\.json"):
+        models.fetch_models(SpeechSettings(model=str(tmp_path)))
     (tmp_path / "tokenizer.json").touch()
     assert fetch_model(str(tmp_path)) == tmp_path
