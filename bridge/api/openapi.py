@@ -80,9 +80,11 @@ def _operation(rule: Rule, method: str, view: Callable[..., object], schemas: Ma
 
     shape: Shape = getattr(view, "shape", Shape())
     in_path = [{"name": name, "in": "path", "required": True, "schema": {"type": "string"}} for name in rule.arguments]
+    failure = {"description": "The cause and the remedy.", "content": content(Failure)}
     responses = {
         str(shape.status): {"description": "Done.", "content": content(*shape.replies)},
-        "default": {"description": "The cause and the remedy.", "content": content(Failure)},
+        "4XX": failure,
+        "5XX": failure,
     }
     operation: Json = {
         "summary": inspect.getdoc(view) or "",
@@ -94,9 +96,13 @@ def _operation(rule: Rule, method: str, view: Callable[..., object], schemas: Ma
             [method.lower(), *re.findall(r"[a-z0-9]+", _VARIABLE.sub("one", rule.rule))]
         )
     if shape.body:
-        operation["requestBody"] = {"content": content(shape.body)}
+        required = not isinstance(shape.body, str) and "required" in shape.body.model_json_schema()
+        operation["requestBody"] = {"required": required, "content": content(shape.body)}
     if shape.form:
-        operation["requestBody"] = {"content": {"multipart/form-data": {"schema": schemas[shape.form]}}}
+        operation["requestBody"] = {
+            "required": True,
+            "content": {"multipart/form-data": {"schema": schemas[shape.form]}},
+        }
     return operation | ({"security": []} if shape.public else {})
 
 

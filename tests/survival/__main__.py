@@ -7,7 +7,18 @@ from importlib import import_module
 
 from tests.survival.trial import Trial
 
-SCRIPTS = ("crashes", "hung_tmux", "full_disk", "clock", "crowd", "many_turns", "long_meeting", "limits", "fuzz")
+SCRIPTS = (
+    "crashes",
+    "hung_tmux",
+    "full_disk",
+    "clock",
+    "crowd",
+    "many_turns",
+    "long_meeting",
+    "limits",
+    "fuzz",
+    "api_document",
+)
 
 
 def main():
@@ -23,7 +34,11 @@ def main():
 
 
 def survives(name, trial):
-    script, started = import_module(f"tests.survival.{name}"), time.monotonic()
+    try:
+        script, started = import_module(f"tests.survival.{name}"), time.monotonic()
+    except ModuleNotFoundError as error:
+        print(f"{name}: needs {error.name}: pip install -e '.[dev,survival]'")
+        return False
     print(f"{name}: {script.__doc__.splitlines()[0]}", flush=True)
     try:
         script.run(trial)
