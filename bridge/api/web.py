@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from flask import Flask, Response, request, send_from_directory
 from flask_cors import CORS
-from werkzeug.exceptions import Forbidden
+from werkzeug.exceptions import Forbidden, RequestTimeout
 
 from bridge.api.agents import agent_routes
 from bridge.api.chat import chat_routes
@@ -25,6 +25,7 @@ from bridge.api.uploads import InMemoryRequest
 from bridge.api.voice import voice_routes
 from bridge.app import Bridge
 from bridge.config import ServerSettings
+from bridge.sessions.devices import uptime_s
 from bridge.speech.audio import MAX_UPLOAD_BYTES
 
 ROUTES = (
@@ -54,7 +55,7 @@ def create_app(bridge: Bridge, door: Door) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.request_class = InMemoryRequest
     app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES
-    CORS(app, origins=[INSTALLED_APP], max_age=7200, always_send=False)
+    CORS(app, origins=[INSTALLED_APP], max_age=7200, always_send=False, expose_headers=["X-Clock"])
     handle_errors(app)
 
     @app.before_request
@@ -62,9 +63,17 @@ def create_app(bridge: Bridge, door: Door) -> Flask:
         if not _is_our_host(request.host, bridge.settings.server):
             raise Forbidden("the Host header is not this bridge's: set `origin` under [server] to use that name")
 
+    @app.before_request
+    def check_deadline() -> None:
+        """After an outage, TCP still delivers the tap that the wearer was told had no answer."""
+        deadline_ms = request.headers.get("X-Deadline", type=float)
+        if deadline_ms is not None and deadline_ms < 1000 * uptime_s():
+            raise RequestTimeout("that came too late, so nothing was done: try again")
+
     @app.after_request
     def add_headers(response: Response) -> Response:
         response.headers.update(HEADERS)
+        response.headers["X-Clock"] = f"{1000 * uptime_s():.0f}"
         return response
 
     # Named folders, since a rule for every path would turn the API's 404 and 405 into each other.

@@ -24,7 +24,9 @@ export function startClient(device, origin) {
     feed.wake();
   });
   display.addEventListener("change", () => voice.follow(display.state, display.frame));
+  voice.addEventListener("change", () => display.setTalking(voice.talking));
   link.addEventListener("change", () => feed.wake());
+  link.addEventListener("silence", () => feed.doubt());
   for (const event of ["online", "pageshow"]) window.addEventListener(event, () => feed.wake());
 
   feed.run();

@@ -7,6 +7,8 @@ import { Queue } from "./time.js";
 
 // A gesture that takes longer would act at a moment that the wearer no longer connects with it.
 const GESTURE_TIMEOUT_MS = 4000;
+const NOT_SENT = "No link: that gesture was not sent.";
+const NOT_ANSWERED = "No answer: that gesture may not have counted.";
 
 export class Controls {
   #link;
@@ -44,6 +46,7 @@ export class Controls {
     } else if (this.#display.state !== "online") {
       this.#feed.wake();
       if (gesture === "double_tap") await this.#display.exit();
+      else if (this.#display.state === "lost" && gesture !== "release") this.#display.notify(NOT_SENT);
     } else if (gesture !== "release") {
       await this.#report(gesture, item);
     }
@@ -74,7 +77,7 @@ export class Controls {
       if (frame?.action === "exit") await this.#display.exit();
     } catch (error) {
       // Never repeated: it may have arrived.
-      this.#display.notify(isRefusal(error) ? reasonOf(error) : "The bridge did not answer that gesture.");
+      this.#display.notify(isRefusal(error) ? reasonOf(error) : NOT_ANSWERED);
       this.#feed.wake();
     } finally {
       this.#unanswered -= 1;

@@ -34,6 +34,7 @@ export class Display extends EventTarget {
   #surface;
   #painting = new Queue();
   #drawnAt = 0;
+  #talking = false;
 
   /** @param {Surface} surface */
   constructor(surface) {
@@ -47,7 +48,7 @@ export class Display extends EventTarget {
   }
 
   get picture() {
-    return compose(this.state, this.frame, this.notice?.text);
+    return compose(this.state, this.frame, this.#talking, this.notice?.text);
   }
 
   /** How long the drawn page has been on the lens. */
@@ -64,6 +65,13 @@ export class Display extends EventTarget {
     if (state === "unpaired") this.frame = null;
     else if (frame && !(this.frame && isOlder(frame, this.frame))) this.frame = frame;
     this.#changed();
+  }
+
+  /** @param {boolean} talking */
+  setTalking(talking) {
+    if (talking === this.#talking) return;
+    this.#talking = talking;
+    if (this.state === "lost") this.#changed();
   }
 
   /** @param {string} text */

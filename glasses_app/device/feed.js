@@ -2,9 +2,10 @@
 
 import { backoffMs, sleep } from "./time.js";
 
-const WAIT_S = 25;
+// A link that dies in silence shows only when a poll runs out, so this bounds how long the lens can be wrong.
+const WAIT_S = 10;
 // A poll that outlasts its wait by this much is on a dead connection.
-const GRACE_S = 6;
+const GRACE_S = 4;
 // One failed request is a hiccup, and not worth a word on the lens.
 const FAILURES_UNTIL_LOST = 2;
 // A resting loop is woken by events. This is in case one is lost.
@@ -30,15 +31,22 @@ export class FrameFeed {
     this.#round.abort();
   }
 
+  /** Another request got no answer, so the link counts as lost until a poll shows otherwise. */
+  doubt() {
+    if (this.#display.state === "online") this.#display.setState("lost");
+    this.wake();
+  }
+
   async run() {
     let woken = true;
     for (;;) {
       const { signal } = (this.#round = new AbortController());
+      const startedAt = performance.now();
       try {
         await this.#step(signal, woken || this.#failures > 0 ? 0 : WAIT_S);
         this.#failures = 0;
       } catch {
-        if (!signal.aborted) await this.#backOff(signal);
+        if (!signal.aborted) await this.#backOff(signal, performance.now() - startedAt);
       }
       woken = signal.aborted;
     }
@@ -67,10 +75,13 @@ export class FrameFeed {
     if (!(await display.paint())) await sleep(REST_MS / 2, signal);
   }
 
-  /** @param {AbortSignal} signal */
-  async #backOff(signal) {
+  /**
+   * @param {AbortSignal} signal
+   * @param {number} spentMs on the try that failed, which counts towards the pause
+   */
+  async #backOff(signal, spentMs) {
     this.#failures += 1;
     this.#display.setState(this.#failures < FAILURES_UNTIL_LOST ? this.#display.state : "lost");
-    await sleep(backoffMs(this.#failures), signal);
+    await sleep(Math.max(0, backoffMs(this.#failures) - spentMs), signal);
   }
 }

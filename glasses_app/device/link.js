@@ -49,7 +49,10 @@ export const reasonOf = (error) => (error instanceof Error ? error.message : Str
 /** `crypto.randomUUID` is missing on the plain HTTP of a desk trial. */
 export const randomId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-/** Emits `change` when the device becomes paired or stops being so. */
+/** @param {unknown} error */
+export const isUnanswered = (error) => error instanceof BridgeError && error.status === 0;
+
+/** Emits `change` when the device becomes paired or stops being so, and `silence` when a POST gets no answer. */
 export class Link extends EventTarget {
   #store;
   #name;
@@ -59,6 +62,8 @@ export class Link extends EventTarget {
   /** @type {Promise<string> | null} */
   #token = null;
   #renewAt = Infinity;
+  /** How far the bridge's clock is ahead of this page's, going by the quickest reply. */
+  #aheadMs = -Infinity;
 
   /**
    * @param {string} origin
@@ -102,6 +107,7 @@ export class Link extends EventTarget {
     try {
       return await send(token);
     } catch (error) {
+      if (isUnanswered(error) && (options.json || options.body)) this.dispatchEvent(new Event("silence"));
       // Tokens die with the bridge. A request refused for that did not run, so repeating it is safe.
       if (!isUnauthorized(error)) throw error;
       if (this.#token === minted) this.#token = null;
@@ -126,6 +132,8 @@ export class Link extends EventTarget {
   /** @returns {Promise<string>} */
   async #mint() {
     this.#renewAt = Infinity;
+    // A bridge that has restarted may have another clock.
+    this.#aheadMs = -Infinity;
     let credential;
     try {
       if (!(await this.isPaired())) throw new BridgeError(401, "This device is not paired. Run: g2hud pair");
@@ -158,14 +166,22 @@ export class Link extends EventTarget {
     const abort = () => stop.abort();
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort);
+    // TCP may deliver a request long after it was given up here, and a tap must not act then.
+    const deadline = Math.round(performance.now() + this.#aheadMs + timeoutMs);
     const exchange = async () => {
       const response = await fetch(this.origin + path, {
         method: method ?? (json || body ? "POST" : "GET"),
-        headers: json ? { ...headers, "Content-Type": "application/json" } : headers,
+        headers: {
+          ...headers,
+          ...(json && { "Content-Type": "application/json" }),
+          ...((json || body) && deadline > 0 && { "X-Deadline": String(deadline) }),
+        },
         body: json ? JSON.stringify(json) : body,
         cache: "no-store",
         signal: stop.signal,
       });
+      const clockMs = response.headers.get("X-Clock");
+      if (clockMs) this.#aheadMs = Math.max(this.#aheadMs, Number(clockMs) - performance.now());
       if (response.status === 204) return null;
       if (response.ok) return download ? response.blob() : response.json();
       const reply = await response.json().catch(() => ({}));

@@ -3,16 +3,15 @@
 import { isRefusal, randomId } from "./link.js";
 import { backoffMs, sleep, within } from "./time.js";
 
-const CHUNK_TIMEOUT_MS = 5000;
 // An open microphone sends even silence, so this long with nothing means that it has died.
 const STALL_MS = 5000;
 
-/** @typedef {{ path: string, attempts: number }} Route */
+/** @typedef {{ path: string, timeoutMs: number, retryForMs: number }} Route */
 
-/** @type {Route} A repeated chunk is harmless, and a missing one loses words. */
-export const COMMAND = { path: "/api/voice/audio", attempts: 4 };
+/** @type {Route} A repeated chunk is harmless, so it is tried for as long as the bridge waits for a missing one. */
+export const COMMAND = { path: "/api/voice/audio", timeoutMs: 2500, retryForMs: 4000 };
 /** @type {Route} A meeting does not wait for the past: a broken stream is replaced by a new one. */
-export const MEETING = { path: "/api/session/audio", attempts: 1 };
+export const MEETING = { path: "/api/session/audio", timeoutMs: 5000, retryForMs: 0 };
 
 export class Upload {
   #link;
@@ -87,11 +86,13 @@ export class Upload {
    */
   async #send(body, closing) {
     const headers = { "X-Stream": this.#id, "X-Seq": String(this.#seq++), ...(closing && { [closing]: "1" }) };
+    const { path, timeoutMs, retryForMs } = this.#route;
+    const lastTryAt = performance.now() + retryForMs;
     for (let attempt = 1; ; attempt += 1) {
       try {
-        return (await this.#link.request(this.#route.path, { body, headers, timeoutMs: CHUNK_TIMEOUT_MS })).listening;
+        return (await this.#link.request(path, { body, headers, timeoutMs })).listening;
       } catch (error) {
-        if (isRefusal(error) || attempt === this.#route.attempts) throw error;
+        if (isRefusal(error) || performance.now() + backoffMs(attempt) > lastTryAt) throw error;
       }
       await sleep(backoffMs(attempt));
       // Words that the wearer has taken back are not sent again.

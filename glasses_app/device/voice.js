@@ -1,14 +1,13 @@
 // Owns the microphone: open while a command or a meeting needs it, and closed otherwise. A command goes first.
 
-import { BridgeError, isRefusal, reasonOf } from "./link.js";
+import { isForbidden, isRefusal, isUnanswered, reasonOf } from "./link.js";
 import { Queue, sleep } from "./time.js";
 import { COMMAND, MEETING, Upload } from "./upload.js";
 
 // Sound reaches the page up to three chunks after it was spoken.
 const LAG_MS = 300;
 const MEETING_RETRY_MS = 1000;
-// No reply shows as a lost link, and 403 as the end of the meeting.
-const SHOWN_OTHERWISE = [0, 403];
+const WORDS_LOST = "No link: those words may not have arrived.";
 
 /** Emits `change` when `talking` or `inMeeting` may have. */
 export class Voice extends EventTarget {
@@ -69,7 +68,7 @@ export class Voice extends EventTarget {
       await this.#setCommand(command);
       if (this.#command === command) await command.run();
     } catch (error) {
-      if (this.#command === command) this.#notify(reasonOf(error));
+      if (this.#command === command) this.#notify(isUnanswered(error) ? WORDS_LOST : reasonOf(error));
     }
     if (this.#command === command) await this.#setCommand(null).catch(() => {});
   }
@@ -122,8 +121,8 @@ export class Voice extends EventTarget {
       if (this.#meeting === meeting) await meeting.run();
     } catch (error) {
       broke = opened && !isRefusal(error);
-      // The header would go on saying that the meeting is heard.
-      if (!(error instanceof BridgeError && SHOWN_OTHERWISE.includes(error.status))) this.#notify(reasonOf(error));
+      // These two show as a lost link and as the meeting's end. Otherwise the header would go on saying "listening".
+      if (!isUnanswered(error) && !isForbidden(error)) this.#notify(reasonOf(error));
     }
     if (this.#meeting !== meeting) return;
     if (!broke) this.#refusedRev = this.#frame?.rev ?? "";

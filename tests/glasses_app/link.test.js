@@ -44,10 +44,11 @@ test("a bridge that is down or busy at launch does not cost the pairing", async 
 test("a connection that died silently is noticed, shown and replaced", async (t) => {
   const { even, bridge, pass } = await launch(t);
   bridge.scripted["/api/voice/frame"] = () => new Promise(() => {});
-  await pass(70_000);
-  assert.deepEqual(even.lens, { header: "link lost   yams", body: "idle" });
+  bridge.show({});
+  await pass(18_500);
+  assert.deepEqual(even.lens, { header: "link lost | yams", body: "idle" });
   bridge.scripted = {};
-  await pass(11_000);
+  await pass(4500);
   assert.equal(even.lens.header, "yams");
 });
 
@@ -106,8 +107,23 @@ test("a gesture that got no answer is told of and never repeated", async (t) => 
   bridge.scripted["/api/voice/gesture"] = () => 502;
   even.emit("sysEvent", TAP);
   await pass(1000);
-  assert.match(even.lens.header, /did not answer/);
+  assert.match(even.lens.header, /may not have counted/);
   await pass(20_000);
   assert.equal(even.lens.header, "yams");
   assert.equal(bridge.to("voice/gesture").length, 1);
+});
+
+test("a gesture into a silent link is void once it is given up, and the next is not sent", async (t) => {
+  const { even, bridge, pass } = await launch(t);
+  bridge.scripted["/api/voice/gesture"] = bridge.scripted["/api/voice/frame"] = () => new Promise(() => {});
+  const tappedAt = bridge.clockMs;
+  even.emit("sysEvent", TAP);
+  await pass(4500);
+  assert.match(even.lens.header, /may not have counted/);
+  assert.ok(Math.abs(bridge.to("voice/gesture")[0].headers["X-Deadline"] - tappedAt - 4000) <= 20);
+  even.emit("sysEvent", TAP);
+  await pass(500);
+  assert.match(even.lens.header, /was not sent/);
+  await pass(6000);
+  assert.deepEqual([even.lens.header, bridge.to("voice/gesture").length], ["link lost | yams", 1]);
 });

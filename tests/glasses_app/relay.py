@@ -1,7 +1,6 @@
-"""Stands between the app and the bridge, so that a test can see what the app said and can cut the network."""
+"""Stands between the app and the bridge, so that a test can see what the app has drawn."""
 
 import threading
-from dataclasses import dataclass
 
 import requests
 from flask import Flask, request
@@ -10,18 +9,10 @@ from werkzeug.serving import make_server
 NOT_FORWARDED = {"host", "origin", "connection", "content-length", "transfer-encoding", "date", "server"}
 
 
-@dataclass(frozen=True)
-class Sent:
-    path: str
-    headers: dict
-    body: bytes
-
-
 class Relay:
     def __init__(self, bridge):
         self.bridge = bridge
-        self.sent = []
-        self.cut = False
+        self.gesture_statuses = []
         self._frames = {}
         self._acknowledged = None
 
@@ -29,7 +20,7 @@ class Relay:
         app = Flask(__name__, static_folder=None)
         app.before_request(self._forward)
         self._server = make_server("127.0.0.1", 0, app, threaded=True)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self.port = self._server.server_port
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
         return self
 
@@ -43,9 +34,6 @@ class Relay:
         return self._frames.get(self._acknowledged)
 
     def _forward(self):
-        if self.cut:
-            return "", 502
-        self.sent.append(Sent(request.path, dict(request.headers), request.get_data()))
         if request.path == "/api/voice/frame":
             self._acknowledged = request.args.get("after")
         url, headers = self.bridge.url + request.full_path, _forwarded(request.headers)
@@ -53,8 +41,8 @@ class Relay:
             reply = requests.request(request.method, url, headers=headers, data=request.get_data(), timeout=60)
         except requests.RequestException:
             return "", 502
-        if self.cut:
-            return "", 502
+        if request.path == "/api/voice/gesture":
+            self.gesture_statuses.append(reply.status_code)
         if reply.status_code == 200 and request.path in ("/api/voice/frame", "/api/voice/gesture"):
             self._frames[reply.json()["rev"]] = reply.json()
         return reply.content, reply.status_code, _forwarded(reply.headers)

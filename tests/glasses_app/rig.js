@@ -101,6 +101,10 @@ class Bridge {
     return this.requests.filter((request) => request.path === `/api/${path}`);
   }
 
+  get clockMs() {
+    return performance.now() + 1_000_000;
+  }
+
   get acknowledged() {
     return this.to("voice/frame").at(-1).query.get("after");
   }
@@ -113,7 +117,8 @@ class Bridge {
     const aborted = new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
     const reply = await Promise.race([aborted, this.#answer(request)]);
     const status = typeof reply === "number" ? reply : 200;
-    return { status, ok: status < 300, json: async () => (status === 200 ? reply : { error: `refused: ${status}` }) };
+    const json = async () => (status === 200 ? reply : { error: `refused: ${status}` });
+    return { status, ok: status < 300, json, headers: new Map([["X-Clock", String(this.clockMs)]]) };
   }
 
   async #answer(request) {

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from sanitize import width_px
 from tests.glasses_app.relay import Relay
+from tests.glasses_app.wire import Wire
 from tests.support.bridge import RunningBridge
+from tests.support.fake_agent import FakeAgent
 from tests.support.model_server import ModelServer, Reply
 from tests.support.real_clis import start_cli
 from tests.support.simulator import Simulator, needs_simulator
@@ -21,9 +23,10 @@ PAUSE_S = 0.8
 
 
 class Wearer:
-    def __init__(self, simulator, relay):
+    def __init__(self, simulator, relay=None, wire=None):
         self.simulator = simulator
         self.relay = relay
+        self.wire = wire
 
     def does(self, *actions):
         for action in actions:
@@ -63,8 +66,12 @@ class Wearer:
 
 @contextmanager
 def wearing(bridge):
-    with Relay(bridge) as relay, Simulator(f"{relay.url}/#pair={bridge.pairing_code()}") as simulator:
-        wearer = Wearer(simulator, relay)
+    with (
+        Relay(bridge) as relay,
+        Wire(relay.port) as wire,
+        Simulator(f"{wire.url}/#pair={bridge.pairing_code()}") as simulator,
+    ):
+        wearer = Wearer(simulator, relay, wire)
         wearer.sees()
         yield wearer
 
@@ -119,25 +126,45 @@ def test_a_long_command_is_paged_through_and_then_approved(bridge, yams):
 def test_the_app_outlives_a_restart_of_the_bridge_then_uses_its_menu_and_exits(tmux, yams):
     with RunningBridge(tmux) as bridge, wearing(bridge) as wearer:
         before = wearer.sees(body="")
-        wearer.relay.cut = True
+        wearer.wire.reset()
         bridge.restart()
         wait_for(lambda: wearer.has_lit("link lost", ""), PATIENCE_S, "the lens to say so")
-        wearer.relay.cut = False
+        wearer.wire.mend()
         wait_for(lambda: wearer.relay.drawn["rev"] != before["rev"], PATIENCE_S, "a frame of the new bridge")
         wearer.sees(header="", body="")
 
         wearer.picks("fleet")
         fleet = wearer.sees("Idle: yams")
 
-        wearer.relay.cut = True
-        bridge.ask("help")  # Ends the poll that was open before the cut.
-        wait_for(lambda: wearer.has_lit(f"link lost   {fleet['header']}", fleet["body"]), PATIENCE_S, "a lost link")
+        wearer.wire.reset()
+        wait_for(lambda: wearer.has_lit(f"link lost | {fleet['header']}", fleet["body"]), PATIENCE_S, "a lost link")
         wearer.does("double_click")
         wait_for(lambda: not any(wearer.simulator.line_widths()), PATIENCE_S, "the page to close")
+
+
+def test_a_tap_held_up_by_a_silent_network_does_not_act_late_and_a_dialog_from_the_outage_comes(tmux, bridge, yams):
+    beets = FakeAgent(tmux, "beets")
+    bridge.wait_for_state("beets", "idle")
+    with wearing(bridge) as wearer:
+        bridge.ask("tell yams to lint", spoken=True)
+        proposal = wearer.sees(kind="proposal", highlight="confirm")
+        wearer.wire.silence()
+        wearer.does("click")
+        beets.ask_permission("make clean")
+        told = "No answer: that gesture may not have counted."
+        wait_for(lambda: wearer.has_lit(told, proposal["body"]), PATIENCE_S, "the lens to say so")
+        wearer.wire.mend()
+        assert wait_for(lambda: wearer.relay.gesture_statuses, PATIENCE_S) == [408]
+        wearer.sees(kind="proposal", header=f"{proposal['header']} | 1 waiting")
+        assert yams.messages == []
+
+        wearer.does("click")
+        assert wait_for(lambda: yams.messages, PATIENCE_S) == ["lint"]
+        wearer.sees("make clean", kind="dialog")
 
 
 def test_a_first_run_with_a_wrong_code_shows_how_to_pair(bridge):
     with Simulator(f"{bridge.url}/#pair=AAAA-AAAA") as simulator:
         how = "On your computer, run:\n    g2hud pair\n"
         how += "Then type its code into g2hud on your phone.\n\nDouble tap to exit."
-        wait_for(lambda: Wearer(simulator, None).has_lit("g2hud: not paired", how), PATIENCE_S, simulator.line_widths)
+        wait_for(lambda: Wearer(simulator).has_lit("g2hud: not paired", how), PATIENCE_S, simulator.line_widths)

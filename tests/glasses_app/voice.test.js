@@ -65,13 +65,33 @@ test("a failed chunk goes again under its number, and what piled up goes as one"
   assert.deepEqual(await chunks(bridge.to("voice/audio")), ["0:", "1: 1 1", "1: 1 1", "2: 2 2 3 3"]);
 });
 
+test("a command outlives an outage of three seconds", async (t) => {
+  const { even, bridge, pass } = await talking(t);
+  bridge.down = true;
+  even.hear(1, 1);
+  await pass(3000);
+  bridge.down = false;
+  await pass(1500);
+  assert.deepEqual([even.microphoneOpen, even.lens.header], [true, "yams"]);
+});
+
+test("words into a silent link close the microphone, and the lens says so", async (t) => {
+  const { even, bridge, pass } = await talking(t);
+  bridge.scripted["/api/voice/audio"] = bridge.scripted["/api/voice/frame"] = () => new Promise(() => {});
+  even.hear(1, 1);
+  await pass(3000);
+  assert.equal(even.lens.header, "link lost | mic on");
+  await pass(3000);
+  assert.deepEqual([even.microphoneOpen, even.lens.header], [false, "No link: those words may not have arrived."]);
+});
+
 test("words that were cancelled during an outage are not sent when it ends", async (t) => {
   const { even, bridge, pass } = await talking(t);
   bridge.down = true;
   even.hear(1, 1);
   await pass(50);
   even.emit("sysEvent", DOUBLE_TAP);
-  await pass(100);
+  await pass(150);
   assert.equal(even.microphoneOpen, false);
   bridge.down = false;
   await pass(3000);
@@ -83,7 +103,7 @@ for (const [name, reply] of [["has heard the end", { listening: false }], ["refu
     const { even, bridge, pass } = await talking(t);
     bridge.scripted["/api/voice/audio"] = () => reply;
     even.hear(1, 2);
-    await pass(3000);
+    await pass(4500);
     assert.equal(even.microphoneOpen, false);
     assert.equal(even.lens.header, reply.listening === false ? "yams" : `refused: ${reply}`);
   });

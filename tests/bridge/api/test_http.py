@@ -76,6 +76,7 @@ def test_only_an_installed_app_may_call_across_origins(shared):
         ("/api/transcribe", {"files": {"audio": ("a.wav", b"RIFF" * 500)}}, 400, "audio"),
         ("/api/transcribe", {"files": {"audio": b"x"}, "data": {"ask": "perhaps"}}, 400, "ask"),
         ("/api/session/pause", {}, 409, "no session"),
+        ("/api/voice/ask", {"json": {"text": "help"}, "headers": {"X-Deadline": "1"}}, 408, "too late"),
         ("/api/no/such/route", {}, 404, "not found"),
     ],
 )
