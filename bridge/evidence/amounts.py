@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from bridge.evidence.terms import word_set
+from bridge.evidence.terms import terms, word_set
 
 
 class Amount(StrEnum):
@@ -37,6 +37,8 @@ _ASKS = {
 FRAMING_WORDS = word_set("""
     cost costs pay paid spend price times default often frequently soon quickly large old fast number amount limit
 """)
+# "How long does it stay around?" is answered by its TTL.
+LIFETIME_TERMS = frozenset(terms("keep stay last valid retain around expire ttl retention lifetime age").split())
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _DATE = re.compile(rf"\b\d\d?:\d\d\b|\b\d{{4}}-\d\d(?:-\d\d)?\b|\b\d\d?(?:st|nd|rd|th)? {_MONTH}\b|\b{_MONTH} \d+\b")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from bridge.evidence import spoken
-from bridge.evidence.amounts import FRAMING_WORDS, Amount, amount_asked
+from bridge.evidence.amounts import FRAMING_WORDS, LIFETIME_TERMS, Amount, amount_asked
 from bridge.evidence.index import Index
 from bridge.evidence.lexicon import Lexicon
 from bridge.evidence.sources import Role
@@ -50,6 +50,8 @@ class Term:
     """How many chunks hold it."""
     weight: float
     """Its share of the question, by rarity."""
+    kin: frozenset[str] = frozenset()
+    """Other terms that say the same."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ class Query:
 
     def coverage(self, held: set[str] | frozenset[str]) -> float:
         """The share of the question, by rarity, that these terms account for."""
-        return sum(term.weight for term in self.terms if term.stem in held)
+        return sum(term.weight for term in self.terms if term.stem in held or not term.kin.isdisjoint(held))
 
 
 def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
@@ -93,7 +95,9 @@ def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
     # Until the first survey, the newest id stands in for the count.
     chunks = lexicon.chunks or index.newest()
     light = spoken.LIGHT_WORDS | FRAMING_WORDS if amount else spoken.LIGHT_WORDS
-    terms = _weighed([word for word in meant if spoken.says_something(word)], light, index, chunks)
+    # "Long" and "often" are answered by the amount itself.
+    said = [word for word in meant if spoken.says_something(word) and not (amount and word in ("long", "often"))]
+    terms = _weighed(said, light, index, chunks, LIFETIME_TERMS if amount is Amount.DURATION else frozenset())
     return Query(
         text=" ".join(word for word in meant if spoken.says_something(word)),
         chunks=chunks,
@@ -122,15 +126,22 @@ def _qualifiers(meant: list[str], light: frozenset[str]) -> frozenset[str]:
     )
 
 
-def _weighed(said: list[str], light: frozenset[str], index: Index, chunks: int) -> tuple[Term, ...]:
+def _weighed(
+    said: list[str], light: frozenset[str], index: Index, chunks: int, kin: frozenset[str]
+) -> tuple[Term, ...]:
+    """The terms in `kin` all mean the same, so they count once, and lightly."""
     word_of = {term: word for word in said for term in stem(word).split()}
+    for repeated in [term for term in word_of if term in kin][1:]:
+        del word_of[repeated]
     spread = {term: index.spread(term) for term in word_of}
     weights = {
-        term: math.log(1 + (chunks + 1) / (spread[term] + 1)) * (_LIGHT_WEIGHT if word in light else 1)
+        term: math.log(1 + (chunks + 1) / (spread[term] + 1)) * (_LIGHT_WEIGHT if word in light or term in kin else 1)
         for term, word in word_of.items()
     }
+    total = sum(weights.values())
     return tuple(
-        Term(word, term, spread[term], weights[term] / sum(weights.values())) for term, word in word_of.items()
+        Term(word, term, spread[term], weights[term] / total, kin if term in kin else frozenset())
+        for term, word in word_of.items()
     )
 
 

@@ -170,7 +170,7 @@ def support(query: Query, ranked: Ranked) -> float:
     """How sure it is that the chunk is about what was asked. Unlike a score, it compares across questions."""
     match = ranked.match
     similarity = SIMILARITY_OF_SAME_WORDS * match.coverage if ranked.similarity is None else ranked.similarity
-    never_written = query.coverage({term.stem for term in query.terms if not term.spread})
+    never_written = query.coverage({term.stem for term in query.terms if not (term.spread or term.kin)})
     return (
         similarity
         + 0.2 * match.coverage
