@@ -48,7 +48,7 @@ export interface Card {
 export interface Agent {
   name: string;
   label: string;
-  host: string | null;
+  host: string;
   cli: string;
   state: string;
   summary: string;

@@ -2,7 +2,7 @@
 
 import { randomId } from "../device/link.js";
 import { button, el, form, row, watch } from "./dom.js";
-import { attempt, faultLine } from "./faults.js";
+import { attemptOn, faultLine } from "./faults.js";
 
 // More than this is likelier a log pasted by mistake than a list of commands.
 const MAX_LINES = 20;
@@ -19,7 +19,8 @@ export function mountComposer(root, { link, voice }) {
   const run = el("button", { class: "primary" }, "Run");
   const fault = faultLine();
   const asSpeech = el("label", { class: "option" }, spoken, "Treat as speech: ask before acting");
-  const label = el("label", { for: "line" }, "Type a command, or paste several, one to a line");
+  const label = el("label", { for: "line" }, "Type a command, or one on each line");
+  const submit = () => attemptOn(box, fault, runLines);
   root.append(form(submit, label, box, row(asSpeech, talkButton(voice), run)), fault);
 
   /** @type {{ text: string, request_id: string } | null} Sent again under the same id, so that it cannot run twice. */
@@ -34,13 +35,6 @@ export function mountComposer(root, { link, voice }) {
       unanswered = null;
       box.value = lines.slice(index + 1).join("\n");
     }
-  }
-
-  async function submit() {
-    if (box.readOnly) return;
-    box.readOnly = true;
-    await attempt(fault, runLines);
-    box.readOnly = false;
   }
 
   box.addEventListener("keydown", (event) => {

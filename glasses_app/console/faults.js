@@ -28,6 +28,19 @@ export async function attempt(line, work) {
 }
 
 /**
+ * As `attempt`, for work on the lines of `box`, which can be neither changed nor sent again meanwhile.
+ * @param {HTMLTextAreaElement} box
+ * @param {HTMLElement} line
+ * @param {() => Promise<unknown>} work
+ */
+export async function attemptOn(box, line, work) {
+  if (box.readOnly) return;
+  box.readOnly = true;
+  await attempt(line, work);
+  box.readOnly = false;
+}
+
+/**
  * A line that says why a reply is missing.
  * @param {import("./fetched.js").Fetched<any>} fetched
  */

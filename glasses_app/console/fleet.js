@@ -31,7 +31,7 @@ export function fleetPanel({ link, records }) {
 
   const render = whenChanged((/** @type {typeof records.fleet.value} */ fleet) => {
     const focused = document.activeElement?.getAttribute("data-agent");
-    const notes = Object.entries(fleet?.unreachable ?? {}).map(([host, reason]) => `${host}: ${reason}`);
+    const notes = Object.entries(fleet?.unreachable ?? {}).map(([host, why]) => `${host || "This machine"}: ${why}`);
     if (fleet?.agents.length === 0) notes.push("No agents yet. Start one in tmux, and it appears here.");
     list.replaceChildren(...(fleet?.agents ?? []).map(row), ...notes.map((note) => el("li", { class: "note" }, note)));
     const rows = [...list.querySelectorAll("button")];

@@ -45,8 +45,8 @@ export function mountPreview(root, { display, controls }) {
   const gestures = GESTURES.map(({ gesture, label, cap }) =>
     button({}, () => controls.perform(gesture), label, el("kbd", { "aria-hidden": "true" }, cap)),
   );
-  const menu = el("div", { class: "menu needs-pairing", role: "group", "aria-label": "Glasses menu" });
-  const pad = el("div", { class: "gestures needs-pairing", role: "group", "aria-label": "Gestures" }, ...gestures);
+  const menu = el("div", { class: "menu", role: "group", "aria-label": "Glasses menu" });
+  const pad = el("div", { class: "gestures", role: "group", "aria-label": "Gestures" }, ...gestures);
   const fault = faultLine();
   root.append(lens, fault, pad, menu);
 

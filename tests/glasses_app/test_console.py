@@ -65,7 +65,8 @@ def test_a_packed_copy_works_from_another_origin_until_it_is_revoked(page, bridg
 
     (device_id,) = {device["id"] for device in bridge.get("/api/devices").json()["devices"]} - earlier
     bridge.http.delete(f"{bridge.url}/api/devices/{device_id}")
-    expect(page.locator("#lens")).to_contain_text("not paired")
+    expect(page.get_by_label("Pairing code")).to_be_visible()
+    expect(page.locator("#lens")).to_be_hidden()
     expect(page.get_by_role("region", name="History")).to_be_hidden()
 
 

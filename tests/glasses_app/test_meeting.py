@@ -1,6 +1,7 @@
 """The console's Meeting and Review views in headless Chromium, against the real bridge."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -121,9 +122,10 @@ def test_pasted_lines_are_speech_on_which_the_actions_work_at_phone_width(page, 
     }.items():
         press(actions, name)
         expect(decision).to_contain_text(proposal)
-    press(actions, "Next question")
-    expect(actions).to_contain_text("prep pack")
-    expect(actions.get_by_role("button", name="Search the web")).to_be_hidden()
+    press(actions, "Coverage")
+    expect(actions).to_contain_text(re.compile("no rubric is loaded|Not covered yet"))
+    for out_of_place in ("Next question", "Search the web"):
+        expect(actions.get_by_role("button", name=out_of_place)).to_be_hidden()
 
     bridge.hear("and what about the", kind="interim")
     expect(transcript).to_contain_text("and what about the (interim)")

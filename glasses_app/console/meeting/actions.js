@@ -43,7 +43,8 @@ export function actionsPanel({ link, records }, inView) {
     row(topic, el("button", {}, "Search")),
     row(action("What did they say?", recall), web),
   );
-  const fixed = ["Remember that", "Fact check that", "Open that file", "Coverage", "Next question"];
+  const fixed = ["Remember that", "Fact check that", "Open that file", "Coverage"];
+  const next = action("Next question", () => ask("next question"));
 
   const listAgents = whenChanged((/** @type {string[]} */ labels) => {
     const chosen = agent.value;
@@ -53,11 +54,12 @@ export function actionsPanel({ link, records }, inView) {
   const showOutcome = whenChanged((/** @type {string} */ text) => (outcome.textContent = text));
   watch([records.fleet, records.cards, records.session, tools], () => {
     listAgents((records.fleet.value?.agents ?? []).filter(({ cli }) => cli !== "plain").map(({ label }) => label));
+    next.hidden = !records.session.value?.practice_only;
     web.hidden = !(tools.value?.web && records.session.value?.capabilities.external_search);
     const card = records.cards.value?.cards.filter((each) => each.turn === turn).at(-1);
     const shownElsewhere = !card || card.choices.length > 0 || EVIDENCE_KINDS.includes(card.kind);
     showOutcome(shownElsewhere ? "" : card.all_pages.join("\n"));
   });
-  const buttons = row(...fixed.map((label) => action(label, () => ask(label.toLowerCase()))));
+  const buttons = row(...fixed.map((label) => action(label, () => ask(label.toLowerCase()))), next);
   return panel("Actions", buttons, handOver, searching, outcome, fault);
 }

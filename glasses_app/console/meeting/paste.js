@@ -1,7 +1,7 @@
 // A box whose lines count as things said in the meeting. They are never run as commands.
 
 import { el, form } from "../dom.js";
-import { attempt, faultLine } from "../faults.js";
+import { attemptOn, faultLine } from "../faults.js";
 
 // Each line waits for its cards. `g2hud replay` is the way for a whole meeting.
 const MAX_LINES = 200;
@@ -45,13 +45,7 @@ export function pasteForm(link, heard) {
     }
   }
 
-  async function submit() {
-    if (box.readOnly) return;
-    box.readOnly = true;
-    await attempt(fault, sendLines);
-    box.readOnly = false;
-  }
-
-  const label = el("label", { for: "paste" }, "Paste meeting lines as Name: text. They are speech, never commands.");
+  const label = el("label", { for: "paste" }, "Paste meeting lines. They never run as commands.");
+  const submit = () => attemptOn(box, fault, sendLines);
   return form(submit, label, box, el("button", { class: "small" }, "Add to transcript"), fault);
 }

@@ -54,7 +54,7 @@ export function summaryPanel({ session, retention, redaction, turns }, link, onD
       note(`${whenOf(session, turns.at(-1)?.at_s)}. ${counted(turns.length, "turn")}.`),
     ),
     note(`${kept} ${redaction}`),
-    el("cite", {}, `Policy ${session.policy_digest}`),
+    el("cite", { title: session.policy_digest }, `Policy ${session.policy_digest.slice(0, 12)}`),
     el("div", { class: "row spread" }, row(note("Export"), ...exports), session.state === "stopped" && deleteButton),
     confirmation,
     fault,

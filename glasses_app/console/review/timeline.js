@@ -15,6 +15,7 @@ export class Timeline {
   #review;
   /** @type {Map<string, number>} */
   #places;
+  #questions;
   #entries;
   #scroller = el("div", { class: "turns", tabindex: "0", role: "group", "aria-label": "Turns, oldest first" });
   #slider = el("input", { type: "range", value: "0", "aria-label": "Time" });
@@ -27,6 +28,7 @@ export class Timeline {
   constructor(review) {
     const { turns } = (this.#review = review);
     this.#places = new Map(turns.map(({ id }, place) => [id, place]));
+    this.#questions = new Map(review.questions.map((question) => [question.trace, question]));
     this.#entries = turns.map(entryOf);
     for (let first = 0; first < turns.length; first += TURNS_A_GROUP) {
       this.#scroller.append(el("ol", {}, ...this.#entries.slice(first, first + TURNS_A_GROUP)));
@@ -47,8 +49,8 @@ export class Timeline {
    * @returns {Turn | undefined}
    */
   turnOf({ heard_in, trace, timestamp }) {
-    const { questions, session, turns } = this.#review;
-    const asked = trace && !heard_in?.length ? questions.find((each) => each.trace === trace) : undefined;
+    const { session, turns } = this.#review;
+    const asked = trace && !heard_in?.length ? this.#questions.get(trace) : undefined;
     const named = (asked?.heard_in ?? heard_in ?? []).map((id) => this.#places.get(id));
     const timed = () => (timestamp ? this.#placeAt(Date.parse(timestamp) / 1000 - session.started_at) : -1);
     return turns[named.find((place) => place !== undefined) ?? timed()];
@@ -66,10 +68,19 @@ export class Timeline {
     this.#marked?.focus({ preventScroll: true });
   }
 
-  /** @param {number} seconds */
+  /**
+   * The last turn that had ended by then, or else the first.
+   * @param {number} seconds
+   */
   #placeAt(seconds) {
-    const after = this.#review.turns.findIndex(({ at_s }) => at_s > seconds);
-    return after < 0 ? this.#entries.length - 1 : Math.max(after - 1, 0);
+    const { turns } = this.#review;
+    let [first, last] = [0, turns.length - 1];
+    while (first < last) {
+      const middle = Math.ceil((first + last) / 2);
+      if ((turns[middle]?.at_s ?? 0) > seconds) last = middle - 1;
+      else first = middle;
+    }
+    return first;
   }
 
   /** @param {number} place */
