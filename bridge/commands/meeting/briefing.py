@@ -1,5 +1,6 @@
 """The loaded pack: the openings that it raises, and the prior that it gives to a search."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -61,11 +62,12 @@ class Briefing:
         # A rehearsal shows the points after the answer, not before it.
         if self._openings and allowed and not (self.prep and self._sessions.current.purpose is Purpose.REHEARSAL):
             for opening in self._openings.hear(turn_id, text, at_s):
-                self._show(opening)
+                self._show(opening, text)
 
-    def _show(self, opening: Opening) -> None:
+    def _show(self, opening: Opening, said: str) -> None:
         point, turn = opening.point, Turn(BRIDGE)
-        heard = f"Heard: {clip(plain(', '.join(opening.matched_terms)), 80)}."
+        terms = ", ".join(_as_said(term, said) for term in opening.matched_terms)
+        heard = f"Heard: {clip(plain(terms), 80)}."
         hook, *rest = (plain(text) for text in (point.hook, point.story, point.ask) if text.strip())
         first = f"{hook}\n{heard}" if len(hook) + len(heard) < 280 else f"{heard}\n{hook}"
         self._sessions.record(
@@ -88,6 +90,12 @@ class Briefing:
             self.pack = self._openings = None
         elif self._sessions.allows(Action.BRIEF):
             self._record(self.pack)
+
+
+def _as_said(term: str, said: str) -> str:
+    """A trigger is often a stem, such as "retr", which is no word to read on the lens."""
+    whole = re.search(rf"(?<!\w){re.escape(term)}\w*", said, re.IGNORECASE)
+    return whole[0] if whole else term
 
 
 def _briefing_of(pack: BriefingPack | PrepPack) -> BriefingPack:

@@ -73,7 +73,7 @@ def test_an_opening_shows_its_hook_and_trigger_and_then_rests(bridge):
     [card] = bridge.hear("We worry about double charging people.", end_ms=5_000)
     assert card["kind"] == "opening"
     assert "idempotency key" in card["text"]
-    assert "double charg" in card["text"]
+    assert "Heard: double charging." in card["text"]
     bridge.gesture("double_tap")
     assert bridge.hear("Double charging is the big risk.", end_ms=60_000) == []
     assert "points.0" in bridge.post("/api/briefing/load", {**pack("briefing"), "points": [{}]}).json()["error"]
