@@ -150,8 +150,10 @@ class EvidenceSide:
         self.searching = searching = Searching(
             library, core.traces, briefing, core.phrasing, proposer, sessions, journal, core.turns, display
         )
-        self.conversation = conversation = Conversation(searching, briefing, sessions, core.turns, display)
         self.rehearsal = rehearsal = Rehearsal(briefing, sessions, display, core.lenses)
+        self.conversation = conversation = Conversation(
+            searching, briefing, rehearsal.without_own_voice, sessions, core.turns, display
+        )
         self.coverage = coverage = Coverage(sessions, core.database, display)
         self.meetings = meetings = Meetings(sessions, rehearsal, core.store, display, core.lenses)
         self.capture = Capture(speech, library, conversation, meetings, sessions, core.lenses)
@@ -165,7 +167,6 @@ class EvidenceSide:
             searching, agents.directory, agents.sending, agents.attention, sessions, display
         )
 
-        conversation.without_own_voice = rehearsal.without_own_voice
         conversation.subscribe(rehearsal.hear)
         conversation.subscribe(coverage.hear)
         if settings.actions.offer:

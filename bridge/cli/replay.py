@@ -45,7 +45,7 @@ def replay(
 
 
 def _read_turns(file: Path, me: str | None) -> list[Json]:
-    from bridge.evidence.transcripts import TranscriptError, parse_transcript
+    from bridge.evidence.detection.transcripts import TranscriptError, parse_transcript
 
     try:
         lines = parse_transcript(file.read_text(encoding="utf-8-sig"))

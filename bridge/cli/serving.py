@@ -38,12 +38,16 @@ def serve(
 @app.command()
 def fetch() -> None:
     """Download the models now, so that the bridge can later start with no network."""
+    from bridge.evidence.indexing import embedder
     from bridge.speech.models import ModelError, fetch_models
 
     try:
         fetch_models(read_settings(Home.locate()).speech)
+        embedder.fetch_model()
     except ModelError as error:
         fail(error)
+    except OSError as error:
+        fail(f"could not download {embedder.MODEL} ({type(error).__name__}): check the network, then try again")
 
 
 def read_settings(home: Home) -> "Settings":

@@ -19,8 +19,10 @@ from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Session
 from bridge.speech.audio import decode_audio
-from bridge.speech.streams import CommandStream, Completeness
-from bridge.speech.worker import Speech, Vocabulary
+from bridge.speech.endpoint import Completeness
+from bridge.speech.streams import CommandStream
+from bridge.speech.vocabulary import Vocabulary
+from bridge.speech.worker import Speech
 
 
 class Talk(NamedTuple):

@@ -2,7 +2,7 @@
 
 import threading
 
-from bridge.evidence.library import Trace
+from bridge.evidence.model import Trace
 from bridge.evidence.verify import still_holds
 from bridge.hud.card import Card
 from bridge.sessions.journal import Journal

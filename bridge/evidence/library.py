@@ -6,15 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bridge.evidence.model import Finding, Passage, Status, Trace
+from bridge.evidence.model import Finding, Status, Trace
 from bridge.evidence.terms import symbol_key
 from sanitize import redact
 
 if TYPE_CHECKING:
-    from bridge.evidence.keeper import Keeper
-    from bridge.evidence.memory import MemoryService
-
-__all__ = ["Finding", "Library", "Passage", "Status", "Trace"]
+    from bridge.evidence.indexing.keeper import Keeper
+    from bridge.evidence.outside.memory import MemoryService
 
 # Of anything longer, only the end is the question.
 _QUESTION_CHARS = 1000
@@ -97,8 +95,8 @@ class Library:
         """
         question = redact(question)[-_QUESTION_CHARS:]
         if keeper := self._listed():
-            from bridge.evidence.query import fragments, read_question
-            from bridge.evidence.search import Search
+            from bridge.evidence.retrieval.query import fragments, read_question
+            from bridge.evidence.retrieval.search import Search
 
             keeper.model_settled.wait(0 if overheard else _START_WAIT_S)
             recall = self._memory.recall(question) if self._memory else None
@@ -137,8 +135,8 @@ class Library:
 
     def _open(self) -> None:
         # numpy, ONNX Runtime and the hub's client take most of a second to import, so the start does not wait for them.
-        from bridge.evidence.keeper import Keeper
-        from bridge.evidence.memory import MemoryService
+        from bridge.evidence.indexing.keeper import Keeper
+        from bridge.evidence.outside.memory import MemoryService
 
         try:
             keeper = Keeper(self._roots, self._index_path, self._should_yield)

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
-from bridge.evidence import spoken
+from bridge.evidence.detection import spoken
 from bridge.evidence.terms import stem
 
 BRIEFING_SCHEMA = "live_evidence.briefing_pack.v1"

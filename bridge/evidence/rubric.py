@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, StringConstraints
 
-from bridge.evidence import spoken
-from bridge.evidence.claims import stems
-from bridge.evidence.questions import is_question
+from bridge.evidence.detection import spoken
+from bridge.evidence.detection.claims import stems
+from bridge.evidence.detection.questions import is_question
 from bridge.evidence.terms import stem, words
 
 Phrase = Annotated[str, StringConstraints(max_length=200, pattern=r"\w")]

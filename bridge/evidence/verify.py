@@ -3,8 +3,8 @@
 import subprocess
 from pathlib import Path
 
+from bridge.evidence.indexing.sources import digest_of, read_bytes, repository_of
 from bridge.evidence.model import Passage
-from bridge.evidence.sources import digest_of, read_bytes, repository_of
 
 
 def is_unchanged(path: Path, digest: str) -> bool:

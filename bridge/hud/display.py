@@ -272,6 +272,13 @@ class Display:
                 else:
                     self.clear()
 
+    def age(self, seconds: float) -> None:
+        """Count the card on the lens as that much older."""
+        with self.lock:
+            if self.on_lens:
+                self.on_lens.read_from -= seconds
+            self.advance()
+
     def wait(self, look: Callable[[], T | None], timeout_s: float, gave_up: Callable[[], bool]) -> T | None:
         """Return what `look` finds, as soon as it finds something."""
         deadline = time.monotonic() + timeout_s

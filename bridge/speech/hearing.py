@@ -8,8 +8,9 @@ from bridge.speech.audio import AudioError, Samples
 from bridge.speech.endpoint import Completeness
 from bridge.speech.tape import Span, Tape
 from bridge.speech.transcript import Transcript, join_texts
+from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.voice import FRAME_MS
-from bridge.speech.worker import Job, Speech, Vocabulary, outcome
+from bridge.speech.worker import Job, Speech, outcome
 
 # A draft is cheap enough to try at the first hint of silence. The main model waits for a likelier end,
 # since a decode that turns out stale holds up the next.

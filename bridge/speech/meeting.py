@@ -8,9 +8,8 @@ from contextlib import closing
 
 from bridge.speech.chunks import BYTES_PER_S, ChunkOrder
 from bridge.speech.turns import Turns, Utterance
-from bridge.speech.worker import Speech, SpeechUnavailable, Vocabulary
-
-__all__ = ["MeetingStream", "Utterance"]
+from bridge.speech.vocabulary import Vocabulary
+from bridge.speech.worker import Speech, SpeechUnavailable
 
 log = logging.getLogger(__name__)
 

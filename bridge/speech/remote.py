@@ -5,16 +5,17 @@ import re
 import wave
 from collections.abc import Callable
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from bridge.config import SpeechSettings
+from bridge.services import ServiceError, call
 from bridge.speech.audio import SAMPLE_RATE, Samples, to_pcm
 from bridge.speech.recognizer import Care
 from bridge.speech.transcript import Transcript
 from bridge.speech.vocabulary import Vocabulary, build_prompt
 
 # A piece is at most 20 s of speech, and a command waits behind it.
-_TIMEOUTS_S = (3, 20)
+_TIMEOUT_S = 20
 
 
 class _Reply(BaseModel):
@@ -25,15 +26,8 @@ class RemoteRecognizer:
     """Gets only what the local voice gate took for speech. Fails with `RuntimeError`, as the local model does."""
 
     def __init__(self, settings: SpeechSettings) -> None:
-        import requests
-
         self._settings = settings
-        self._url = f"{settings.url}/audio/transcriptions"
-        self._http = requests.Session()
-        # A proxy from the environment could read plain HTTP.
-        self._http.trust_env = self._url.startswith("https:")
-        if settings.key:
-            self._http.headers["Authorization"] = f"Bearer {settings.key.get_secret_value()}"
+        self._headers = {"Authorization": f"Bearer {settings.key.get_secret_value()}"} if settings.key else {}
 
     def recognize(self, samples: Samples, vocabulary: Vocabulary, care: Care, wanted: Callable[[], bool]) -> Transcript:
         language = self._settings.language
@@ -42,17 +36,14 @@ class RemoteRecognizer:
         prompt = build_prompt(vocabulary, language) or None
         fields = {"model": model, "language": language, "prompt": prompt, "response_format": "json"}
         upload = {"file": ("speech.wav", _wav(samples), "audio/wav")}
+        url = f"{self._settings.url}/audio/transcriptions"
+        reply = None
         try:
-            response = self._http.post(self._url, fields, files=upload, timeout=_TIMEOUTS_S, allow_redirects=False)
-        except OSError:
-            raise RuntimeError("the server at speech.url did not answer") from None
-        if response.status_code != 200:
-            setting = "speech.key" if response.status_code in (401, 403) else "speech.url and speech.model"
-            raise RuntimeError(f"the transcription server answered {response.status_code}; check {setting}")
-        try:
-            text = _Reply.model_validate_json(response.content).text
-        except ValidationError:
-            raise RuntimeError("the server at speech.url sent no transcript") from None
+            reply = call("POST", url, _TIMEOUT_S, data=fields, files=upload, headers=self._headers)
+            text = reply.parsed(_Reply).text
+        except ServiceError as error:
+            setting = "speech.key" if reply and reply.status in (401, 403) else "speech.url and speech.model"
+            raise RuntimeError(f"{error} (see {setting})") from None
         # whisper.cpp writes notes such as [BLANK_AUDIO].
         return Transcript(" ".join(re.sub(r"\[[A-Z_ ]+\]", "", text).split())).believed()
 

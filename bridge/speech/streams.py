@@ -10,9 +10,8 @@ from bridge.speech.audio import AudioError
 from bridge.speech.chunks import ChunkOrder
 from bridge.speech.endpoint import LONGEST_WAIT_MS, Completeness, closing_silence_ms
 from bridge.speech.hearing import Hearing
-from bridge.speech.worker import Speech, SpeechUnavailable, Vocabulary
-
-__all__ = ["CommandStream", "Completeness", "Listener"]
+from bridge.speech.vocabulary import Vocabulary
+from bridge.speech.worker import Speech, SpeechUnavailable
 
 log = logging.getLogger(__name__)
 

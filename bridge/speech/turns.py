@@ -11,8 +11,9 @@ from typing import Literal
 from bridge.speech.audio import Samples
 from bridge.speech.tape import Span, Tape
 from bridge.speech.transcript import Transcript
+from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.voice import FRAME_MS, TAIL_FRAMES
-from bridge.speech.worker import Job, Speech, SpeechUnavailable, Vocabulary, outcome
+from bridge.speech.worker import Job, Speech, SpeechUnavailable, outcome
 
 log = logging.getLogger(__name__)
 

@@ -24,8 +24,6 @@ from bridge.speech.transcript import Transcript, join_texts
 from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.voice import FRAME, FRAME_MS, VoiceDetector, speech_spans
 
-__all__ = ["Job", "Speech", "SpeechStatus", "SpeechUnavailable", "Vocabulary"]
-
 log = logging.getLogger(__name__)
 
 # Long enough to load a model from disk on a busy machine, too short to sit out a download.

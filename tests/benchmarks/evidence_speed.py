@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from bridge.evidence.library import Library
-from bridge.evidence.query import fragments
+from bridge.evidence.retrieval.query import fragments
 from bridge.evidence.wording import evidence_pages
 from tests.benchmarks.retrieval import hours_of, overheard_questions
 from tests.benchmarks.retrieval_data import arguments, library_over, meeting_turns, packages, print_table

@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import psutil
 
-from bridge.evidence.query import fragments
+from bridge.evidence.retrieval.query import fragments
 from bridge.home import Home
 from bridge.speech.audio import SAMPLE_RATE, to_pcm
 from tests.benchmarks.evidence_speed import make_corpus

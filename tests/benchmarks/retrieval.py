@@ -8,7 +8,7 @@ import random
 import re
 from collections import Counter, defaultdict
 
-from bridge.evidence.questions import QuestionTracker
+from bridge.evidence.detection.questions import QuestionTracker
 from bridge.evidence.wording import evidence_pages
 from sanitize import MASK
 from tests.benchmarks.retrieval_data import arguments, library_over, meeting_turns, packages, print_table

@@ -14,7 +14,8 @@ from pathlib import Path
 
 import platformdirs
 
-from bridge.evidence.library import Library, Status
+from bridge.evidence.library import Library
+from bridge.evidence.model import Status
 from bridge.evidence.terms import parts
 from tests.support.waiting import wait_for
 

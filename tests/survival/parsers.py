@@ -13,9 +13,10 @@ from bridge.commands.grammar import completeness, parser
 from bridge.commands.grammar.options import pick_options
 from bridge.commands.grammar.roster import Roster
 from bridge.commands.model import Send
-from bridge.evidence import claims, sources, transcripts
+from bridge.evidence.detection import claims, transcripts
+from bridge.evidence.detection.questions import QuestionTracker
+from bridge.evidence.indexing import sources
 from bridge.evidence.packs import Openings, PackError, PrepPack, load_pack
-from bridge.evidence.questions import QuestionTracker
 from bridge.evidence.rubric import Rubric
 from bridge.hud import gist, summary
 from tests.support.bridge import ROOT

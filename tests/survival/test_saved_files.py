@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from bridge.evidence.transcripts import TranscriptError, parse_transcript
+from bridge.evidence.detection.transcripts import TranscriptError, parse_transcript
 from tests.support.bridge import ROOT
 
 SAVINGS = {

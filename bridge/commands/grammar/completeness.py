@@ -17,7 +17,7 @@ from bridge.commands.model import (
     Simple,
     WebSearch,
 )
-from bridge.speech.streams import Completeness
+from bridge.speech.endpoint import Completeness
 
 _READING = (Simple.FLEET, Simple.MORE, Simple.BACK, Simple.AGAIN, Simple.HELP, Simple.FACTS, Simple.COVERAGE)
 # A sentence does not end on one of these.

@@ -76,7 +76,9 @@ PARTS = {
     "instead": """
         because | since | [and] (tell | ask) <him> [to | that] | and say | saying | with [the] reason
     """,
-    "note": "[a | this | the | another] [quick | short | new] (message | note | prompt | follow up) | this | the following",
+    "note": """
+        [a | this | the | another] [quick | short | new] (message | note | prompt | follow up) | this | the following
+    """,
     "launch": "start [up] | launch | spawn | (spin | fire | boot) up | kick off",
 }
 

@@ -16,8 +16,10 @@ from bridge.sessions.authority import BRIDGE, Action, Caller, Turn
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import NoSession, Sessions
 from bridge.sessions.policy import Forbidden, Phase, Session, new_id
-from bridge.speech.meeting import MeetingStream, Utterance
-from bridge.speech.worker import Speech, Vocabulary
+from bridge.speech.meeting import MeetingStream
+from bridge.speech.turns import Utterance
+from bridge.speech.vocabulary import Vocabulary
+from bridge.speech.worker import Speech
 
 LINK_LOST_S = 5.0
 """A phone's link can stall for a second or two and recover."""

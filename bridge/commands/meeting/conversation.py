@@ -13,8 +13,8 @@ from bridge.commands.meeting.briefing import Briefing
 from bridge.commands.meeting.speakers import WEARER, Said, Slots, Stability, on_microphone, twin_of
 from bridge.commands.turns import Refusal, Turns
 from bridge.commands.verbs.searching import Inquiry, Searching
-from bridge.evidence.questions import Question, QuestionTracker, is_question
-from bridge.evidence.spoken import topic_words
+from bridge.evidence.detection.questions import Question, QuestionTracker, is_question
+from bridge.evidence.detection.spoken import topic_words
 from bridge.hud import wording
 from bridge.hud.display import Display
 from bridge.sessions.authority import BRIDGE, Action, Caller, Turn
@@ -33,10 +33,17 @@ TURNS_IN_MEMORY = 400
 
 class Conversation:
     def __init__(
-        self, searching: Searching, briefing: Briefing, sessions: Sessions, turns: Turns, display: Display
+        self,
+        searching: Searching,
+        briefing: Briefing,
+        without_own_voice: Callable[[str], str],
+        sessions: Sessions,
+        turns: Turns,
+        display: Display,
     ) -> None:
         self._searching = searching
         self._briefing = briefing
+        self._without_own_voice = without_own_voice
         self._sessions = sessions
         self._turns = turns
         self._display = display
@@ -47,7 +54,6 @@ class Conversation:
         """Each turn with its session's id, and what it asked."""
         self._closed = False
         self._listeners: list[Callable[[Said], None]] = []
-        self.without_own_voice: Callable[[str], str] = lambda text: text
         self._reset(sessions.current)
         sessions.subscribe(self._session_changed)
 
@@ -73,7 +79,7 @@ class Conversation:
             turn_id = self._identify(slot, kind, turn_id)
             if end_s > self._now_s():
                 self._skip(end_s - self._now_s())
-            words = self.without_own_voice(redact(_CONTROLS.sub(" ", strip_escapes(text)))).strip()
+            words = self._without_own_voice(redact(_CONTROLS.sub(" ", strip_escapes(text)))).strip()
             said = Said(turn_id, kind, words, self._corrected.get(turn_id, slot), self._now_s())
             self._in_progress.pop(slot, None)
             if words and kind is Stability.INTERIM:
@@ -143,10 +149,7 @@ class Conversation:
     def _skip(self, seconds: float) -> None:
         """A replayed transcript runs ahead of the clock. The lens ages with it, or cards that wait would never come."""
         self._skipped_s += seconds
-        with self._display.lock:
-            if on_lens := self._display.on_lens:
-                on_lens.read_from -= seconds
-            self._display.advance()
+        self._display.age(seconds)
 
     def _take(self, said: Said) -> None:
         twin = twin_of(said, islice(reversed(self._recent.values()), 8))

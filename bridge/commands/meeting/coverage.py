@@ -5,7 +5,7 @@ from typing import Any
 
 from bridge.commands.meeting.speakers import WEARER, Said, on_microphone
 from bridge.commands.turns import Refusal
-from bridge.evidence.questions import is_question
+from bridge.evidence.detection.questions import is_question
 from bridge.evidence.rubric import Criterion, Rubric
 from bridge.hud import wording
 from bridge.hud.card import Arrival, Kind

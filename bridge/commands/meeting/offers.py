@@ -3,7 +3,7 @@
 from bridge.commands.meeting.speakers import Said
 from bridge.commands.verbs.following_up import FollowingUp
 from bridge.commands.verbs.remembering import Remembering
-from bridge.evidence.claims import is_checkable, is_decision
+from bridge.evidence.detection.claims import is_checkable, is_decision
 from bridge.evidence.library import Library
 from bridge.sessions.authority import BRIDGE, Action, Turn
 from bridge.sessions.lifecycle import Sessions

@@ -9,7 +9,7 @@ from bridge.commands.meeting.coverage import Coverage, coverage_of
 from bridge.commands.meeting.transcript import transcript_of
 from bridge.commands.turns import Refusal
 from bridge.commands.verbs.searching import Searching, UnknownTrace
-from bridge.evidence.claims import is_decision
+from bridge.evidence.detection.claims import is_decision
 from bridge.evidence.packs import PrepPack, load_pack
 from bridge.evidence.rubric import Rubric
 from bridge.hud.display import Display

@@ -9,7 +9,7 @@ from bridge.commands.decisions import Offer, Proposer
 from bridge.commands.meeting.conversation import Conversation
 from bridge.commands.turns import Refusal
 from bridge.commands.verbs.searching import Searching
-from bridge.evidence.claims import figures
+from bridge.evidence.detection.claims import figures
 from bridge.evidence.verify import still_holds
 from bridge.hud import wording
 from bridge.hud.card import Kind, Posted

@@ -15,8 +15,8 @@ from bridge.commands.verbs.checking import Checking
 from bridge.commands.verbs.phrasing import Phrasing
 from bridge.commands.verbs.sending import Sending
 from bridge.config import ModelUse
-from bridge.evidence.language_model import command_prompt
-from bridge.evidence.questions import is_question
+from bridge.evidence.detection.questions import is_question
+from bridge.evidence.outside.language_model import command_prompt
 from bridge.hud import wording
 from bridge.hud.display import Display
 from bridge.sessions.authority import Action, Turn

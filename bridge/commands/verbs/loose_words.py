@@ -11,7 +11,7 @@ from bridge.commands.verbs.guessing import Guessing
 from bridge.commands.verbs.searching import Searching
 from bridge.commands.verbs.sending import Sending
 from bridge.commands.verbs.tools import Tools
-from bridge.evidence.questions import is_question
+from bridge.evidence.detection.questions import is_question
 from bridge.hud import wording
 from bridge.hud.card import Rank
 from bridge.hud.display import Display

@@ -8,9 +8,9 @@ from bridge.commands.meeting.speakers import ROOM, Stability
 from bridge.commands.meeting.transcript import clock, transcript_of
 from bridge.commands.model import Amend, Forget, Recall
 from bridge.commands.turns import Refusal
-from bridge.evidence.claims import best_matches
+from bridge.evidence.detection.claims import best_matches
+from bridge.evidence.detection.spoken import sentences
 from bridge.evidence.facts import Facts
-from bridge.evidence.spoken import sentences
 from bridge.hud import wording
 from bridge.hud.card import Kind
 from bridge.hud.display import Display

@@ -10,7 +10,8 @@ from bridge.commands.meeting.briefing import Briefing
 from bridge.commands.traces import Traces
 from bridge.commands.turns import Refusal, Turns
 from bridge.commands.verbs.phrasing import Phrasing
-from bridge.evidence.library import Finding, Library, Status, Trace
+from bridge.evidence.library import Library
+from bridge.evidence.model import Finding, Status, Trace
 from bridge.evidence.verify import still_holds
 from bridge.evidence.wording import evidence_pages
 from bridge.hud import wording

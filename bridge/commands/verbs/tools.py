@@ -12,7 +12,7 @@ from bridge.commands.grammar.roster import Roster
 from bridge.commands.model import Amend, FreeWords
 from bridge.commands.turns import Refusal, Turns
 from bridge.config import McpServerSettings, ToolSettings
-from bridge.evidence.tool_servers import Outcome, Receipt, filled, run_tool
+from bridge.evidence.outside.tool_servers import Outcome, Receipt, filled, run_tool
 from bridge.hud import wording
 from bridge.hud.card import Arrival, Card, Kind, Rank
 from bridge.hud.display import Display

@@ -7,12 +7,12 @@ from bridge.commands.model import Amend, WebSearch
 from bridge.commands.turns import Refusal
 from bridge.commands.verbs.searching import Searching
 from bridge.config import WebSettings
-from bridge.evidence import web
-from bridge.evidence.services import ServiceError
+from bridge.evidence.outside import web
 from bridge.hud import wording
 from bridge.hud.card import Arrival, Card, Kind, Rank
 from bridge.hud.display import Display
 from bridge.hud.layout import pages_of
+from bridge.services import ServiceError
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.journal import Event, Journal
 from bridge.sessions.lifecycle import Sessions

@@ -10,7 +10,7 @@ from pathlib import Path
 import requests
 
 from bridge.cli.printing import print_reply
-from tests.support.bridge import ROOT, TOKEN
+from tests.support.bridge import ROOT, TOKEN, RunningBridge
 from tests.support.pulse import PrivatePulse
 from tests.support.waiting import wait_for
 
@@ -132,3 +132,9 @@ def test_the_doctor_names_each_fault_with_its_fix(tmux, bridge):
     assert "no tmux server" in found["agents on this machine"]["detail"]
     tmux.window("shell")
     assert checks()[0] == 0
+
+
+def test_fetch_also_wants_the_embedding_model_and_says_when_it_cannot_be_had(tmux, tmp_path):
+    offline = RunningBridge(tmux, env={"G2HUD_MODELS": str(tmp_path), "HF_HUB_OFFLINE": "1"})
+    result = offline.cli("fetch")
+    assert (result.returncode, "could not download Xenova" in result.stderr) == (1, True)

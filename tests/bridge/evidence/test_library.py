@@ -8,10 +8,11 @@ from contextlib import closing
 import psutil
 import pytest
 
-from bridge.evidence import keeper
-from bridge.evidence.index import Index
-from bridge.evidence.indexer import Indexer
-from bridge.evidence.library import Library, Status
+from bridge.evidence.indexing import keeper
+from bridge.evidence.indexing.index import Index
+from bridge.evidence.indexing.indexer import Indexer
+from bridge.evidence.library import Library
+from bridge.evidence.model import Status
 from bridge.evidence.verify import still_holds
 from bridge.evidence.wording import evidence_pages
 from tests.bridge.evidence.conftest import FIXTURES, cites, stored_bytes, write
@@ -171,7 +172,7 @@ def test_indexing_resumes_after_a_kill(tmp_path, open_library, index_path):
     write(root, {"z.md": FACT})
     script = """if True:
         import itertools, os, pathlib, sys, time
-        from bridge.evidence.index import Index
+        from bridge.evidence.indexing.index import Index
         from bridge.evidence.library import Library
         put, count = Index.put, itertools.count()
         Index.put = lambda *given: (put(*given), next(count) == 150 and os.kill(os.getpid(), 9))[0]
@@ -186,8 +187,8 @@ def test_indexing_resumes_after_a_kill(tmp_path, open_library, index_path):
 
 @pytest.fixture
 def in_parallel(monkeypatch):
-    monkeypatch.setattr("bridge.evidence.indexer._PARALLEL_FILES", 0)
-    monkeypatch.setattr("bridge.evidence.indexer._BATCH_FILES", 2)
+    monkeypatch.setattr("bridge.evidence.indexing.indexer._PARALLEL_FILES", 0)
+    monkeypatch.setattr("bridge.evidence.indexing.indexer._BATCH_FILES", 2)
 
 
 def indexed_rows(root, path):
@@ -256,9 +257,9 @@ def test_importing_the_library_loads_nothing_heavy():
 
 
 def test_a_question_that_was_asked_reads_on_through_files_that_wait(tmp_path, open_library, monkeypatch):
-    monkeypatch.setattr("bridge.evidence.indexer._GREP_S", 0)
-    monkeypatch.setattr("bridge.evidence.indexer._PATIENT_GREP_S", 60)
-    monkeypatch.setattr("bridge.evidence.sources._GREP_BATCH", 10)
+    monkeypatch.setattr("bridge.evidence.indexing.indexer._GREP_S", 0)
+    monkeypatch.setattr("bridge.evidence.indexing.indexer._PATIENT_GREP_S", 60)
+    monkeypatch.setattr("bridge.evidence.indexing.sources._GREP_BATCH", 10)
     files = {f"{number}.md": f"Filler about topic {number}.\n" for number in range(40)}
     root = write(tmp_path / "notes", files | {"deep/z.md": FACT})
     library = open_library(root, should_yield=lambda: True, until=Status.LOADING)

@@ -6,7 +6,8 @@ from bridge.config import SpeechSettings
 from bridge.speech import meeting, turns
 from bridge.speech.meeting import MeetingStream
 from bridge.speech.transcript import Transcript
-from bridge.speech.worker import Speech, SpeechUnavailable, Vocabulary
+from bridge.speech.vocabulary import Vocabulary
+from bridge.speech.worker import Speech, SpeechUnavailable
 from tests.bridge.speech.scripted import CHECK, TELL, chunks, silence
 from tests.support.waiting import wait_for
 

@@ -6,9 +6,11 @@ import pytest
 from bridge.config import SpeechSettings
 from bridge.speech import streams
 from bridge.speech.audio import AudioError
-from bridge.speech.streams import CommandStream, Completeness
+from bridge.speech.endpoint import Completeness
+from bridge.speech.streams import CommandStream
 from bridge.speech.transcript import Transcript
-from bridge.speech.worker import Speech, Vocabulary
+from bridge.speech.vocabulary import Vocabulary
+from bridge.speech.worker import Speech
 from tests.bridge.speech.scripted import CHECK, TELL, chunks, silence
 from tests.support.waiting import wait_for
 

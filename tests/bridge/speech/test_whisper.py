@@ -8,7 +8,8 @@ import pytest
 from bridge.config import SpeechSettings
 from bridge.speech.models import ModelError, fetch_model, fetch_models
 from bridge.speech.recognizer import Recognizer
-from bridge.speech.worker import Job, Speech, Vocabulary
+from bridge.speech.vocabulary import Vocabulary
+from bridge.speech.worker import Job, Speech
 from tests.bridge.speech.scripted import clip
 from tests.support.waiting import wait_for
 

@@ -10,7 +10,8 @@ import pytest
 from bridge.config import SpeechSettings
 from bridge.speech import worker
 from bridge.speech.models import ModelError
-from bridge.speech.worker import Job, Speech, SpeechUnavailable, Vocabulary
+from bridge.speech.vocabulary import Vocabulary
+from bridge.speech.worker import Job, Speech, SpeechUnavailable
 from tests.bridge.speech.scripted import ScriptedWhisper, clip
 from tests.support.waiting import wait_for
 

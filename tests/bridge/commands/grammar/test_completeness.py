@@ -4,7 +4,7 @@ import pytest
 
 from bridge.commands.grammar.completeness import judge
 from bridge.commands.grammar.roster import Entry, Roster
-from bridge.speech.streams import Completeness
+from bridge.speech.endpoint import Completeness
 
 ROSTER = Roster(
     (

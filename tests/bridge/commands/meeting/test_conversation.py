@@ -150,7 +150,7 @@ def test_a_replay_of_the_longest_turns_stays_under_the_limit_of_a_request(tmux, 
 
 
 def test_a_turn_that_waits_when_its_meeting_ends_is_not_followed_up_in_the_next(sessions):
-    conversation, heard = Conversation(MagicMock(), MagicMock(), sessions, MagicMock(), MagicMock()), []
+    conversation, heard = Conversation(MagicMock(), MagicMock(), str, sessions, MagicMock(), MagicMock()), []
     meeting = Policy.freeze(Purpose.MEETING)
 
     def listener(said):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from bridge.evidence.services import ServiceError, call
+from bridge.services import ServiceError, call
 
 log = logging.getLogger(__name__)
 

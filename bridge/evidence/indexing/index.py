@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from bridge.evidence.chunks import Chunk
-from bridge.evidence.syntax import Definition, Kind
+from bridge.evidence.indexing.chunks import Chunk
+from bridge.evidence.indexing.syntax import Definition, Kind
 from bridge.evidence.terms import symbol_key, terms
 
 # Raise this whenever chunks, terms, masking or the embedded text change: the index is then rebuilt.

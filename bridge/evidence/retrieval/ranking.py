@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePath
 
-from bridge.evidence.index import Entry
-from bridge.evidence.query import Query
-from bridge.evidence.sources import Form, Role, form_of, role_of
-from bridge.evidence.spoken import LIGHT_WORDS
-from bridge.evidence.syntax import Kind
+from bridge.evidence.detection.spoken import LIGHT_WORDS
+from bridge.evidence.indexing.index import Entry
+from bridge.evidence.indexing.sources import Form, Role, form_of, role_of
+from bridge.evidence.indexing.syntax import Kind
+from bridge.evidence.retrieval.query import Query
 from bridge.evidence.terms import symbol_key, terms, words
 
 # Scores are in units of cosine similarity. The weights were fitted on the benchmark's given and tuning questions.

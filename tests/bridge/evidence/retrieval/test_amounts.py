@@ -2,7 +2,7 @@
 
 import pytest
 
-from bridge.evidence.amounts import Amount, amount_asked, states
+from bridge.evidence.retrieval.amounts import Amount, amount_asked, states
 from tests.bridge.evidence.conftest import write
 
 FILES = {

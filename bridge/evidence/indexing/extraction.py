@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from bridge.evidence import sources
-from bridge.evidence.chunks import cut
-from bridge.evidence.index import File, Row, rows_of
+from bridge.evidence.indexing import sources
+from bridge.evidence.indexing.chunks import cut
+from bridge.evidence.indexing.index import File, Row, rows_of
 from sanitize import redact
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bridge.evidence.questions import QuestionTracker, is_question
+from bridge.evidence.detection.questions import QuestionTracker, is_question
 
 
 def heard(*texts, gap_s=3):

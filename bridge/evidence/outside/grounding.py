@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bridge.evidence.spoken import LIGHT_WORDS
+from bridge.evidence.detection.spoken import LIGHT_WORDS
 from bridge.evidence.terms import STOP_WORDS, stem, word_set, words
 
 # Room for the word that turns `MAX_RETRIES = 5` into a sentence, and not for a second claim.

@@ -4,7 +4,7 @@ import re
 from collections import OrderedDict
 from dataclasses import dataclass, replace
 
-from bridge.evidence import spoken
+from bridge.evidence.detection import spoken
 from bridge.evidence.terms import stem, words
 
 # One speaker's turns this close together may be one sentence with a pause in it. Turns are timed when they are

@@ -14,8 +14,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, cast
 
-from bridge.evidence.extraction import Extract, extract
-from bridge.evidence.sources import SourceError
+from bridge.evidence.indexing.extraction import Extract, extract
+from bridge.evidence.indexing.sources import SourceError
 from sanitize import warm_up
 
 # The index's one writer keeps up with no more than this.

@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from bridge.evidence import amounts, ranking, syntax
-from bridge.evidence.amounts import Amount
-from bridge.evidence.chunks import Chunk
-from bridge.evidence.excerpts import Excerpt, best_excerpt, excerpts
-from bridge.evidence.query import Query
-from bridge.evidence.ranking import Ranked
-from bridge.evidence.sources import Form, Role, form_of, role_of
+from bridge.evidence.indexing import syntax
+from bridge.evidence.indexing.chunks import Chunk
+from bridge.evidence.indexing.sources import Form, Role, form_of, role_of
+from bridge.evidence.retrieval import amounts, ranking
+from bridge.evidence.retrieval.amounts import Amount
+from bridge.evidence.retrieval.excerpts import Excerpt, best_excerpt, excerpts
+from bridge.evidence.retrieval.query import Query
+from bridge.evidence.retrieval.ranking import Ranked
 from bridge.evidence.terms import terms, words
 
 # An unwanted card interrupts a conversation, while a missing one costs a tap.

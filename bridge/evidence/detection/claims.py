@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bridge.evidence import spoken
-from bridge.evidence.questions import is_question
+from bridge.evidence.detection import spoken
+from bridge.evidence.detection.questions import is_question
 from bridge.evidence.terms import stem
 
 _DECISION = re.compile(

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bridge.evidence import ranking, vectors, verify
-from bridge.evidence.answers import Answer, answers, is_enough
-from bridge.evidence.chunks import Chunk
-from bridge.evidence.embedder import Embedder, Vector, gist
-from bridge.evidence.index import Index
-from bridge.evidence.indexer import Indexer
+from bridge.evidence import verify
+from bridge.evidence.indexing import vectors
+from bridge.evidence.indexing.chunks import Chunk
+from bridge.evidence.indexing.embedder import Embedder, Vector, gist
+from bridge.evidence.indexing.index import Index
+from bridge.evidence.indexing.indexer import Indexer
+from bridge.evidence.indexing.sources import Form, form_of
 from bridge.evidence.model import Candidate, Check, Finding, Lane, Passage, Trace, Verdict
-from bridge.evidence.query import Query, Term
-from bridge.evidence.ranking import Match, Ranked
-from bridge.evidence.sources import Form, form_of
+from bridge.evidence.retrieval import ranking
+from bridge.evidence.retrieval.answers import Answer, answers, is_enough
+from bridge.evidence.retrieval.query import Query, Term
+from bridge.evidence.retrieval.ranking import Match, Ranked
 from bridge.evidence.terms import terms, words
 
 _BY_WORDS = 60

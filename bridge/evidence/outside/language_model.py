@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from bridge.config import ModelSettings
-from bridge.evidence.services import ServiceError, call
+from bridge.services import ServiceError, call
 from sanitize import redact
 
 LONGEST_SOURCE_CHARS = 6000

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bridge.evidence.transcripts import MAX_CHARS, Line, TranscriptError, parse_transcript
+from bridge.evidence.detection.transcripts import MAX_CHARS, Line, TranscriptError, parse_transcript
 
 SAID = [("Host", "When do we deploy?"), ("Speaker 2", "At 10:30, on Q&A day.")]
 FORMATS = {

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from bridge.evidence import syntax
-from bridge.evidence.chunks import Chunk
-from bridge.evidence.query import Query
-from bridge.evidence.sources import Form
-from bridge.evidence.syntax import Kind
+from bridge.evidence.indexing import syntax
+from bridge.evidence.indexing.chunks import Chunk
+from bridge.evidence.indexing.sources import Form
+from bridge.evidence.indexing.syntax import Kind
+from bridge.evidence.retrieval.query import Query
 from bridge.evidence.terms import symbol_key, terms
 
 # With a citation under it, this is about five lines of the lens.

@@ -13,13 +13,14 @@ from huggingface_hub.errors import LocalEntryNotFoundError
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from bridge.evidence import syntax
-from bridge.evidence.chunks import Chunk
-from bridge.evidence.sources import Form, form_of
+from bridge.evidence.indexing import syntax
+from bridge.evidence.indexing.chunks import Chunk
+from bridge.evidence.indexing.sources import Form, form_of
 from bridge.evidence.terms import STOP_WORDS, word_set, words
 from bridge.home import model_cache
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+_WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 # Cost grows with length, and a chunk's names and first sentences say what it is about.
 _MAX_TOKENS = 80
 _CODE_NOISE = STOP_WORDS | word_set("self cls def var let const func fn pub return none null nil true false str int")
@@ -33,10 +34,8 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         # Speech has first call on the cores.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            _model_file("onnx/model_quantized.onnx"), options, providers=["CPUExecutionProvider"]
-        )
-        self._tokenizer = Tokenizer.from_file(_model_file("tokenizer.json"))
+        self._session = onnxruntime.InferenceSession(_model_file(_WEIGHTS), options, providers=["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(_model_file(_TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
 
@@ -68,6 +67,11 @@ def gist(cite: str, chunk: Chunk) -> str:
     said = _DOC_MARKUP.sub(" ", " ".join(line for line, is_prose in marked if is_prose)[:600]).split()[:45]
     code = words(" ".join(line for line, is_prose in marked if not is_prose)[:1500])
     return " ".join((f"{place}:", *said, *(word for word in dict.fromkeys(code) if word not in _CODE_NOISE)))
+
+
+def fetch_model() -> None:
+    for name in (_WEIGHTS, _TOKENIZER):
+        _model_file(name)
 
 
 def _model_file(name: str) -> str:

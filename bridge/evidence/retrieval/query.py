@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
-from bridge.evidence import spoken
-from bridge.evidence.amounts import FRAMING_WORDS, LIFETIME_TERMS, Amount, amount_asked
-from bridge.evidence.index import Index
-from bridge.evidence.lexicon import Lexicon
-from bridge.evidence.sources import Role
+from bridge.evidence.detection import spoken
+from bridge.evidence.indexing.index import Index
+from bridge.evidence.indexing.lexicon import Lexicon
+from bridge.evidence.indexing.sources import Role
+from bridge.evidence.retrieval.amounts import FRAMING_WORDS, LIFETIME_TERMS, Amount, amount_asked
 from bridge.evidence.terms import stem, word_set, words
 
 # Longer questions are monologues; their end is what was asked.

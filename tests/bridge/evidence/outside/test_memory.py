@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from bridge.evidence import memory
 from bridge.evidence.model import Lane
+from bridge.evidence.outside import memory
 from tests.bridge.evidence.conftest import cites, write
 from tests.support.waiting import wait_for
 

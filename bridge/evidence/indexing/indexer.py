@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from bridge.evidence import sources
-from bridge.evidence.extraction import Extract, extract, stamp_of
-from bridge.evidence.extractors import Batch, extract_in_parallel
-from bridge.evidence.index import Index
-from bridge.evidence.sources import Role
-from bridge.evidence.vectors import Sieve
+from bridge.evidence.indexing import sources
+from bridge.evidence.indexing.extraction import Extract, extract, stamp_of
+from bridge.evidence.indexing.extractors import Batch, extract_in_parallel
+from bridge.evidence.indexing.index import Index
+from bridge.evidence.indexing.sources import Role
+from bridge.evidence.indexing.vectors import Sieve
 
 # One transaction, and so about as long as speech or a question waits for a pause: some 40 ms.
 _BATCH_FILES = 24

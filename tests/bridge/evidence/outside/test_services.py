@@ -8,9 +8,9 @@ import responses
 from pydantic import ValidationError
 
 from bridge.config import ModelSettings, Settings, WebSettings
-from bridge.evidence import web
-from bridge.evidence.language_model import answer_prompt, complete
-from bridge.evidence.services import LARGEST_REPLY_BYTES, ServiceError
+from bridge.evidence.outside import web
+from bridge.evidence.outside.language_model import answer_prompt, complete
+from bridge.services import LARGEST_REPLY_BYTES, ServiceError
 
 URL = "http://127.0.0.1:9"
 MODEL = ModelSettings(url=f"{URL}/v1/", name="small", key="model-key")

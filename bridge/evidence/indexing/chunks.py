@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bridge.evidence import syntax
-from bridge.evidence.sources import Form
-from bridge.evidence.syntax import Definition, Kind
+from bridge.evidence.indexing import syntax
+from bridge.evidence.indexing.sources import Form
+from bridge.evidence.indexing.syntax import Definition, Kind
 
 # Past this size a chunk ends at the next blank line, and past twice this size at any line.
 _FULL_CHARS = {Form.CODE: 900, Form.CONFIG: 400, Form.PROSE: 350}

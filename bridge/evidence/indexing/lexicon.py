@@ -9,7 +9,7 @@ import jellyfish
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
-from bridge.evidence.index import Index
+from bridge.evidence.indexing.index import Index
 from bridge.evidence.terms import parts, stem, word_set
 
 _COMMON_TERMS = 20_000

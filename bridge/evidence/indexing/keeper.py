@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from bridge.evidence import vectors
-from bridge.evidence.embedder import MODEL, Embedder, gist
-from bridge.evidence.index import Index, is_damage
-from bridge.evidence.indexer import Indexer
-from bridge.evidence.lexicon import Lexicon, survey
-from bridge.evidence.sources import SourceError
+from bridge.evidence.indexing import vectors
+from bridge.evidence.indexing.embedder import MODEL, Embedder, gist
+from bridge.evidence.indexing.index import Index, is_damage
+from bridge.evidence.indexing.indexer import Indexer
+from bridge.evidence.indexing.lexicon import Lexicon, survey
+from bridge.evidence.indexing.sources import SourceError
 from sanitize import warm_up
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bridge.config import WebSettings
-from bridge.evidence.services import Reply, ServiceError, call, host_of
-from bridge.evidence.spoken import REQUEST, says_something, tidy, without_openers
+from bridge.evidence.detection.spoken import REQUEST, says_something, tidy, without_openers
+from bridge.services import Reply, ServiceError, call, host_of
 from sanitize import MASK, redact
 
 MOST_RESULTS = 3

@@ -1,0 +1,1 @@
+"""Talk -> the questions and claims in it. Pure."""

@@ -1,0 +1,1 @@
+"""A question -> candidates -> ranked files -> the lines that answer."""
