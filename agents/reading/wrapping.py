@@ -43,9 +43,10 @@ class Wrapping:
         room = self.width - cell_len(above)
         if above.endswith(" "):
             return "" if cell_len(first) >= room else "\n"
-        if room <= 0 and cell_len(last + first) > self.width - indent and not (self.space == "leads" and indent):
+        leads = self.space == "leads"
+        if room <= 0 and cell_len(last + first) + leads > self.width - indent and not (leads and indent):
             return ""
-        if cell_len(first) + (self.space == "leads") < room - _PROSE_SLACK * self.prose:
+        if cell_len(first) + leads < room - _PROSE_SLACK * self.prose:
             return "\n"
         split_word = last[-1] in self.breaks_after
         match self.space:
