@@ -19,8 +19,8 @@ DEAF_S = 0.35
 SINGLE_KEY_S = 0.15
 # A program that waits for a line has taken it by then, even on a loaded machine.
 LINE_TAKEN_S = 0.3
-# Time for a CLI to show that the first key was enough after all.
-SECOND_INTERRUPT_S = 0.4
+# Time for a CLI to show that the first key was enough. Gemini CLI often ignores a second Escape 0.4 s after the first.
+SECOND_INTERRUPT_S = 0.7
 
 
 def answer(console: Console, dialog_id: str, option_id: str) -> Agent:
