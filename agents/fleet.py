@@ -79,6 +79,11 @@ class Fleet:
         self._await_first_scan()
         return {name: host.problem for name, host in self._hosts.items() if host.problem}
 
+    def has_closed(self, target: Target) -> bool:
+        """Whether a pane is known to be gone. One on a host that has not been heard from may well be alive."""
+        self._await_first_scan()
+        return target.host not in self._hosts or self._hosts[target.host].lacks(target)
+
     def refresh(self) -> None:
         """Scan this machine's panes now."""
         if host := self._hosts.get(""):

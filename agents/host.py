@@ -42,6 +42,7 @@ class Host:
         self._panes: dict[Target, Pane] = {}
         self._agents: dict[Target, Agent] = {}
         self._scanning = threading.Lock()
+        self._was_listed = False
 
     def agents(self) -> tuple[Agent, ...]:
         with self.changed:
@@ -51,6 +52,9 @@ class Host:
         if (agent := self._agents.get(target)) is None:
             raise PaneGoneError
         return agent
+
+    def lacks(self, target: Target) -> bool:
+        return self._was_listed and target not in self._panes
 
     def glance_times(self) -> dict[Target, float]:
         now = time.monotonic()
@@ -93,6 +97,7 @@ class Host:
                         pane.relist(listing)
                         pane.attended = target.pane_id in attended
                         touched.append(pane)
+                self._was_listed = True
                 self._announce(touched, rename=rename)
                 stirred = [target for target, pane in self._panes.items() if pane.stirred]
             self._read(stirred)
@@ -133,6 +138,7 @@ class Host:
             with self.changed:
                 self.problem = str(error)
                 if isinstance(error, NoServerError):
+                    self._was_listed = True
                     self._drop(list(self._panes))
             raise
 

@@ -64,6 +64,8 @@ _SHAPES = (
     ("</password>", re.compile(r"(?i)<password>(?![$\[{])([^\s<]{1,200})</password>")),
     ("password", re.compile(rf"PASSWORD(?:S|\d\d?|_(?:PROD|DEV|TEST|STAG|OLD|NEW)[A-Z]{{0,8}})={_ARGUMENT}")),
     ("value: ", re.compile(rf"name: \w{{0,60}}(?:PASSWORD|SECRET|TOKEN|API_KEY)\n {{1,40}}value: {_ARGUMENT}")),
+    ("auth", re.compile(r"""(?:\bauth ?= ?|(?:Basic|Digest)Auth)\([^,()\n]{1,80}, ?["'](?![$<{\[])([^\s"']+)["']""")),
+    ("pass: ", re.compile(r"""(?m)^[ -]{0,40}pass: ["']?(?=[A-Za-z][^\s"']{0,60}\d)([^\s"']{6,200})["']?$""")),
     ("identified by", re.compile(r"(?i:identified by) '(?![$<{\[%])([^\s']+)'")),
 )
 # These places hold much else besides, so only a long value that looks random counts.

@@ -1,7 +1,9 @@
 """`g2hud doctor`: what works on this machine, and how to fix what does not."""
 
 import json
+import re
 import shutil
+import subprocess
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -62,7 +64,7 @@ def _checks() -> Iterator[Check]:
         yield Check("config", Verdict.FAIL, str(error), "correct that key")
         return
     yield Check("config", Verdict.OK, str(home.config) if home.config.exists() else "none, so the defaults apply")
-    yield _program("tmux", "tmux", needed=True)
+    yield _tmux()
     yield _program("rg", "ripgrep", needed=bool(settings.evidence.roots))
     yield _models(settings)
     yield _microphone()
@@ -84,6 +86,15 @@ def _program(command: str, package: str, *, needed: bool) -> Check:
     if path := shutil.which(command):
         return Check(package, Verdict.OK, path)
     return Check(package, Verdict.FAIL if needed else Verdict.NOTE, "not on PATH", f"install {package}")
+
+
+def _tmux() -> Check:
+    found = _program("tmux", "tmux", needed=True)
+    if found.verdict is Verdict.OK:
+        version = subprocess.run([found.detail, "-V"], capture_output=True, text=True, timeout=5).stdout.strip()
+        if re.match(r"tmux ([012]\.|3\.[01](?!\d))", version):
+            return Check("tmux", Verdict.FAIL, f"{version} is too old", "install tmux 3.2 or newer")
+    return found
 
 
 def _models(settings: "Settings") -> Check:

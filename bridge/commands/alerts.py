@@ -6,7 +6,7 @@ import time
 from agents.events import Change
 from agents.fleet import Fleet
 from agents.model import Agent, State
-from bridge.commands.attention import Attention, has_closed, topic_of
+from bridge.commands.attention import Attention, topic_of
 from bridge.commands.verbs.dialogs import Dialogs
 from bridge.commands.verbs.watching import Watching
 from bridge.hud import agent_cards
@@ -44,12 +44,11 @@ class Alerts:
 
     def sweep(self) -> None:
         """Catch what no change announces: a dialog that the user walked away from, a pane closed during a restart."""
-        agents = self._fleet.agents()
-        for agent in agents:
+        for agent in self._fleet.agents():
             if agent.reading.dialog:
                 self._consider(agent)
         for target in self._attention.targets():
-            if has_closed(target, agents):
+            if self._fleet.has_closed(target):
                 self._attention.retract(target, None)
 
     def _consider(self, agent: Agent, *, old_news: bool = False) -> None:

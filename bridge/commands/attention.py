@@ -4,7 +4,6 @@ import hashlib
 import re
 import threading
 import time
-from collections.abc import Collection
 
 from agents.model import Agent, State, Target
 from bridge.commands.verbs.phrasing import Phrasing
@@ -24,12 +23,6 @@ SAME_ENDING_S = 5.0
 
 def key_of(target: Target) -> str:
     return f"{target.host}/{target.server_start}/{target.pane_id}/{target.pid}"
-
-
-def has_closed(target: Target, agents: Collection[Agent]) -> bool:
-    """Whether a pane is gone. One on a host that has not been heard from may well be alive."""
-    neighbours = [agent.target for agent in agents if agent.target.host == target.host]
-    return target not in neighbours and bool(neighbours or not target.host)
 
 
 def topic_of(agent: Agent) -> str | None:

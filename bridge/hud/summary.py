@@ -267,7 +267,8 @@ def _brief_idle(reading: Reading) -> str:
 
 
 def _quoted(request: str) -> str:
-    return f'"{clip(one_line(request).removesuffix("."), _REQUEST_CHARS)}"'
+    bare = re.sub(r"(?<!\.)\.$", "", one_line(request))
+    return f'"{clip(bare, _REQUEST_CHARS)}"'
 
 
 def _few_words(text: str, count: int) -> str:

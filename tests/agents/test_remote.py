@@ -67,6 +67,16 @@ def test_a_dropped_link_loses_no_agent_and_no_turn(fleet, far, sshd):
     assert all(change.after for change in fleet.changes)
 
 
+def test_a_hosts_last_pane_counts_as_closed_only_once_the_host_says_so(fleet, far, sshd):
+    target = fleet.ready(FakeAgent(far, "train").pane, "gpu-box").target
+    sshd.stop()
+    wait_for(lambda: "gpu-box" in fleet.problems())
+    far.run("kill-server")
+    assert not fleet.has_closed(target)
+    sshd.start()
+    wait_for(lambda: fleet.has_closed(target), 60)
+
+
 def test_a_host_that_hangs_holds_up_nothing_else(tmux, yams):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         options = ("-F", "/dev/null", "-p", str(silent.getsockname()[1]), "-oConnectTimeout=600")

@@ -76,6 +76,8 @@ def test_a_lone_key_is_masked(secret):
         ("<password>{}</password>", "letmein"),
         ("docker login -u bo -p {} registry", "letmein"),
         ("redis-cli -a {} ping", "letmein"),
+        ("get(url, auth=('bo', '{}'))", "letmein"),
+        ("db:\n  pass: {}", "hunter2"),
         ("wandb login {}", COMMIT),
         ("OPENAI_KEY={}", generated(32)),
         ("SECRET_KEY_PROD = '{}'", generated(32)),
@@ -95,6 +97,7 @@ def test_a_secret_is_known_by_the_words_around_it(template, secret):
     "text",
     [
         "token = get_token()",
+        "pass: 1400",
         "max_tokens=4096 token_type=access",
         f"commit {COMMIT}",
         "id 123e4567-e89b-12d3-a456-426614174000",

@@ -8,7 +8,7 @@ from apscheduler.schedulers.base import BaseScheduler
 from agents.events import Change, FleetError
 from agents.fleet import Fleet
 from agents.model import Agent, State, Target
-from bridge.commands.attention import Attention, has_closed, key_of
+from bridge.commands.attention import Attention, key_of
 from bridge.commands.directory import Directory
 from bridge.commands.model import Unwatch, Watch
 from bridge.commands.turns import Refusal, Turns
@@ -140,7 +140,7 @@ class Watching:
         try:
             agent = self._fleet.look(watched.target)
         except FleetError:
-            if has_closed(watched.target, self._fleet.agents()) and self._end(watched):
+            if self._fleet.has_closed(watched.target) and self._end(watched):
                 card = wording.notice(turn, f"{watched.name} has closed, so its watch has ended.", needs=Action.AGENTS)
                 self._display.publish(card.but(kind=Kind.ALERT, arrival=Arrival.ALERT, rank=Rank.FAILURE))
             return

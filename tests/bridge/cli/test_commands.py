@@ -138,3 +138,9 @@ def test_fetch_also_wants_the_embedding_model_and_says_when_it_cannot_be_had(tmu
     offline = RunningBridge(tmux, env={"G2HUD_MODELS": str(tmp_path), "HF_HUB_OFFLINE": "1"})
     result = offline.cli("fetch")
     assert (result.returncode, "could not download Xenova" in result.stderr) == (1, True)
+
+
+def test_doctor_names_a_tmux_that_is_too_old(tmux, tmp_path):
+    (tmp_path / "tmux").write_text("#!/bin/sh\necho tmux 3.0a")
+    (tmp_path / "tmux").chmod(0o700)
+    assert "tmux 3.0a is too old" in RunningBridge(tmux, env={"PATH": str(tmp_path)}).cli("doctor").stdout
