@@ -69,19 +69,24 @@ class Fleet:
         """Changes come in order, on one thread. Subscribe before `start` to hear of the panes that exist already."""
         self._subscribers.append(callback)
 
+    def await_first_scan(self, timeout_s: float | None = None) -> None:
+        """Of this machine. Other hosts are never waited for."""
+        if "" in self._watchers and self._dispatcher.is_alive() and not self._closed.is_set():
+            self._watchers[""].scanned.wait(timeout_s)
+
     def agents(self) -> tuple[Agent, ...]:
         """From memory. Those on a host that cannot be reached are as they were last seen."""
-        self._await_first_scan()
+        self.await_first_scan()
         return sum((host.agents() for host in self._hosts.values()), ())
 
     def problems(self) -> dict[str, str]:
         """Why each host that cannot be reached cannot."""
-        self._await_first_scan()
+        self.await_first_scan()
         return {name: host.problem for name, host in self._hosts.items() if host.problem}
 
     def has_closed(self, target: Target) -> bool:
         """Whether a pane is known to be gone. One on a host that has not been heard from may well be alive."""
-        self._await_first_scan()
+        self.await_first_scan()
         return target.host not in self._hosts or self._hosts[target.host].lacks(target)
 
     def refresh(self) -> None:
@@ -146,17 +151,13 @@ class Fleet:
         raise FleetError(f"{command} ended as soon as it started; is it installed?")
 
     def _console(self, target: Target) -> Console:
-        self._await_first_scan()
+        self.await_first_scan()
         with self._lock:
             if target not in self._consoles:
                 if not (host := self._hosts.get(target.host)):
                     raise FleetError(f"there is no host named {target.host}")
                 self._consoles[target] = Console(host, target, self._rules)
             return self._consoles[target]
-
-    def _await_first_scan(self) -> None:
-        if "" in self._watchers and self._dispatcher.is_alive() and not self._closed.is_set():
-            self._watchers[""].scanned.wait()
 
     def _dispatch(self) -> None:
         while change := self._changes.get():

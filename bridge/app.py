@@ -202,7 +202,8 @@ class Bridge:
         self.chat = Chat(dispatcher, directory, choosing, display)
 
     def load_models(self) -> None:
-        """Returns at once. Call it last, since the background work slows whatever is still starting."""
+        """They load in the background, and slow whatever is still starting. So call this last."""
+        self.agents.fleet.await_first_scan(timeout_s=1)
         self.speech.start()
         if self.settings.evidence.roots or self.evidence.facts.all():
             self.evidence.library.start()

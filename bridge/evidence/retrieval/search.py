@@ -24,7 +24,7 @@ _BY_MEANING = 40
 _BY_SYMBOL = 6
 # BM25 costs a microsecond or two for each chunk that matches; this many keeps it near 10 ms at any size.
 _SCORED_CHUNKS = 6000
-# Embedding a chunk takes about 5 ms.
+# Embedding a chunk takes 5 to 15 ms.
 _CHUNKS_ON_DEMAND = 3
 _FILES_ON_DEMAND = 3
 _SOURCES = 3
