@@ -44,6 +44,7 @@ _PADDING = (FUNCTION_WORDS - NEGATIONS | _ASKS) | word_set(
 )
 # "How does api retry?" and "what is waiting in api?" ask about the code that an agent is named after.
 _ABOUT_CODE = word_set("does do can should in for of")
+_OF_A_WORKER = _TELLING | word_set("need want look stand say far up at")
 
 
 def guess(utterance: Utterance, starts: list[int], agents: Directory) -> Check | Watch | Simple | None:
@@ -58,6 +59,8 @@ def guess(utterance: Utterance, starts: list[int], agents: Directory) -> Check |
         return None
     before = utterance.span(max(starts), mention.start)
     words = {*utterance.span(0, mention.start), *utterance.span(mention.end, len(utterance))}
+    if _asks_how_it_works(before, words):
+        return None
     if "me" in before and "did" not in words and _NOTIFY.intersection(before) and words & _WHEN and words & _ENDS:
         return Watch(mention.named)
     stray = words - _PADDING - _WORK - _REPLY - _ERROR - _NOTIFY - _WHEN
@@ -76,6 +79,14 @@ def sole_agent(utterance: Utterance, agents: Directory) -> Mention | None:
     named = _named_agents(utterance, agents) if len(utterance) <= _MAX_WORDS else []
     best = max(named, key=lambda each: (each.fit, each.end - each.start), default=None)
     return best if best and all(each.start < best.end and best.start < each.end for each in named) else None
+
+
+def _asks_how_it_works(before: tuple[str, ...], words: set[str]) -> bool:
+    """As in "how does api fail", "where is the auth check" and "what do the docs say"."""
+    if before[-2:] == ("what", "do") or "happens" in before:
+        return True
+    is_timeless = before[-1:] == ("does",) and QUESTION_WORDS.intersection(before)
+    return bool(is_timeless or before[:2] in (("where", "is"), ("where", "s"))) and not words & _OF_A_WORKER
 
 
 def _asks_what_it_did(utterance: Utterance, mention: Mention, before: tuple[str, ...]) -> bool:

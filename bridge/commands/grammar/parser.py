@@ -163,10 +163,16 @@ def _past(asides: Node, start: int, matcher: Matcher) -> list[int]:
     positions = [start]
     for position in positions:
         ends = {step.at for step in matcher.walk(asides, position) if step.node.rules}
-        # The "hi" of "hi-res" is no greeting.
-        ends = {end for end in ends if matcher.utterance.gap(end) not in ("-", "_")}
+        ends = {end for end in ends if _ends_aside(matcher.utterance, end)}
         positions += sorted(ends.difference(positions))[: _MAX_ASIDES - len(positions)]
     return positions
+
+
+def _ends_aside(utterance: Utterance, at: int) -> bool:
+    """The "hi" of "hi-res" is no greeting, and "never mind stopping yams" asks for the opposite of a stop."""
+    if utterance.span(max(at - 2, 0), at) == ("never", "mind"):
+        return utterance.follows_pause(at)
+    return utterance.gap(at) not in ("-", "_")
 
 
 class _Graphs(NamedTuple):

@@ -7,6 +7,7 @@ Slots that take the rest: {text}; {message}, which drops a joining "to" and may 
 {noun} is any one word; {interval} and {adverb} say how often. Of two rules that fit equally, the earlier wins.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -35,6 +36,8 @@ class Rule:
     """One or more templates a line."""
 
 
+_QUESTION = re.compile(r"^(?:what|where|which|who|why|how|is|are|does|(?:do|did|can) we|when (?:is|do))\b|\?$", re.I)
+
 PARTS = {
     "is": "is | s",
     "whats": "what <is> | whats | what was",
@@ -43,6 +46,7 @@ PARTS = {
         (show | give | get | read | tell) [me | us] | read (out | back) | (pull | bring) up | display | see | view
     """,
     "halt": "stop | pause | interrupt | halt | abort",
+    "stop_key": "escape | (control | ctrl) c",
     "him": "it | him | her | them",
     "saying": "saying | that says | (telling | asking | and (tell | ask) | to (tell | ask)) <him> | and say",
     "visit": "(switch | go | jump) [over] to | check [in] on | open | ping | message",
@@ -185,7 +189,7 @@ AGENT_RULES = (
         """
         <halt> {someone}
         (<halt> | cancel | freeze | [do you] mind stopping) {agent}
-        [hit | press | send] [an | a] (escape | (control | ctrl) c) [on | in | for | to] {agent}
+        ((hit | press | send) [an | a] <stop_key> [on | in | for | to] | <stop_key>) {agent}
         (<halt> | cancel) ({name} s [current] <task> | [the] [current] <task> (on | in | for) {name})
         stop {name} from doing (that | this | it)
         (cut {agent} off | put {agent} on (hold | pause))
@@ -248,9 +252,8 @@ AGENT_RULES = (
         tell {agent} (from | for) me {message}
         <visit> {agent} [and | then | and then] (tell | ask) <him> {message}
         (direct | order | urge) {name} to {text}
-        (type | enter | paste) {payload} (into | in) {name}
+        (type | enter | paste) {payload} into {name}
         (pass | relay) [it] [on | along] to {agent} ({aside} | that {text})
-        (in | on | over in) {name} {order}
         (message | text | ping) {someone} ({aside} | (to | that) {text})
         (send | say | write | reply | respond) [<note>] to {someone} [<saying>] {message}
         send [<note>] to {anyone} [<saying>] {message}
@@ -258,7 +261,7 @@ AGENT_RULES = (
         send {agent} [[a | this] [quick | short] (message | note) [<saying>] | the following] {message}
         (shoot | drop | leave | write) {agent} (a | this) [quick] (message | note | line) [<saying>] {message}
         (pass | forward | relay) <note> [on | along] to {agent} ({aside} | saying {text})
-        (send {someone} | [message | note] (to | for) {name}) {aside}
+        (send {someone} | ((message | note) (to | for) | to) {name}) {aside}
         let {who} know {message}
         (get | i (want | need) | (id | i would) like) {agent} to {text}
         (have {agent} | make {name}) {task}
@@ -266,6 +269,11 @@ AGENT_RULES = (
         (send | say) [the message] {payload} to {someone}
         [hey] {name} {order}
         """,
+    ),
+    Rule(
+        # "In api, where is the retry limit?" names a project, and is for the evidence search.
+        lambda slots: None if _QUESTION.search(slots.text) else Send(slots.who, slots.text),
+        "(in | on | over in) {name} {order} | for {name} {aside}",
     ),
     Rule(
         lambda slots: Start(slots.cli, slots.project) if slots.cli.labels or slots.project.labels else None,

@@ -59,7 +59,7 @@ PHRASINGS = {
         Check on yams. Check on yams. | what's yams at | is yams making progress | yams update | check on yams' progress
         what does yams want | why is yams stuck | is yams done with the tests | no wait, check on yams
         where are we at with yams? | has yams made any headway | is yams stuck or something? | fill me in on yams
-        is yams nearly there? | what's taking yams so long
+        is yams nearly there? | what's taking yams so long | where does yams stand | where is yams stuck
         what's yams busy with these days? | could you take a quick look at yams | check on the, uh, the yams agent""",
     Check(BOB): "check on bob | what's bob up to | how is bob doing | is bob done | check on the bob agent | how's bob",
     Check(NOBODY): "check on it | what is it doing | is it done | how's it doing",
@@ -86,6 +86,7 @@ PHRASINGS = {
         tell yams - fix the login test | yams: fix the login test | remind yams to fix the login test
         would you mind asking yams to fix the login test | shoot yams a message saying fix the login test
         send yams the following: fix the login test
+        type fix the login test into yams | for yams: fix the login test
         pass this on to yams: fix the login test | never mind, nudge yams to fix the login test""",
     Send(YAMS, "the build is green"): """let yams know the build is green | let yams know that the build is green
         tell yams that the build is green | tell yams the build is green""",
@@ -160,7 +161,8 @@ PHRASINGS = {
     Simple.YES: "yes | Yeah. | yes please | okay | go ahead | sure",
     Simple.NO: "no | Nope. | no thanks | no, no | yeah, no",
     Simple.CONFIRM: "confirm | Confirmed. | send it | yes, send it | do it",
-    Simple.CANCEL: "cancel | never mind | no, cancel that | don't send it | forget it | stop | cancel that one",
+    Simple.CANCEL: """cancel | never mind | no, cancel that | don't send it | forget it | stop | cancel that one
+        cancel that message | cancel my last message""",
     Simple.LATER: "later | not now | remind me later",
     StartSession("meeting"): "start meeting | Start meeting mode. | begin a meeting",
     StartSession("rehearsal"): "start rehearsal | start a practice session",
@@ -244,6 +246,23 @@ def test_a_misheard_verb_is_understood_but_never_acts_unconfirmed(text, command)
 @pytest.mark.parametrize("text", phrasings(NOT_COMMANDS))
 def test_sentences_that_only_resemble_a_command_are_free_words(text):
     assert parse(text, ROSTER) == FreeWords(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    phrasings(
+        """in api, where is the retry limit? | on api, what database do we use | for api, what is the timeout?
+        type hints in api? | escape in api | how does api fail | what does api respond with | what do the docs say?
+        where is the api check | what does api do when it fails | tell me what happens when api crashes"""
+    ),
+)
+def test_a_question_about_the_code_that_an_agent_is_named_after_is_left_for_the_search(text):
+    assert parse(text, Roster.of(["api", "docs"])) == FreeWords(text)
+
+
+@pytest.mark.parametrize("rest", ["stopping yams", "telling yams to push", "approving", "send it"])
+def test_never_mind_with_no_pause_is_not_an_order_to_do_it(rest):
+    assert isinstance(parse(f"never mind {rest}", ROSTER), FreeWords)
 
 
 @pytest.mark.parametrize("text", ["", "  \n"])
