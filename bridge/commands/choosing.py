@@ -42,7 +42,7 @@ class Choosing:
         assert isinstance(decision, Decision)
         turn = Turn(caller, id=card.turn) if decision.continues_turn else Turn(caller)
         self.end_dictation(caller)
-        self._display.note_asked(turn.id)
+        self._display.note_asked(turn.id, caller.id)
         if choice.listens:
             self._dictations[caller.id] = Dictation(posted, decision, choice.id)
         else:

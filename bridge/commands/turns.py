@@ -52,7 +52,7 @@ class Turns:
         """Commands run one at a time, so that two messages reach an agent in the order given."""
 
         def in_its_place() -> None:
-            self._display.note_asked(turn.id)
+            self._display.note_asked(turn.id, turn.caller.id)
             work()
 
         self._submit(self._in_order, turn, in_its_place, hold_alerts=True)

@@ -31,7 +31,9 @@ class Backlog:
     def miss(self, posted: Posted) -> None:
         self._add(self.missed, posted, MOST_MISSED)
 
-    def requeue_missed(self) -> None:
+    def requeue_missed(self, outdated: Callable[[Posted], bool]) -> None:
+        for posted in list(filter(outdated, self.missed)):
+            self.discard(posted)
         self.queue += self.missed
         self.missed = []
 

@@ -132,7 +132,7 @@ class Posted:
     """Its choices can still be taken."""
     shown: bool = False
     owed: bool = False
-    """It came by itself, and no device has drawn it yet."""
+    """It came by itself or answers the glasses, and no device has drawn it yet."""
     late: bool = False
     """It answers a command that a later one has overtaken."""
     deferred: bool = False

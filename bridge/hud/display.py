@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -60,16 +59,20 @@ class Display:
         self.quiet = False
         self._backlog = Backlog(store)
         self._talking_until: dict[str, float] = {}
-        self._asked: deque[str] = deque(maxlen=ORDERED_TURNS)
+        self._askers: dict[str, str] = {}
+        """Who began each recent turn, oldest first."""
+        self._readers: set[str] = set()
+        """The devices that say what they have drawn."""
         self._commands_running = 0
         self._closed = False
 
-    def note_asked(self, turn: str) -> None:
+    def note_asked(self, turn: str, device: str) -> None:
         """The wearer has just begun or confirmed this turn, so answers to earlier ones now wait behind its cards."""
         with self.lock:
-            if turn in self._asked:
-                self._asked.remove(turn)
-            self._asked.append(turn)
+            self._askers.pop(turn, None)
+            self._askers[turn] = device
+            if len(self._askers) > ORDERED_TURNS:
+                del self._askers[next(iter(self._askers))]
 
     def publish(self, card: Card) -> Posted:
         """Show a card now, or queue it. Only a card that the session in force allows is ever shown."""
@@ -175,15 +178,18 @@ class Display:
             self.lock.notify_all()
 
     def delivered(self, posted: Posted) -> None:
-        """A device has drawn this card."""
+        """A device has drawn this card, so the time to read it starts now."""
         with self.lock:
+            if posted.owed:
+                posted.read_from = self.clock()
             self._store.settle(posted)
 
-    def reader_is_back(self) -> None:
+    def reader_is_back(self, device: str) -> None:
         with self.lock:
             self._expects_reader = True
+            self._readers.add(device)
             if self._backlog.missed:
-                self._backlog.requeue_missed()
+                self._backlog.requeue_missed(lambda posted: timing.is_outdated(posted, self.clock()))
                 self.advance()
 
     def rechecked(self, posted: Posted) -> Posted:
@@ -313,13 +319,15 @@ class Display:
             self.lock.notify_all()
 
     def _is_overtaken(self, turn: str) -> bool:
-        shown, asked = self.on_lens.card.turn if self.on_lens else "", self._asked
+        shown, asked = self.on_lens.card.turn if self.on_lens else "", list(self._askers)
         return turn in asked and shown in asked and asked.index(turn) < asked.index(shown)
 
     def _show_now(self, card: Card) -> Posted:
         if not self._sessions.allows(card.needs):
             card = Card(kind=Kind.ERROR, pages=(f"this session may not {card.needs}",), turn=card.turn)
-        posted = self._store.add(card, self._sessions.current, shown=True, owed=False)
+        is_answer = card.final and not card.choices and card.rank is not Rank.FLEETING
+        owed = is_answer and self._askers.get(card.turn) in self._readers
+        posted = self._store.add(card, self._sessions.current, shown=True, owed=owed)
         self._show(posted)
         return posted
 
@@ -348,11 +356,20 @@ class Display:
             card.pending.dropped()
             if successor and card.kind is Kind.PROPOSAL and card.lapses_to is None and not successor.card.choices:
                 successor.remark = "proposal dropped"
-        is_news = card.arrival is Arrival.ALERT or card.needs is Action.AGENTS
-        if posted.owed and is_news and not card.choices and not (successor and timing.supersedes(successor.card, card)):
+        if posted.owed and not card.choices and self._is_worth_keeping(card, successor.card if successor else None):
             self._backlog.miss(posted)
         else:
             self._store.settle(posted)
+
+    def _is_worth_keeping(self, unseen: Card, successor: Card | None) -> bool:
+        """News is, and so is an answer, unless whoever asked has gone on to something else."""
+        if successor and timing.supersedes(successor, unseen):
+            return False
+        if unseen.arrival is not Arrival.DIRECT:
+            return unseen.arrival is Arrival.ALERT or unseen.needs is Action.AGENTS
+        asker = self._askers.get(unseen.turn)
+        moved_on = successor and successor.arrival is Arrival.DIRECT and self._askers.get(successor.turn) == asker
+        return asker in self._readers and not moved_on
 
     def _admit(self, posted: Posted) -> None:
         if self.is_stale(posted.card):

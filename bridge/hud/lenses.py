@@ -95,7 +95,7 @@ class Lenses:
             if lens.frame and lens.frame["rev"] == drawn and lens.showing:
                 self._display.delivered(lens.showing)
             if drawn:
-                self._display.reader_is_back()
+                self._display.reader_is_back(device)
             return self._display.wait(changed, wait_s, gave_up)
 
     def answer(

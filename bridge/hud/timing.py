@@ -6,6 +6,8 @@ LEAST_READ_S = 2.5
 """Longer than the two seconds between a plain client's polls, so that none misses a card."""
 CHARS_PER_S = 45
 """Skimming speed: a full card holds off the next for about nine seconds."""
+ANSWER_KEEPS_S = 300
+"""An answer says how things stood when it was asked, so one that the glasses missed is not kept for long."""
 
 
 def read_s(posted: Posted) -> float:
@@ -20,6 +22,10 @@ def should_clear(posted: Posted, now: float) -> bool:
     """With nothing waiting, a card stays long enough to be noticed, read slowly and answered."""
     linger_s = 3 + 3 * read_s(posted)
     return not posted.undecided and now - posted.read_from >= linger_s
+
+
+def is_outdated(missed: Posted, now: float) -> bool:
+    return missed.card.arrival is Arrival.DIRECT and now - missed.read_from > ANSWER_KEEPS_S
 
 
 def supersedes(card: Card, old: Card) -> bool:

@@ -67,7 +67,7 @@ def test_nothing_comes_over_a_card_being_decided_or_a_command_being_spoken(hud):
 def test_a_slow_answer_waits_until_a_later_commands_card_has_been_read(hud):
     slow, quick = Turn(OWNER), Turn(OWNER)
     for turn in (slow, quick):
-        hud.display.note_asked(turn.id)
+        hud.display.note_asked(turn.id, "glasses")
     hud.display.publish(wording.card(quick, "evidence", "quick", trace="t2"))
     hud.display.publish(wording.card(slow, "evidence", "slow", trace="t1"))
     assert [hud.body, hud.after(4).body] == ["quick", "slow"]
@@ -76,7 +76,7 @@ def test_a_slow_answer_waits_until_a_later_commands_card_has_been_read(hud):
 def test_a_slow_answer_never_costs_a_later_proposal(hud):
     slow, later = Turn(OWNER), Turn(OWNER)
     for turn in (slow, later):
-        hud.display.note_asked(turn.id)
+        hud.display.note_asked(turn.id, "glasses")
     proposal = hud.display.publish(wording.card(later, "proposal", "send?", [CONFIRM, CANCEL]))
     hud.display.publish(wording.card(slow, "status", "slow"))
     assert "send?" in hud.after(60).body
@@ -113,6 +113,30 @@ def test_an_alert_that_never_reached_the_glasses_outlives_time_other_cards_and_a
     assert [posted.text for posted in restarted.store.shown()].count("crashed") == 1
     again = open_hud()
     assert again.body == again.body == ""
+
+
+def answer_unseen(hud, text, asker="glasses"):
+    turn = Turn(OWNER)
+    hud.display.note_asked(turn.id, asker)
+    hud.display.publish(wording.card(turn, "status", text))
+
+
+@pytest.mark.parametrize(
+    ("asker", "away_s", "shown"), [("glasses", 40, "second"), ("glasses", 3600, ""), ("desk", 40, "")]
+)
+def test_the_last_answer_that_the_glasses_asked_for_and_missed_comes_if_they_return_soon(hud, asker, away_s, shown):
+    hud.draw()
+    answer_unseen(hud, "first", asker)
+    answer_unseen(hud, "second", asker)
+    hud.after(away_s).draw()
+    assert hud.body == shown
+    assert hud.after(60).body == hud.body == ""
+
+
+def test_the_time_to_read_a_card_starts_when_the_glasses_draw_it(hud):
+    hud.draw()
+    answer_unseen(hud, "late")
+    assert hud.after(10).body == hud.after(10).body == "late"
 
 
 def test_the_answer_files_move_on_while_the_glasses_are_away(hud):
