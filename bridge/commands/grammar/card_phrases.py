@@ -80,7 +80,7 @@ _SIMPLE_PHRASES = {
     Simple.NO: "<no> [way]",
     Simple.CANCEL: """
         [<no>] (cancel | cancelled | canceled | council | counsel | dismiss | discard | abort) \
-            [<that> | (that | this) one | the message]
+            [<that> | (that | this) one | (the | that | this | my) [held | last] message]
         [<no>] (never mind | nevermind | forget (it | that | about it) | scratch that | stop | close [<that>] | clear)
         [<no>] (dont | do not) (send | confirm | do) [<that>]
     """,
