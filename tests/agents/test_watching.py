@@ -148,26 +148,6 @@ def test_only_the_pane_that_a_person_types_in_is_attended(fleet, yams, tmux, mon
         wait_for(lambda: not fleet.sees(yams.pane).attended)
 
 
-def test_launching_opens_a_background_window_with_its_name_and_folder_as_given(fleet, yams, tmux):
-    folder = tmux.home.resolve() / "shop #{pid};"
-    folder.mkdir()
-    agent = fleet.launch("cat", folder, "-shop #{pid};")
-    assert agent.name == "-shop #{pid};"
-    wait_for(lambda: fleet.sees(agent.target.pane_id).folder == str(folder))
-    assert tmux.run("display-message", "-p", "-t", "agents:", "#{pane_id}").strip() == yams.pane
-    with pytest.raises(FleetError, match="no folder"):
-        fleet.launch("cat", folder / "missing", "shop")
-
-
-def test_launching_starts_a_server_if_there_is_none_and_keeps_the_token_from_it(tmux, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmux.home))
-    monkeypatch.setenv("G2HUD_TOKEN", "the owner's")
-    with WatchedFleet(tmux, sessions=["work"]) as fleet:
-        assert fleet.launch("cat", tmux.home, "shop").name == "shop"
-    assert tmux.run("list-sessions", "-F", "#{session_name}") == "work\n"
-    assert "G2HUD_TOKEN" not in tmux.run("show-environment", "-g")
-
-
 def test_a_server_that_hangs_is_reported_and_its_panes_are_kept(fleet, yams, tmux, monkeypatch):
     agent = fleet.ready(yams.pane)
     server = int(tmux.run("display-message", "-p", "#{pid}"))

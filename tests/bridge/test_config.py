@@ -1,6 +1,8 @@
 import pytest
+from pydantic import ValidationError
 
-from bridge.config import ConfigError, load_settings
+from bridge.config import ConfigError, Settings, load_settings
+from bridge.evidence.outside import web
 from bridge.home import Home
 
 CLEAN = '[tmux]\nsessions = ["agents"]\n\n[agents.aliases]\nour_wandb = ["weights and biases"]\n'
@@ -48,3 +50,24 @@ def test_a_misspelled_variable_is_named(load, monkeypatch, variable, named):
     monkeypatch.setenv(variable, "base")
     with pytest.raises(ConfigError, match=named):
         load("")
+
+
+def test_nothing_is_configured_by_default():
+    settings = Settings()
+    assert not any([settings.model.url, web.destination(settings.web), settings.speech.url, settings.tools])
+
+
+@pytest.mark.parametrize(
+    ("section", "fault"),
+    [
+        ({"model": {"url": "localhost:8080"}}, "model.url"),
+        ({"web": {"searxng_url": "http://[::1"}}, "web.searxng_url"),
+        ({"model": {"key": "two\nlines"}}, "printable ASCII"),
+        ({"web": {"brave_key": "k", "searxng_url": "http://127.0.0.1:9"}}, "not both"),
+        ({"mcp": {"tracker": {}}}, "either command or url"),
+        ({"tools": {"ticket": {"server": "tracker", "tool": "create"}}}, "mcp.tracker"),
+    ],
+)
+def test_a_bad_section_names_its_fault(section, fault):
+    with pytest.raises(ValidationError, match=fault):
+        Settings(**section)

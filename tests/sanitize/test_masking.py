@@ -7,7 +7,7 @@ import threading
 import kingfisher_sdk
 import pytest
 
-from sanitize import redact
+from sanitize import redact, warm_up
 from sanitize.scanner import VendorScanner
 
 
@@ -189,3 +189,10 @@ def test_while_the_scanner_starts_nobody_waits_and_no_key_gets_through(monkeypat
         may_finish.set()
         starter.join()
     assert {text[start:end] for start, end in scanner.find(text)} == {STRIPE_KEY}
+
+
+@pytest.mark.parametrize(("prefix", "length"), [("AIza", 35), ("sk_live_", 24), ("hf_", 34), ("ghp_", 36)])
+def test_a_key_is_masked_whatever_follows_it(prefix, length):
+    warm_up()
+    body = "".join(random.Random(3).choices(string.ascii_letters, k=length))
+    assert [mark for mark in " .,;:?!)]>*/&…" if body in redact(f"use {prefix}{body}{mark} next")] == []

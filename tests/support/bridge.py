@@ -101,9 +101,9 @@ class RunningBridge:
     def pairing_code(self):
         return self.post("/api/devices/code").json()["code"]
 
-    def bearer(self, kind):
+    def bearer(self, kind, name=None):
         """Headers that carry a new credential of this kind: app, chat or agent."""
-        token = self.post("/api/devices", {"name": f"test {kind}", "kind": kind}).json()["credential"]
+        token = self.post("/api/devices", {"name": name or f"test {kind}", "kind": kind}).json()["credential"]
         if kind == "app":
             token = self.post("/api/pair/token", {"credential": token}).json()["token"]
         return {"Authorization": f"Bearer {token}"}

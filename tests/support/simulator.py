@@ -58,9 +58,6 @@ class Simulator:
         lens = self._image("glasses").convert("RGBA")
         return Image.alpha_composite(Image.new("RGBA", lens.size, "black"), lens).convert("RGB")
 
-    def phone_screenshot(self):
-        return self._image("webview")
-
     def line_widths(self):
         """How far the lit pixels reach in the header and in each line of the body."""
         lens = self.screenshot()

@@ -1,4 +1,4 @@
-"""What a bridge stands on is pulled away: its tmux server, its disk, its database, its process."""
+"""What a bridge stands on is pulled away: its tmux server, its disk, its database."""
 
 import resource
 import sys
@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from tests.support.fake_agent import FakeAgent
+from tests.support.processes import has_ended
 from tests.support.waiting import wait_for
 from tests.survival.witness import rows
 
@@ -57,18 +58,3 @@ def test_a_database_damaged_past_its_header_is_kept_aside_and_said_so(yams, brid
     assert card["seq"] > seq
     assert damaged in [each.read_bytes() for each in bridge.home.glob("g2hud.db.damaged-*")]
     assert bridge.ask("tell yams to lint")["text"] == "yams: Got: lint"
-
-
-def test_a_proposal_that_a_crash_ended_says_that_nothing_was_done(yams, bridge):
-    proposal = bridge.ask("tell yams to lint", spoken=True)
-    bridge.restart(kill=True)
-    assert bridge.post("/api/voice/choose", {"seq": proposal["seq"], "choice": "confirm"}).status_code == 409
-    assert "nothing was done" in bridge.card_of(proposal["turn"], after=proposal["seq"])["text"].lower()
-    assert yams.keys == []
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True

@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-import sanitize
 from tests.support.bridge import ROOT
 from tests.support.fake_agent import FakeAgent
 from tests.support.waiting import wait_for
@@ -99,10 +98,3 @@ def test_every_state_file_is_private(shared, ways_out):
     made = set(shared.home.rglob("*")) - {shared.log, shared.home / "config.toml"}
     assert {"g2hud.db", "index.db", "answer.json", "facts"} <= {path.name for path in made}
     assert [path.name for path in made if path.stat().st_mode & 0o077] == []
-
-
-@pytest.mark.parametrize(("prefix", "length"), [("AIza", 35), ("sk_live_", 24), ("hf_", 34), ("ghp_", 36)])
-def test_a_key_is_masked_whatever_follows_it(prefix, length):
-    sanitize.warm_up()
-    body = "".join(Random(3).choices(string.ascii_letters, k=length))
-    assert [mark for mark in " .,;:?!)]>*/&…" if body in sanitize.redact(f"use {prefix}{body}{mark} next")] == []

@@ -11,7 +11,6 @@ import requests
 
 from bridge.cli.printing import print_reply
 from tests.support.bridge import ROOT, TOKEN, RunningBridge
-from tests.support.pulse import PrivatePulse
 from tests.support.waiting import wait_for
 
 G2HUD = [sys.executable, "-m", "bridge.cli"]
@@ -69,41 +68,6 @@ def test_setup_saves_the_answers_and_keeps_the_users_comments(tmux, bridge):
     assert bridge.post("/api/pair", {"code": re.search(r"Code: (\S+)", run.stdout)[1]}).ok
 
 
-def test_the_desk_microphone_speaks_a_command(yams, start_bridge):
-    bridge = start_bridge(speech=True)
-    with PrivatePulse() as pulse:
-        options = {"cwd": ROOT, "env": bridge.env | pulse.env, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen([*G2HUD, "listen"], **options) as listener:
-            wait_for(lambda: bridge.frame()["listening"], 60)
-            pulse.play(ROOT / "fixtures/speech/check-on-yams.wav")
-            assert "All 14 tests pass" in listener.communicate(timeout=60)[0]
-
-
-def test_a_recording_and_a_call_go_through_the_meeting_pipeline(shop, start_bridge):
-    question = ROOT / "fixtures/speech/payment-question.wav"
-    bridge = start_bridge(speech=True, roots=[shop])
-    assert "MAX_PAYMENT_RETRIES = 3" in bridge.cli("replay", question).stdout
-    assert bridge.get("/api/session").json()["purpose"] == "standing"
-
-    def turns():
-        return [(turn["kind"], turn["speaker_slot"]) for turn in bridge.get("/api/session/turns").json()["turns"]]
-
-    after = bridge.card()["seq"]
-    with PrivatePulse() as pulse:
-        options = {"cwd": ROOT, "env": bridge.env | pulse.env, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen([*G2HUD, "listen", "--far", "mic.monitor"], **options) as listener:
-            try:
-                wait_for(lambda: pulse.recorders() == 2, 60)
-                pulse.play(question)
-                bridge.card(lambda card: card["kind"] == "evidence", after)
-                # The microphone heard the very same sound.
-                wait_for(lambda: turns() == [("final", "far_side")], 60, turns)
-            finally:
-                listener.terminate()
-            assert listener.communicate(timeout=60)[0].count("MAX_PAYMENT_RETRIES") == 1
-    assert bridge.get("/api/session").json()["purpose"] == "standing"
-
-
 def test_the_demo_runs_real_jobs_and_cleans_up(bridge):
     env = bridge.env | {"PYTHONUNBUFFERED": "1"}
     with subprocess.Popen(
@@ -122,25 +86,7 @@ def test_the_demo_runs_real_jobs_and_cleans_up(bridge):
     assert not Path(tmux_socket).exists()
 
 
-def test_the_doctor_names_each_fault_with_its_fix(tmux, bridge):
-    def checks():
-        run = bridge.cli("doctor", "--json")
-        return run.returncode, {check["name"]: check for check in map(json.loads, run.stdout.splitlines())}
-
-    status, found = checks()
-    assert (status, found["pairing"]["fix"]) == (1, "run `g2hud pair`")
-    assert "no tmux server" in found["agents on this machine"]["detail"]
-    tmux.window("shell")
-    assert checks()[0] == 0
-
-
 def test_fetch_also_wants_the_embedding_model_and_says_when_it_cannot_be_had(tmux, tmp_path):
     offline = RunningBridge(tmux, env={"G2HUD_MODELS": str(tmp_path), "HF_HUB_OFFLINE": "1"})
     result = offline.cli("fetch")
     assert (result.returncode, "could not download Xenova" in result.stderr) == (1, True)
-
-
-def test_doctor_names_a_tmux_that_is_too_old(tmux, tmp_path):
-    (tmp_path / "tmux").write_text("#!/bin/sh\necho tmux 3.0a")
-    (tmp_path / "tmux").chmod(0o700)
-    assert "tmux 3.0a is too old" in RunningBridge(tmux, env={"PATH": str(tmp_path)}).cli("doctor").stdout

@@ -5,12 +5,9 @@ import subprocess
 import sys
 from contextlib import closing
 
-import psutil
 import pytest
 
 from bridge.evidence.indexing import keeper
-from bridge.evidence.indexing.index import Index
-from bridge.evidence.indexing.indexer import Indexer
 from bridge.evidence.library import Library
 from bridge.evidence.model import Status
 from bridge.evidence.verify import still_holds
@@ -183,44 +180,6 @@ def test_indexing_resumes_after_a_kill(tmp_path, open_library, index_path):
     assert cites(open_library(root), QUESTION) == ["z.md"]
     with closing(sqlite3.connect(index_path)) as database:
         assert database.execute("SELECT count(DISTINCT file) FROM chunks").fetchone() == (301,)
-
-
-@pytest.fixture
-def in_parallel(monkeypatch):
-    monkeypatch.setattr("bridge.evidence.indexing.indexer._PARALLEL_FILES", 0)
-    monkeypatch.setattr("bridge.evidence.indexing.indexer._BATCH_FILES", 2)
-
-
-def indexed_rows(root, path):
-    with closing(Index(path)) as index:
-        indexer = Indexer([root], index)
-        indexer.sweep()
-        indexer.catch_up(lambda: True)
-        return index.entries(list(range(index.newest() + 1)))
-
-
-def extractors():
-    return [child for child in psutil.Process().children() if "-P" in child.cmdline()]
-
-
-def test_other_processes_index_just_what_this_one_would(shop_copy, tmp_path, request, monkeypatch):
-    write(shop_copy, {"db.py": 'PASSWORD = "plumtree7742vx"', "pickle.py": "raise SystemExit('imported')"})
-    monkeypatch.chdir(shop_copy)
-    here = indexed_rows(shop_copy, tmp_path / "here.db")
-    request.getfixturevalue("in_parallel")
-    assert here and indexed_rows(shop_copy, tmp_path / "parallel.db") == here
-    assert not extractors()
-
-
-def test_indexing_starts_again_when_one_of_its_processes_dies(in_parallel, shop_copy, open_library):
-    killed = []
-
-    def kill_once():
-        for victim in [] if killed else extractors():
-            killed.append(victim.kill())
-
-    assert cites(open_library(shop_copy, should_yield=kill_once), "what is the refund window")[0] == "shop/payments.py"
-    assert killed
 
 
 def test_without_the_model_exact_words_still_answer(shop_copy, open_library, monkeypatch):

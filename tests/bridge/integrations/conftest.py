@@ -36,10 +36,6 @@ class LinkedBridge(RunningBridge):
         """
         super().__init__(tmux, roots=[ROOT / "fixtures/shop"], config=config)
 
-    def agent_headers(self, name):
-        credential = self.post("/api/devices", {"name": name, "kind": "agent"}).json()["credential"]
-        return {"Authorization": f"Bearer {credential}"}
-
     def stream(self, until, headers=None, **parameters):
         """(id, data) of each server-sent event, up to the first that passes `until`."""
         events, fields = [], {}

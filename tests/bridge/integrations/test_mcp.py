@@ -28,7 +28,7 @@ class UseTool(Step):
 @pytest.fixture
 def asking(bridge):
     """Puts a question as the agent `beets`, and returns its card and the reply to come."""
-    headers, after = bridge.agent_headers("beets"), bridge.ask("help")["seq"]
+    headers, after = bridge.bearer("agent", "beets"), bridge.ask("help")["seq"]
     bridge.clear_lens()
     with ThreadPoolExecutor(1) as pool:
 
@@ -125,7 +125,7 @@ def test_an_assessment_ends_an_open_question(bridge, asking):
 
 
 def test_an_agent_credential_reaches_only_its_own_four_routes(bridge):
-    headers, paths = bridge.agent_headers("beets"), bridge.get("/api/openapi.json").json()["paths"]
+    headers, paths = bridge.bearer("agent", "beets"), bridge.get("/api/openapi.json").json()["paths"]
     reached = {
         path
         for path, operations in paths.items()

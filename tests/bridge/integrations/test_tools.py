@@ -26,7 +26,7 @@ def test_the_route_only_proposes_and_not_for_agents_or_in_an_assessment(bridge):
     proposal = bridge.card_of(bridge.post("/api/tools/ticket", words).json()["turn"])
     assert bridge.choose(proposal, "cancel")["text"] == "cancelled: nothing was done"
     assert bridge.post("/api/tools/other", words).status_code == 404
-    assert bridge.post("/api/tools/ticket", words, headers=bridge.agent_headers("beets")).status_code == 403
+    assert bridge.post("/api/tools/ticket", words, headers=bridge.bearer("agent", "beets")).status_code == 403
     bridge.post("/api/session/start", {"purpose": "formal_assessment"})
     assert bridge.post("/api/tools/ticket", words).status_code == 403
     assert bridge.ask("file a ticket never filed")["kind"] == "error"

@@ -44,9 +44,11 @@ def test_a_restart_keeps_the_policy_and_pauses(sessions, database, journal):
 
 def test_a_reader_never_gets_an_event_without_its_text(sessions, journal):
     sequence = journal.last_sequence
+    last = sequence + 500
     with ThreadPoolExecutor(1) as pool:
-        writes = [pool.submit(sessions.record, Event.TRANSCRIPT_FINAL, text="hello") for _ in range(500)]
-        while not writes[-1].done():
+        for _ in range(last - sequence):
+            pool.submit(sessions.record, Event.TRANSCRIPT_FINAL, text="hello")
+        while sequence < last:
             for entry in journal.since(sequence):
                 sequence = entry["sequence"]
                 assert entry["text"] == "hello"

@@ -74,6 +74,7 @@ def test_a_crash_neither_repeats_a_message_nor_loses_its_reply(yams, bridge):
     held = bridge.ask("tell yams to lint")
     proposal = bridge.ask("tell yams to deploy", spoken=True)
     bridge.restart(kill=True)
+    assert bridge.post("/api/voice/choose", {"seq": proposal["seq"], "choice": "confirm"}).status_code == 409
     assert "nothing was done" in bridge.card_of(proposal["turn"], after=proposal["seq"])["text"]
     assert bridge.begin("tell yams to think slowly", request_id="r1") == sent
     assert "was not sent" in bridge.card_of(held["turn"], after=held["seq"])["text"]

@@ -199,7 +199,7 @@ WORDS = st.sampled_from(
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from("AB"), st.lists(WORDS, max_size=8)), max_size=8))
 def test_whatever_is_said_a_new_question_is_current_and_never_repeats_a_revision(turns):
     tracker, seen = QuestionTracker(), set()

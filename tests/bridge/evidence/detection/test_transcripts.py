@@ -78,7 +78,7 @@ def test_an_overlong_transcript_is_refused():
 PIECES = st.sampled_from(["WEBVTT", "\n", "\n\n", "00:01.000", " --> ", "A", ": ", "<v ", ">", "{", '"text"', "}", "1"])
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@settings(max_examples=200)
 @given(st.lists(PIECES, max_size=14))
 def test_any_text_is_read_or_refused(pieces):
     with suppress(TranscriptError):

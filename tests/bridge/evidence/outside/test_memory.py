@@ -38,8 +38,9 @@ def service():
 
 @pytest.fixture
 def patient(monkeypatch):
-    monkeypatch.setattr(memory, "_GRACE_S", 30)
-    monkeypatch.setattr(memory, "_TIMEOUT_S", 30)
+    """Longer than a test may run, so one that waits for a silent service fails."""
+    monkeypatch.setattr(memory, "_GRACE_S", 3600)
+    monkeypatch.setattr(memory, "_TIMEOUT_S", 3600)
 
 
 def test_recall_adds_candidates_that_are_checked_like_any_other(service, patient, tmp_path, shop_copy, open_library):

@@ -1,0 +1,23 @@
+"""`g2hud doctor`."""
+
+import json
+
+from tests.support.bridge import RunningBridge
+
+
+def test_the_doctor_names_each_fault_with_its_fix(tmux, bridge):
+    def checks():
+        run = bridge.cli("doctor", "--json")
+        return run.returncode, {check["name"]: check for check in map(json.loads, run.stdout.splitlines())}
+
+    status, found = checks()
+    assert (status, found["pairing"]["fix"]) == (1, "run `g2hud pair`")
+    assert "no tmux server" in found["agents on this machine"]["detail"]
+    tmux.window("shell")
+    assert checks()[0] == 0
+
+
+def test_doctor_names_a_tmux_that_is_too_old(tmux, tmp_path):
+    (tmp_path / "tmux").write_text("#!/bin/sh\necho tmux 3.0a")
+    (tmp_path / "tmux").chmod(0o700)
+    assert "tmux 3.0a is too old" in RunningBridge(tmux, env={"PATH": str(tmp_path)}).cli("doctor").stdout
