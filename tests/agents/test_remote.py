@@ -67,6 +67,19 @@ def test_a_dropped_link_loses_no_agent_and_no_turn(fleet, far, sshd):
     assert all(change.after for change in fleet.changes)
 
 
+def test_a_link_that_hangs_in_mid_turn_is_reported_and_nothing_is_lost_or_doubled(fleet, yams, far, sshd):
+    remote = FakeAgent(far, "train")
+    agent = fleet.ready(remote.pane, "gpu-box")
+    sending, held = fleet.tell(agent, "go slowly"), fleet.tell(agent, "lint")
+    sending.reaches(Stage.SENT)
+    with sshd.frozen():
+        remote.reply("Finished meanwhile.")
+        assert fleet.tell(fleet.ready(yams.pane), "hello").reply() == "Got: hello"
+        wait_for(lambda: "gpu-box" in fleet.problems(), 60)
+    assert (sending.reply(), held.reply()) == ("Finished meanwhile.", "Got: lint")
+    assert remote.messages == ["go slowly", "lint"]
+
+
 def test_a_hosts_last_pane_counts_as_closed_only_once_the_host_says_so(fleet, far, sshd):
     target = fleet.ready(FakeAgent(far, "train").pane, "gpu-box").target
     sshd.stop()
