@@ -6,16 +6,19 @@ import time
 from collections import Counter
 from contextlib import contextmanager, suppress
 
+import psutil
 import requests
 
 from tests.support.bridge import RunningBridge
 from tests.support.fake_agent import FakeAgent
+from tests.support.processes import extractors, has_ended
 from tests.support.tmux import PrivateTmux
 from tests.support.waiting import wait_for
-from tests.survival.witness import dialog_comes, judge, last_card, rows, tally
+from tests.survival.witness import comes_true, dialog_comes, judge, last_card, rows, tally
 
 KILLS = 100
-FILES = 300
+# Enough for helper processes to read them.
+FILES = 600
 # From request to reply takes about this long. Moments are drawn on a log scale, since most steps come early.
 EARLIEST_S, LATEST_S = 0.002, 0.8
 
@@ -43,13 +46,21 @@ class Crashes:
             deadline = time.monotonic() + (20 if when else delay_s)
             while time.monotonic() < deadline and not (when and when()):
                 time.sleep(0.0005)
+            # Held still, so that listing its children does not move the moment.
+            process = psutil.Process(self.bridge.process.pid)
+            process.suspend()
+            children.extend(process.children(recursive=True))
+            self.moments["with helpers reading files"] += bool(extractors(process.pid))
             self.bridge.stop(kill=True)
 
+        children = []
         killer = threading.Thread(target=kill)
         killer.start()
         with suppress(requests.RequestException):
             yield
         killer.join()
+        ended = comes_true(lambda: all(map(has_ended, children)), 60)
+        self.trial.expect(ended, f"these outlived the bridge: {[each for each in children if not has_ended(each)]}")
         highest = self.seq_on_file()
         self.bridge.start()
         seq = self.bridge.ask("check on shop")["seq"]
@@ -113,8 +124,14 @@ class Crashes:
 
     def indexing(self, number):
         write_project(self.project, number)
-        with self.killed():
+        stored = self.trial.random.randrange(FILES // 10, FILES // 2)
+        with self.killed(when=lambda: files_indexed(self.bridge, number) > stored):
             self.bridge.post("/api/search", {"query": f"where is settle_ledger_7_v{number} defined"})
+
+
+def files_indexed(bridge, version):
+    query = "SELECT count(DISTINCT file) FROM chunks WHERE instr(text, ?)"
+    return rows(bridge.home / "index.db", query, f"_v{version}(")[0][0]
 
 
 def write_project(folder, version):
@@ -147,6 +164,8 @@ def run(trial):
             trial.expect(len(yams.answers) == crashes.approved, f"{crashes.approved} dialogs got {yams.answers}")
             trial.expect(not bystander.keys, f"another agent got {bystander.keys}")
             wait_for(lambda: bridge.get("/api/health").json()["evidence"] == "ready", 120)
+            whole = comes_true(lambda: files_indexed(bridge, version) == FILES, 60)
+            trial.expect(whole, f"the index holds {files_indexed(bridge, version)} of {FILES} files")
             for number in (0, FILES // 2, FILES - 1):
                 found = bridge.post("/api/search", {"query": f"where is settle_ledger_{number}_v{version} defined"})
                 paths = [source["path"] for source in found.json()["sources"]]
