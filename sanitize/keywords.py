@@ -43,6 +43,8 @@ _RUNS_ARGUMENTS = re.compile(r"\b(?:eval|ssh|su|watch|xargs|parallel|env|exec)\s
 _CLAUSE_END = re.compile(r"[.,]?(?: *$| +(?:and|but|so|for|#) )", re.M)
 
 _ARGUMENT = r"""["']?(?![$<{\[])([^\s"']+)"""
+# A later command's -p or -a is no password, and a mask there would hide what is being approved.
+_SAME_COMMAND = r"(?:(?!&&| & |\$\()[^\n|;`]){0,200}?(?<= )"
 # (Text that must be present in lower case, pattern whose first group is the secret.)
 _SHAPES = (
     ("g2", re.compile(r"(?<![A-Za-z0-9])(g2[odt]_[\w-]{16,}(?:\.[\w-]{8,})*)")),
@@ -55,12 +57,12 @@ _SHAPES = (
     ("bearer", re.compile(r"(?i:bearer) +(?=[\w.~+/-]{0,60}\d|[\w.~+/-]{20})([\w.~+/-]{6,}=*)")),
     ("authorization", re.compile(r"""(?i:authorization)["']?[:=] *["']?(?i:bearer|basic|token) +([\w.~+/-]{6,}=*)""")),
     ("curl", re.compile(r"""\bcurl\b[^\n|;]{0,300}? (?:-u|--user)[ =]?["']?[\w.@-]{1,80}:(?![$<{\[])([^\s"']+)""")),
-    ("mysql", re.compile(rf"\bmysql\w{{0,8}} [^\n|;]{{0,200}}?(?<= )-p{_ARGUMENT}")),
+    ("mysql", re.compile(rf"\bmysql\w{{0,8}} {_SAME_COMMAND}-p{_ARGUMENT}")),
     ("sshpass", re.compile(rf"\bsshpass -p ?{_ARGUMENT}")),
     ("hf_", re.compile(r"\b(hf_[A-Za-z0-9]{30,})")),
     ("wandb login", re.compile(r"\bwandb login (?:--\w{1,20} )?([\w-]{40,})")),
-    ("login", re.compile(rf"\b(?:docker|podman|registry) login [^\n|;]{{0,200}}?(?<= )-p ?{_ARGUMENT}")),
-    ("redis-cli", re.compile(rf"\bredis-cli [^\n|;]{{0,200}}?(?<= )-a {_ARGUMENT}")),
+    ("login", re.compile(rf"\b(?:docker|podman|registry) login {_SAME_COMMAND}-p ?{_ARGUMENT}")),
+    ("redis-cli", re.compile(rf"\bredis-cli {_SAME_COMMAND}-a {_ARGUMENT}")),
     ("</password>", re.compile(r"(?i)<password>(?![$\[{])([^\s<]{1,200})</password>")),
     ("password", re.compile(rf"PASSWORD(?:S|\d\d?|_(?:PROD|DEV|TEST|STAG|OLD|NEW)[A-Z]{{0,8}})={_ARGUMENT}")),
     ("value: ", re.compile(rf"name: \w{{0,60}}(?:PASSWORD|SECRET|TOKEN|API_KEY)\n {{1,40}}value: {_ARGUMENT}")),

@@ -154,6 +154,19 @@ def test_a_mask_never_hides_what_a_shell_would_run(command, shown):
     assert redact(command) == shown
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "docker login ghcr.io && time -p reboot",
+        "redis-cli ping && rsync -a /home/bo host:",
+        "redis-cli del $(xargs -a keys)",
+        "mysql shop & ssh -p2222 box",
+    ],
+)
+def test_an_option_of_the_next_command_is_not_taken_for_a_password(command):
+    assert redact(command) == command
+
+
 def test_a_private_key_is_masked_line_by_line_even_if_half_is_off_screen():
     begin, end = (f"-----{marker} RSA PRIVATE KEY-----" for marker in ("BEGIN", "END"))
     body, masks = f"{generated(64)}\n{generated(63)}\nAb3=", "[secret]\n[secret]\n[secret]"

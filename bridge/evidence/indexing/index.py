@@ -14,7 +14,7 @@ from bridge.evidence.indexing.syntax import Definition, Kind
 from bridge.evidence.terms import symbol_key, terms
 
 # Raise this whenever chunks, terms, masking or the embedded text change: the index is then rebuilt.
-VERSION = 2
+VERSION = 3
 
 _SCHEMA = f"""
 BEGIN;
