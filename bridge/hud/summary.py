@@ -17,6 +17,8 @@ _PERCENT = re.compile(r"\d+(?:\.\d+)?%")
 _STEP = re.compile(r"(?i)\b(?:step|iter(?:ation)?)[ =:]+\d+(?:/\d+)?")
 _COUNT = re.compile(r"(?i)\b(?:step|epoch|iter(?:ation)?)[ =:]+\d+(?:/\d+)?|(?<![\w/.])\d+/\d+(?![\w/])")
 _MODULE_PATH = re.compile(r"^(?:\w+\.)+(?=\w+(?:Error|Exception))")
+# An exception's class is dropped only where its message can stand alone.
+_ERROR_LABEL = re.compile(r"(?i)^(?:(?:API )?error:? |\w*(?:error|exception): (?=\S+ \S+ \S))")
 _ADDRESS = re.compile(r", url: \S+")
 _AT_THE_KEYBOARD = "Answer this one at the keyboard."
 # Leaves most of a card for what came of the request.
@@ -250,7 +252,7 @@ def _asks(question: str) -> str:
 
 
 def _brief_error(error: str) -> str:
-    words = _few_words(re.sub(r"(?i)^(?:API )?error:? ", "", _MODULE_PATH.sub("", error)), 4)
+    words = _few_words(_ERROR_LABEL.sub("", _MODULE_PATH.sub("", error)), 4)
     return f"error: {words}" if words else "has failed"
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from agents.model import Agent, State
+from agents.model import Agent, Reading, State
 from agents.reading.job import PLAIN
 from bridge.hud.card import Card, Choice, Kind
+from bridge.hud.gist import reports_failure
 from bridge.hud.layout import one_line, pages_of
 from bridge.hud.summary import brief
 from bridge.sessions.authority import Action, Turn
@@ -61,17 +62,29 @@ def urgency(agent: Agent) -> int:
 
 
 def fleet_text(agents: Sequence[Agent], problems: Mapping[str, str]) -> str:
-    """One line an agent, those who wait first. Idle panes share a line."""
-    ranked = sorted(agents, key=urgency)
-    idle = [agent for agent in ranked if agent.reading.state is State.IDLE and urgency(agent) > 3]
-    waiting = sum(agent.reading.waiting for agent in ranked)
-    lines = [f"{waiting} need{'s' * (waiting == 1)} you." if waiting else "Nobody needs you."] if agents else []
+    """One line an agent, those who wait first and then those in trouble. Idle panes share a line."""
+    troubled = {agent.target for agent in agents if _is_in_trouble(agent.reading)}
+    ranked = sorted(agents, key=lambda a: (not a.reading.waiting, a.target not in troubled, urgency(a)))
+    idle = [a for a in ranked if a.reading.state is State.IDLE and urgency(a) > 3 and a.target not in troubled]
+    lines = [_headline(sum(agent.reading.waiting for agent in agents), len(troubled))] if agents else []
     lines += [f"{host}: {problem}." if host else f"{problem}." for host, problem in problems.items()]
     resting = {agent.target for agent in idle}
     lines += [fit_line(_sentence(f"{name_of(a)}: {brief(a.reading)}")) for a in ranked if a.target not in resting]
     if idle:
         lines.append(f"Idle: {', '.join(map(name_of, idle))}.")
     return plain("\n".join(lines)) or "No panes in tmux."
+
+
+def _is_in_trouble(reading: Reading) -> bool:
+    """It has failed, or its last reply says that the work has."""
+    has_replied = reading.state is State.IDLE and reading.cli != PLAIN and not reading.interrupted
+    return not reading.waiting and (reading.state is State.ERROR or (has_replied and reports_failure(reading.reply)))
+
+
+def _headline(waiting: int, troubled: int) -> str:
+    counts = [(waiting, "needs you", "need you"), (troubled, "has a problem", "have problems")]
+    said = [f"{count} {one if count == 1 else several}." for count, one, several in counts if count]
+    return " ".join(said) or "Nobody needs you."
 
 
 def _sentence(text: str) -> str:

@@ -57,6 +57,14 @@ def test_the_fleet_card_names_what_is_to_be_approved():
     assert brief(Reading("claude", State.NEEDS_APPROVAL, dialog=dialog)) == "needs approval: rm -rf *"
 
 
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [("RuntimeError: CUDA out of memory. Tried 2 GiB.", "CUDA out of memory"), ("KeyError: 'id'", "KeyError: 'id'")],
+)
+def test_the_fleet_card_spends_its_few_words_on_what_went_wrong(error, words):
+    assert brief(Reading("plain", State.ERROR, error=error)) == f"error: {words}"
+
+
 def test_a_closing_question_survives_a_long_reply_and_a_background_job():
     reply = "The migration has many parts to it. " * 30 + "Should I drop the old table?"
     reading = Reading(

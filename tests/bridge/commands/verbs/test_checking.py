@@ -25,6 +25,15 @@ def test_reading_verbs_tell_the_truth_about_a_fleet(tmux, yams, start_bridge):
     assert fleet.index("yams") < fleet.index("our_wandb") < fleet.index("trainer")
 
 
+def test_an_agent_whose_reply_reports_a_failure_is_not_listed_as_idle(tmux, yams, start_bridge):
+    FakeAgent(tmux, "beets", reply="I changed the fixture. Two tests still fail.")
+    bridge = start_bridge()
+    bridge.wait_for_state("beets", "idle")
+    fleet = bridge.ask("who needs me")["text"]
+    assert fleet.startswith("1 has a problem. beets: finished, reports a problem. Idle: ")
+    assert "yams" in fleet
+
+
 def test_unknown_words_about_an_agent_get_its_card_or_what_to_say(yams, bridge):
     hint = bridge.ask("yams ought to rebase")
     assert (hint["kind"], "tell yams to" in hint["text"]) == ("notice", True)
