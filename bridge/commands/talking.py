@@ -9,7 +9,7 @@ from bridge.commands.directory import Directory
 from bridge.commands.dispatch import Dispatcher
 from bridge.commands.grammar.completeness import judge
 from bridge.commands.grammar.sense import vocabulary_for
-from bridge.commands.turns import Turns
+from bridge.commands.turns import PROMPT_S, Turns
 from bridge.hud import wording
 from bridge.hud.card import Kind
 from bridge.hud.display import Display
@@ -150,6 +150,8 @@ class Talking:
                 if text is not None:
                     self._sessions.authorize(turn.caller, Action.SPEAK)
                     self._dispatcher.hear(turn, text)
+                    # A verb that works aside has its card a moment later.
+                    self._display.wait(lambda: self._display.newest_of(turn.id), PROMPT_S, lambda: False)
             finally:
                 with self._lock:
                     if device in self._open and self._open[device].turn == turn:

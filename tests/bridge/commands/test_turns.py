@@ -1,9 +1,12 @@
 import threading
 from contextlib import closing
+from unittest.mock import Mock
 
+from bridge.commands import talking
 from bridge.commands.turns import Turns
 from bridge.hud import wording
 from bridge.hud.display import Display
+from bridge.hud.lenses import Lenses
 from bridge.hud.store import CardStore
 from bridge.sessions.authority import OWNER, Turn
 from tests.support.waiting import wait_for
@@ -27,3 +30,23 @@ def test_work_that_went_aside_never_lands_on_a_later_commands_card(database, ses
     clock.now += 4
     display.advance()
     assert display.on_lens.text == "slow"
+
+
+def test_no_old_card_flashes_up_between_a_spoken_command_and_its_card(database, sessions, clock, tmp_path, monkeypatch):
+    monkeypatch.setattr(talking, "PROMPT_S", 60)
+    monkeypatch.setattr(talking, "CommandStream", Mock())
+    store = CardStore(database, tmp_path / "answers")
+    display = Display(store, sessions, clock)
+    lenses, dispatcher = Lenses(display, store, sessions), Mock()
+    display.publish(wording.notice(Turn(OWNER), "old"))
+    looked, newest_of = threading.Event(), display.newest_of
+    monkeypatch.setattr(display, "newest_of", lambda turn: looked.set() or newest_of(turn))
+
+    with closing(Turns(database, display)) as turns:
+        ears = talking.Talking(Mock(), Mock(), dispatcher, Mock(), sessions, turns, display, lenses)
+        turn = Turn(OWNER, spoken=True, id=ears.feed(OWNER, "stream", 0, b"", end=True)[1])
+        ears.conclude(turn, "watch yams")
+        wait_for(lambda: looked.is_set() or not display.is_talking())
+        assert lenses.frame(OWNER.id)["seq"] == 0
+        display.publish(wording.notice(turn, "new"))
+        wait_for(lambda: lenses.frame(OWNER.id)["body"] == "new")
