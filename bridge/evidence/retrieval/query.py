@@ -23,6 +23,7 @@ _ANY_AMOUNT = word_set("current max maximum min minimum total overall")
 
 _SPELLED = re.compile(r"\b[A-Za-z](?:(?:\.? |[.-])[A-Za-z]\b){2,}\.?")
 _SPOKEN_PUNCTUATION = re.compile(r"\b(?:underscore|dot (?:py|js|ts|go|rs|md))\b", re.IGNORECASE)
+_TIME_TO_LIVE = re.compile(r"\btime[ -]to[ -]live\b", re.IGNORECASE)
 _ASKS_FOR_ROLE = {
     Role.TEST: re.compile(
         r"\b(?:tested|(?:unit )?tests? (?:for|covers?|covering)|test coverage|(?:which|what|any) tests?|do we test)\b",
@@ -84,6 +85,8 @@ class Query:
 
 def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
     text = spoken.REQUEST.sub(" ", spoken.without_openers(spoken.tidy(question)))
+    if _TIME_TO_LIVE.search(text) and index.occurs("ttl"):
+        text = _TIME_TO_LIVE.sub("TTL", text)
     role = next((role for role, pattern in _ASKS_FOR_ROLE.items() if pattern.search(text)), None)
     about = _ASKS_FOR_ROLE[role].sub(" ", text) if role else text
     about = _SPELLED.sub(lambda letters: re.sub(r"\W", "", letters[0]).lower(), _SPOKEN_PUNCTUATION.sub(" ", about))

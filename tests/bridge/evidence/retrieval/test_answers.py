@@ -23,6 +23,7 @@ from tests.bridge.evidence.conftest import cites, write
         ("how long does the cache last", "ttl_seconds = 300", "config.toml"),
         ("what's the latency target for checkout", "Checkout | 400 ms", "notes/runbook.md"),
         ("how do we verify web hooks", "def verify_webhook", "shop/payments.py"),
+        ("what's the cache time to live", "ttl_seconds = 300", "config.toml"),
         ("what's the cash TTL", "ttl_seconds = 300", "config.toml"),
         ("what is the item potency key", "def idempotency_key", "shop/payments.py"),
         ("where is that tested (payment retry)", "def test_payment_is_retried", "tests/test_payments.py"),
