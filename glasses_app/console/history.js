@@ -18,8 +18,9 @@ function entry({ kind, agent, at, all_pages, sources }) {
     agent && el("b", {}, agent),
     el("time", { datetime: time.toISOString() }, CLOCK.format(time)),
   );
-  const cited = sources.map(({ path, line_start, line_end }) => el("cite", {}, `${path}:${line_start}-${line_end}`));
-  return el("li", { "data-kind": kind }, heading, ...all_pages.map((page) => el("p", {}, page)), ...cited);
+  // Each page cites its source already, so the whole path is only a tooltip.
+  const title = sources.map(({ path, line_start }) => `${path}:${line_start}`).join("\n");
+  return el("li", { "data-kind": kind, title }, heading, ...all_pages.map((page) => el("p", {}, page)));
 }
 
 /** @param {import("./page.js").App} app */

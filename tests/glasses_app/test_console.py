@@ -82,6 +82,14 @@ def test_a_click_checks_on_an_agent_and_markup_from_panes_stays_text(page, bridg
     assert page.locator("main img, main i").count() == 0
 
 
+def test_the_history_cites_a_source_once_and_keeps_its_whole_path_for_the_tooltip(page, bridge):
+    open_console(page, bridge)
+    path = bridge.ask("search for the payment retry limit")["sources"][0]["path"]
+    entry = page.get_by_role("region", name="History").get_by_title(path).first
+    expect(entry).to_contain_text("shop/payments.py:")
+    expect(entry).not_to_contain_text(path)
+
+
 def test_a_proposal_shows_whole_at_phone_width_and_is_sent_once_confirmed(page, bridge, yams):
     page.set_viewport_size({"width": 320, "height": 640})
     lens = open_console(page, bridge)
