@@ -117,7 +117,7 @@ class Conversation:
         with self._lock:
             question = self._tracker.latest(self._now_s())
         if question:
-            self._searching.ask(turn, question.text, heard_in=question.turn_ids)
+            self._searching.ask(turn, question.text, question_id=question.id, heard_in=list(question.turn_ids))
         else:
             self._display.publish(wording.notice(turn, "no question was heard. Hold to ask one yourself."))
 

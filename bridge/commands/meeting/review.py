@@ -82,7 +82,7 @@ class Review:
         cards = {card.trace: list(card.pages) for card in shown if not card.repeats}
         outcomes = {entry["trace"]: entry["outcome"] for entry in _of(entries, Event.TRACE_FINAL)}
         kept_as = {e["said"]: e["echo_of"] for e in _of(entries, Event.SPEAKER_CORRECTED) if "echo_of" in e}
-        # Of a question that was revised, the last wording is the one that was meant.
+        # Of a question that was revised or tapped for, the last search is the one that counts.
         latest = {entry.get("question_id", entry["trace"]): entry for entry in _of(entries, Event.TRACE_STARTED)}
         questions = []
         for entry in latest.values():

@@ -1,7 +1,6 @@
 """A question about the wearer's own files: search, keep the trace, and show a verified quote."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,9 +73,9 @@ class Searching:
     def last_trace(self) -> str | None:
         return self._traces.latest_id()
 
-    def ask(self, turn: Turn, question: str, project: str | None = None, heard_in: Sequence[str] = ()) -> None:
+    def ask(self, turn: Turn, question: str, project: str | None = None, **ids: object) -> None:
         """The wearer asked, so there is always a card."""
-        inquiry = self.begin(turn, question, heard_in=list(heard_in))
+        inquiry = self.begin(turn, question, overheard=False, **ids)
         self._turns.aside(turn, lambda: self._answer(inquiry, project), hold_alerts=True)
 
     def search_now(self, turn: Turn, question: str, project: str | None = None) -> Posted:

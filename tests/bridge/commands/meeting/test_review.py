@@ -37,6 +37,16 @@ def test_a_replayed_meeting_is_reviewed_exported_and_deleted(tmux, shop, start_b
     assert bridge.get(f"/api/sessions/{session_id}").status_code == 404
 
 
+def test_a_question_that_the_wearer_tapped_for_is_listed_once(shop, start_bridge):
+    bridge = start_bridge(roots=[shop])
+    session_id = bridge.session("start")["session_id"]
+    bridge.hear("Which telescope found the moons of Neptune?")
+    bridge.gesture("tap")
+    card = bridge.card(lambda card: card["kind"] == "insufficient")
+    [question] = bridge.get(f"/api/sessions/{session_id}").json()["questions"]
+    assert question["card"] == card["all_pages"]
+
+
 def test_revoking_retention_erases_at_once_and_keeps_nothing_more(bridge):
     bridge.session("start")
     bridge.hear("The marmalade budget is gone.")
