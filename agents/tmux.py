@@ -1,5 +1,6 @@
 """The tmux commands that the fleet uses, on one host's server."""
 
+import os
 import re
 import secrets
 import shlex
@@ -32,6 +33,8 @@ LISTED = "start_time pane_id pane_pid pid session_name session_windows window_na
 LISTED += " pane_current_path window_activity pane_current_command pane_dead"
 CAPTURED = "start_time pane_id pane_pid pane_width pane_height cursor_x cursor_y alternate_on pane_dead history_size"
 CAPTURED += " pane_input_off pane_synchronized window_panes pane_tty pane_current_command pane_title"
+# The bridge's other variables may hold its token or a service's key.
+SHARED_VARIABLES = ("G2HUD_HOME", "G2HUD_URL")
 ROLL = "#{pane_id} #{pane_dead} #{window_name}"
 CLIENT = "pane_id client_activity client_control_mode"
 
@@ -87,7 +90,8 @@ class Tmux(libtmux.Server):
         aim = () if target is None else ("-t", target)
         arguments = (_literal(str(argument)) for argument in (*aim, *args))
         # A server that this starts hands its environment to every agent.
-        return _Reply(self._runner.run(["env", "-u", "G2HUD_TOKEN", *self._program, cmd, *arguments]))
+        private = (name for name in os.environ if name.upper().startswith("G2HUD_") and name not in SHARED_VARIABLES)
+        return _Reply(self._runner.run(["env", *(f"-u{name}" for name in private), *self._program, cmd, *arguments]))
 
     def list_panes(self, *, thorough: bool = True) -> tuple[list[Listing], set[str]]:
         """The panes of the chosen sessions, and the ids of those that a person is typing in.

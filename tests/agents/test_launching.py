@@ -18,10 +18,11 @@ def test_launching_opens_a_background_window_with_its_name_and_folder_as_given(f
         fleet.launch("cat", folder / "missing", "shop")
 
 
-def test_launching_starts_a_server_if_there_is_none_and_keeps_the_token_from_it(tmux, monkeypatch):
+def test_launching_starts_a_server_if_there_is_none_and_keeps_secrets_from_it(tmux, monkeypatch):
     monkeypatch.setenv("HOME", str(tmux.home))
     monkeypatch.setenv("G2HUD_TOKEN", "the owner's")
+    monkeypatch.setenv("G2HUD_MODEL__KEY", "the owner's")
     with WatchedFleet(tmux, sessions=["work"]) as fleet:
         assert fleet.launch("cat", tmux.home, "shop").name == "shop"
     assert tmux.run("list-sessions", "-F", "#{session_name}") == "work\n"
-    assert "G2HUD_TOKEN" not in tmux.run("show-environment", "-g")
+    assert "the owner's" not in tmux.run("show-environment", "-g")
