@@ -71,11 +71,12 @@ python_packages() {
 
 check_all() {
   cd "$here"
-  need tmux:tmux rg:ripgrep git:git node:nodejs npm:npm
+  local wanted=(tmux:tmux rg:ripgrep git:git node:nodejs npm:npm)
   if [ "$(uname)" = Linux ]; then
-    PATH=$PATH:/usr/sbin need sshd:openssh-server ssh:openssh-client chromium:chromium Xvfb:xvfb \
-      pulseaudio:pulseaudio paplay:pulseaudio-utils :libasound2-plugins :libportaudio2 :libwebkit2gtk-4.1-0
+    wanted+=(sshd:openssh-server ssh:openssh-client chromium:chromium Xvfb:xvfb pulseaudio:pulseaudio
+      paplay:pulseaudio-utils :libasound2-plugins :libportaudio2 :libwebkit2gtk-4.1-0)
   fi
+  PATH=$PATH:/usr/sbin need "${wanted[@]}"
   python_packages requirements-dev.lock
   once_per node_modules/.installed "$(cksum <package-lock.json)" npm ci --ignore-scripts
   PATH=$venv/bin:$PATH
