@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from bridge.commands.grammar import card_phrases, keywords, phrases, slicing
@@ -14,7 +14,7 @@ from bridge.commands.grammar.mentions import Latitude, Mention
 from bridge.commands.grammar.respacing import respaced
 from bridge.commands.grammar.roster import Roster, directories
 from bridge.commands.grammar.templates import Node, compile_rules
-from bridge.commands.grammar.words import NEGATIONS, QUESTION_WORDS, Utterance
+from bridge.commands.grammar.words import AUXILIARIES, NEGATIONS, QUESTION_WORDS, Utterance
 from bridge.commands.model import Check, Command, FreeWords, Interrupt, Send, Simple, Watch
 
 _RULES = (*phrases.AGENT_RULES, *card_phrases.CARD_RULES, phrases.BARE_NAME)
@@ -91,8 +91,18 @@ def _readings(steps: Iterable[Step], matcher: Matcher) -> Iterator[Reading]:
         for rule in step.node.rules
     ]
     for _, rule, slots in sorted(endings, key=lambda ending: ending[:2]):
-        if (command := _RULES[rule].build(slots)) is not None:
+        command = _RULES[rule].build(slots)
+        if command in (Simple.CONFIRM, Simple.YES) and _wonders(matcher.utterance):
+            return
+        if command is not None:
             yield Reading(command, matcher.utterance, slots.mention, _RULES[rule] is phrases.BARE_NAME)
+
+
+def _wonders(utterance: Utterance) -> bool:
+    """A question, as in "hang on, send it?", gives no consent. After a word or two, Whisper's "?" means nothing."""
+    words = utterance.span(0, len(utterance))
+    asks_self = any(verb in AUXILIARIES and who in ("i", "we") for verb, who in pairwise(words))
+    return asks_self or (utterance.text.rstrip().endswith("?") and len(words) > 2 and "you" not in words)
 
 
 def _misheard(starts: list[int], matcher: Matcher) -> Reading | None:

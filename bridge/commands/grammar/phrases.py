@@ -9,7 +9,7 @@ Slots that take the rest: {text}; {message}, which drops a joining "to" and may 
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bridge.commands.grammar.matching import Slots
 from bridge.commands.model import (
@@ -271,10 +271,11 @@ AGENT_RULES = (
         """,
     ),
     Rule(
-        # "In api, where is the retry limit?" names a project, and is for the evidence search.
-        lambda slots: None if _QUESTION.search(slots.text) else Send(slots.who, slots.text),
-        "(in | on | over in) {name} {order} | for {name} {aside}",
+        # "In api, where is the retry limit?" names a project, and is for the evidence search. So might other words be.
+        lambda slots: None if _QUESTION.search(slots.text) else Send(replace(slots.who, exact=False), slots.text),
+        "(in | on | over in) {name} {order}",
     ),
+    Rule(lambda slots: None if _QUESTION.search(slots.text) else Send(slots.who, slots.text), "for {name} {aside}"),
     Rule(
         lambda slots: Start(slots.cli, slots.project) if slots.cli.labels or slots.project.labels else None,
         """
