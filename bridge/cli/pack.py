@@ -103,7 +103,7 @@ def _manifest(origin: str) -> dict[str, object]:
 
 
 def _run(command: list[str], folder: Path) -> None:
-    remedy = f"Install the packer with `npm install -g {PACKER}` and try again."
+    remedy = f"It needs Node.js 20.17 or newer. Install the packer with `npm install -g {PACKER}` and try again."
     try:
         result = subprocess.run(
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=TIMEOUT_S
@@ -111,4 +111,5 @@ def _run(command: list[str], folder: Path) -> None:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise PackError(f"The packer did not run: {error}. {remedy}") from None
     if result.returncode != 0 or not (folder / "app.ehpk").exists():
-        raise PackError(f"The packer failed: {(result.stderr + result.stdout).strip()}\n{remedy}")
+        # A crash begins by quoting a line of the packer's source, which is minified.
+        raise PackError(f"The packer failed: {(result.stderr + result.stdout).strip()[-600:]}\n{remedy}")

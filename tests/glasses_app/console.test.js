@@ -20,7 +20,7 @@ test("a pasted line keeps its speaker, and a colon in a sentence names nobody", 
 });
 
 test("a reply that was on its way when the session changed is never shown", async (context) => {
-  context.mock.timers.enable({ apis: ["setTimeout"] });
+  context.mock.method(globalThis, "setTimeout", () => 0);
   const replies = [];
   const fetched = new Fetched();
   fetched.run({ request: () => new Promise((resolve) => replies.push(resolve)) }, () => "/api/facts");

@@ -140,7 +140,7 @@ class Bridge {
 function installClock() {
   let nowMs = 0;
   let timers = [];
-  performance.now = () => nowMs;
+  Object.defineProperty(performance, "now", { value: () => nowMs, configurable: true });
   globalThis.setTimeout = (callback, ms) => timers.push({ callback, at: nowMs + ms });
   return async (ms) => {
     for (const end = nowMs + ms; nowMs < end; ) {

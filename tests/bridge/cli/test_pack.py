@@ -1,6 +1,7 @@
 import json
 import os
 import shlex
+import subprocess
 import shutil
 import threading
 from pathlib import Path
@@ -44,6 +45,9 @@ def registry(monkeypatch):
 
 
 def test_the_official_packer_accepts_the_app_made_for_one_origin(program, registry, tmp_path, monkeypatch):
+    node = subprocess.check_output(["node", "-p", "process.versions.node"], text=True)
+    if tuple(map(int, node.split("."))) < (20, 17):
+        pytest.skip("the packer needs Node.js 20.17 or newer")
     staged = tmp_path / "staged"
     program("evenhub", f'cp -R . "{staged}" && exec "{REPOSITORY}/node_modules/.bin/evenhub" "$@"')
     monkeypatch.setenv("G2HUD_TOKEN", "owner-secret")
