@@ -136,6 +136,15 @@ class Bridge {
   }
 }
 
+// Browsers have these two, and Node.js 18 does not.
+globalThis.crypto ??= (await import("node:crypto")).webcrypto;
+globalThis.CustomEvent ??= class extends Event {
+  constructor(type, options) {
+    super(type, options);
+    this.detail = options?.detail;
+  }
+};
+
 /** Replaces the global clock, and returns the function that turns it. An earlier test's timers never fire. */
 function installClock() {
   let nowMs = 0;

@@ -1,8 +1,8 @@
 import json
 import os
 import shlex
-import subprocess
 import shutil
+import subprocess
 import threading
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from werkzeug.serving import make_server
 from bridge.cli.pack import PACKER, SDK_VERSION, PackError, pack_app, upload_commands
 
 REPOSITORY = Path(__file__).parents[3]
+NODE = shutil.which("node")
 ORIGIN = "https://laptop.example.ts.net"
 
 
@@ -45,7 +46,7 @@ def registry(monkeypatch):
 
 
 def test_the_official_packer_accepts_the_app_made_for_one_origin(program, registry, tmp_path, monkeypatch):
-    node = subprocess.check_output(["node", "-p", "process.versions.node"], text=True)
+    node = subprocess.check_output([NODE, "-p", "process.versions.node"], text=True)
     if tuple(map(int, node.split("."))) < (20, 17):
         pytest.skip("the packer needs Node.js 20.17 or newer")
     staged = tmp_path / "staged"
