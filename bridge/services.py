@@ -37,7 +37,7 @@ def host_of(url: str) -> str:
     return urlsplit(url).netloc.rpartition("@")[2]
 
 
-def call(method: str, url: str, timeout_s: float, **options: Any) -> Reply:
+def call(method: str, url: str, timeout_s: float, *, connect_s: float | None = None, **options: Any) -> Reply:
     """Redirects are not followed: they would carry the request to a place that nobody configured."""
     import requests
     import urllib3
@@ -48,7 +48,7 @@ def call(method: str, url: str, timeout_s: float, **options: Any) -> Reply:
             # A proxy from the environment could read plain HTTP.
             http.trust_env = url.startswith("https:")
             with http.request(
-                method, url, timeout=timeout_s, stream=True, allow_redirects=False, **options
+                method, url, timeout=(connect_s or timeout_s, timeout_s), stream=True, allow_redirects=False, **options
             ) as response:
                 while piece := response.raw.read1(2**16, decode_content=True):
                     content += piece
@@ -57,6 +57,8 @@ def call(method: str, url: str, timeout_s: float, **options: Any) -> Reply:
                     if time.monotonic() > deadline:
                         raise TimeoutError
                 return Reply(host, response.status_code, response.headers, content)
+    except requests.ConnectTimeout:
+        raise ServiceError(f"{host} did not answer within {connect_s or timeout_s:g} s") from None
     except (TimeoutError, requests.Timeout, urllib3.exceptions.TimeoutError):
         raise ServiceError(f"{host} did not answer within {timeout_s:g} s") from None
     except (requests.RequestException, urllib3.exceptions.HTTPError):

@@ -15,7 +15,7 @@ from bridge.speech.transcript import Transcript
 from bridge.speech.vocabulary import Vocabulary, build_prompt
 
 # A piece is at most 20 s of speech, and a command waits behind it.
-_TIMEOUT_S = 20
+_CONNECT_S, _TIMEOUT_S = 3, 20
 
 
 class _Reply(BaseModel):
@@ -39,7 +39,9 @@ class RemoteRecognizer:
         url = f"{self._settings.url}/audio/transcriptions"
         reply = None
         try:
-            reply = call("POST", url, _TIMEOUT_S, data=fields, files=upload, headers=self._headers)
+            reply = call(
+                "POST", url, _TIMEOUT_S, connect_s=_CONNECT_S, data=fields, files=upload, headers=self._headers
+            )
             text = reply.parsed(_Reply).text
         except ServiceError as error:
             setting = "speech.key" if reply and reply.status in (401, 403) else "speech.url and speech.model"
