@@ -50,6 +50,11 @@ class Home:
         """Holds the running bridge's URL, so that the command line finds it on any port."""
         return self.root / "address"
 
+    @property
+    def lock(self) -> Path:
+        """Held by the bridge that runs on this home."""
+        return self.root / "lock"
+
     def owner_token(self) -> str:
         if token := os.environ.get("G2HUD_TOKEN"):
             return token

@@ -31,7 +31,8 @@ _REMARK_CHARS = 250
 
 def closing_question(reply: str) -> str:
     """The last question, if only its options or an afterthought ("If so, I'll...") follow it."""
-    lines = CODE_BLOCK.sub("code.", reply)[-_TAIL_CHARS:].strip().split("\n")
+    tail = CODE_BLOCK.sub("code.", reply)[-_TAIL_CHARS:]
+    lines = tail.strip().split("\n")
     while lines and _only_trails(lines[-1]):
         lines.pop()
     last_paragraphs = "\n".join(lines).split("\n\n")[-2:]
@@ -42,7 +43,7 @@ def closing_question(reply: str) -> str:
             asked.insert(0, sentence)
         elif asked or (sentence and not _AFTERTHOUGHT.match(sentence)):
             break
-    return " ".join(asked) or _put_to_the_reader(CODE_BLOCK.sub("code.", reply)[-_TAIL_CHARS:])
+    return " ".join(asked) or _put_to_the_reader(tail)
 
 
 def _put_to_the_reader(tail: str) -> str:

@@ -67,8 +67,8 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
 
 @contextmanager
 def _sole_use_of(home: Home) -> Iterator[None]:
-    (path := home.root / "lock").touch(mode=0o600)
-    with path.open("w") as lock:
+    home.lock.touch(mode=0o600)
+    with home.lock.open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

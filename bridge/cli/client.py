@@ -29,7 +29,7 @@ def find_bridge() -> str | None:
     home = Home.locate()
     with suppress(FileNotFoundError):
         address = home.address.read_text()
-        with (home.root / "lock").open() as lock:
+        with home.lock.open() as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
             except BlockingIOError:

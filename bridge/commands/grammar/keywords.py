@@ -4,10 +4,12 @@ Only commands that read are guessed like this. The words must be those of talk a
 about the code, or a reply to an agent, stays free words.
 """
 
+from dataclasses import replace
+
 from bridge.commands.grammar.mentions import Latitude, Mention, mentions
 from bridge.commands.grammar.roster import Directory
 from bridge.commands.grammar.words import AUXILIARIES, FUNCTION_WORDS, NEGATIONS, QUESTION_WORDS, Utterance, word_set
-from bridge.commands.model import Check, Simple, Topic, Watch
+from bridge.commands.model import Check, Command, FreeWords, Simple, Topic, Watch
 
 _MAX_WORDS = 16
 _MAX_STRAY_WORDS = 2
@@ -47,16 +49,23 @@ _ABOUT_CODE = word_set("does do can should in for of")
 _OF_A_WORKER = _TELLING | word_set("need want look stand say far up at")
 
 
-def guess(utterance: Utterance, starts: list[int], agents: Directory) -> Check | Watch | Simple | None:
-    """`starts` are the places where the sentence may begin, after its openers."""
+def guess(free: FreeWords, utterance: Utterance, starts: list[int], agents: Directory) -> Command:
+    """A reading command, or else `free` with the agent that it names. `starts` are the places after its openers."""
+    if len(utterance) > _MAX_WORDS:
+        return free
+    named = _named_agents(utterance, agents)
+    mention = _sole(named)
+    free = replace(free, about=mention.named if mention else None)
     words = set(utterance.span(0, len(utterance)))
-    if len(utterance) > _MAX_WORDS or words & NEGATIONS:
-        return None
+    if words & NEGATIONS:
+        return free
     asks = utterance.text.rstrip().endswith("?") or any(utterance.word(at) in _ASKS for at in starts)
-    if not _named_agents(utterance, agents):
-        return _about_nobody(words) if asks else None
-    if (mention := sole_agent(utterance, agents)) is None:
-        return None
+    if mention:
+        return _about_agent(utterance, starts, mention, asks=asks) or free
+    return (_about_nobody(words) if asks and not named else None) or free
+
+
+def _about_agent(utterance: Utterance, starts: list[int], mention: Mention, *, asks: bool) -> Check | Watch | None:
     before = utterance.span(max(starts), mention.start)
     words = {*utterance.span(0, mention.start), *utterance.span(mention.end, len(utterance))}
     if _asks_how_it_works(before, words):
@@ -74,9 +83,8 @@ def guess(utterance: Utterance, starts: list[int], agents: Directory) -> Check |
     return Check(mention.named) if asks and _asks_what_it_did(utterance, mention, before) else None
 
 
-def sole_agent(utterance: Utterance, agents: Directory) -> Mention | None:
-    """The one agent that a short sentence clearly names."""
-    named = _named_agents(utterance, agents) if len(utterance) <= _MAX_WORDS else []
+def _sole(named: list[Mention]) -> Mention | None:
+    """The best of these, unless another stands apart from it."""
     best = max(named, key=lambda each: (each.fit, each.end - each.start), default=None)
     return best if best and all(each.start < best.end and best.start < each.end for each in named) else None
 

@@ -52,10 +52,7 @@ def parse(text: str, roster: Roster) -> Command:
         return reading.command
     known = directories(roster)
     starts = _past(_graphs().openers, 0, Matcher(reading.utterance, known))
-    if guessed := keywords.guess(reading.utterance, starts, known.agents):
-        return guessed
-    mention = keywords.sole_agent(reading.utterance, known.agents)
-    return replace(reading.command, about=mention.named if mention else None)
+    return keywords.guess(reading.command, reading.utterance, starts, known.agents)
 
 
 def read(text: str, roster: Roster) -> Reading:

@@ -47,14 +47,15 @@ class Guessing:
     def not_caught(self, turn: Turn, words: str, about: Named | None) -> None:
         on_lens = self._display.on_lens
         is_deciding = on_lens is not None and on_lens.undecided
-        about = about if self._sessions.allows(Action.AGENTS, turn.caller) and not is_deciding else None
+        may_see_agents = self._sessions.allows(Action.AGENTS, turn.caller)
+        about = about if may_see_agents and not is_deciding else None
         if about and is_question(words):
             # Whatever was asked, the agent's screen is all that is known of it.
             self._checking.check(turn, Check(about))
             return
         card = wording.notice(turn, f"{wording.NOT_CAUGHT}{_ways_to_address(about.labels[0]) if about else ''}")
         agents = {agent.label: agent for agent in self._fleet.agents()}
-        allowed = self._phrasing.offers(ModelUse.COMMANDS, turn) and self._sessions.allows(Action.AGENTS, turn.caller)
+        allowed = self._phrasing.offers(ModelUse.COMMANDS, turn) and may_see_agents
         if not (allowed and agents) or len(words) > LONGEST_WORDS_CHARS or is_deciding:
             self._display.remark(card)
             return

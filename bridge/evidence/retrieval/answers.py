@@ -63,7 +63,7 @@ def answers(query: Query, files: Sequence[Ranked], chunks: Sequence[Ranked], lik
         # A default need not be a number, so only a setting of that very name counts.
         if settings := [each for each in numbers if each.excerpt.is_declared and _names_all(query, each.excerpt)]:
             return settings
-    return [_topic(query, each, files, likeness) for each in _close(files)]
+    return [_topic(query, each, likeness) for each in _close(files)]
 
 
 def is_enough(query: Query, answer: Answer, *, overheard: bool) -> bool:
@@ -93,7 +93,7 @@ def _close(files: Sequence[Ranked]) -> list[Ranked]:
     ]
 
 
-def _topic(query: Query, ranked: Ranked, files: Sequence[Ranked], likeness: Likeness) -> Answer:
+def _topic(query: Query, ranked: Ranked, likeness: Likeness) -> Answer:
     form = form_of(ranked.match.entry.file.cite)
     options = []
     for order, entry in enumerate((ranked.match.entry, *ranked.close_seconds)):
