@@ -36,14 +36,14 @@ class Interpretation:
 class Interpreter:
     def __init__(self, machine: Machine, rulebook: Rulebook) -> None:
         self._machine, self._rulebook = machine, rulebook
-        self._processes = Processes(machine, rulebook)
-        self._claude = ClaudeFiles(machine, self._processes)
-        self._saved = SavedReplies(machine, self._processes)
+        self.processes = Processes(machine, rulebook)
+        self._claude = ClaudeFiles(machine, self.processes)
+        self._saved = SavedReplies(machine, self.processes)
         self._read = lru_cache(maxsize=REMEMBERED_SCREENS)(self._read_afresh)
         self._read_with_history = lru_cache(maxsize=16)(self._read_afresh)
 
     def forget(self, target: Target) -> None:
-        self._processes.forget(target)
+        self.processes.forget(target)
         self._claude.forget(target)
         self._saved.forget(target)
 
@@ -92,7 +92,7 @@ class Interpreter:
         # Listing processes is slow, so it is done only under a screen that looks like a live agent's.
         drawn = self._read(replace(frame.screen, command="", history=""))
         looks_live = drawn.cli != PLAIN and drawn.state is not State.EXITED
-        return self._processes.wrapped_agent(frame.target, seen_at) if looks_live else ""
+        return self.processes.wrapped_agent(frame.target, seen_at) if looks_live else ""
 
     def _read_afresh(self, screen: Screen) -> Reading:
         try:

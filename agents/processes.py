@@ -41,12 +41,12 @@ class Processes:
         for pid, parent in self.family(target, seen_at):
             groups[pid], arguments = self._machine.group_and_arguments(pid)
             # An interactive shell gives each of its jobs a group of its own; a script does not.
-            if groups[pid] == groups.get(parent) and (name := self._agent_among(arguments[:2])):
+            if groups[pid] == groups.get(parent) and (name := self.agent_among(arguments[:2])):
                 self._wrapped[target] = pid, name
                 return name
         return ""
 
-    def _agent_among(self, words: list[str]) -> str:
+    def agent_among(self, words: list[str]) -> str:
         """The program, or the script that Node.js runs."""
         names = [PurePosixPath(word).name for word in words]
         name = names[-1] if names[:1] in (["node"], ["bun"]) else "".join(names[:1])

@@ -4,9 +4,10 @@ from agents.model import Agent, DialogKind, Option, State
 from agents.reading.job import PLAIN
 from bridge.hud import wording
 from bridge.hud.card import LATER, Card, Choice, Kind, Rank
+from bridge.hud.dialog_wording import describe_dialog
 from bridge.hud.gist import reply_pages
 from bridge.hud.layout import one_line
-from bridge.hud.summary import describe, describe_dialog
+from bridge.hud.summary import describe
 from bridge.sessions.authority import Turn
 
 DENY_WITH_REASON = Choice("deny_why", "deny, say why", guarded=False, listens=True)

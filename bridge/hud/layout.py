@@ -18,6 +18,11 @@ def one_line(text: str) -> str:
     return " ".join(plain(text).split())
 
 
+def sentences(*parts: str) -> str:
+    """The parts that are not empty, each ended as a sentence."""
+    return " ".join(part if part.rstrip('"')[-1:] in ".!?" else part.rstrip(":,;") + "." for part in parts if part)
+
+
 def pages_of(text: str, choices: Sequence[Choice] = ()) -> tuple[str, ...]:
     """Page drawable text, leaving room for the choices."""
     return tuple(paginate(text, BODY_LINES - len(_choice_rows(choices, None))))

@@ -18,7 +18,7 @@ from bridge.evidence.detection.questions import QuestionTracker
 from bridge.evidence.indexing import sources
 from bridge.evidence.packs import Openings, PackError, PrepPack, load_pack
 from bridge.evidence.rubric import Rubric
-from bridge.hud import gist, summary
+from bridge.hud import dialog_wording, gist, summary
 from tests.support.bridge import ROOT
 from tests.support.screens import drawn, own_screens, read
 
@@ -90,7 +90,7 @@ def screen(shown):
     reading = read(shown)
     pages = [summary.describe("yams", reading), summary.brief(reading)]
     if reading.dialog:
-        pages += sanitize.paginate(summary.describe_dialog("yams", reading.dialog))
+        pages += sanitize.paginate(dialog_wording.describe_dialog("yams", reading.dialog))
     drawable(pages)
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from agents.model import Dialog, DialogKind, Option, Reading, State
-from bridge.hud.summary import brief, describe, describe_dialog
+from bridge.hud.dialog_wording import describe_dialog
+from bridge.hud.summary import brief, describe
 from sanitize import paginate
 from tests.support.screens import drawn, own_screens, read
 
