@@ -3,7 +3,7 @@
 from sanitize.font import LINE_PX, width_px
 from sanitize.layout import CARD_CHARS, clip, fit_line, paginate, wrap
 from sanitize.masking import MASK, redact, warm_up
-from sanitize.text import literal, plain, prose, strip_escapes
+from sanitize.text import literal, literal_lines, plain, prose, strip_escapes
 
 __all__ = [
     "CARD_CHARS",
@@ -12,6 +12,7 @@ __all__ = [
     "clip",
     "fit_line",
     "literal",
+    "literal_lines",
     "paginate",
     "plain",
     "prose",

@@ -43,5 +43,10 @@ def literal(text: str) -> str:
     return _NEEDS_ESCAPE.sub(_escape, redact(text))
 
 
+def literal_lines(text: str) -> list[str]:
+    """As `literal`, line by line. The text is masked as a whole, since a label may stand on an earlier line."""
+    return [_NEEDS_ESCAPE.sub(_escape, line) for line in redact(text).split("\n")]
+
+
 def _escape(match: re.Match[str]) -> str:
     return r"\x60" if match[0] == "`" else match[0].encode("unicode_escape").decode()

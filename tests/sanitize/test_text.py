@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sanitize import literal, plain, prose, redact, strip_escapes
+from sanitize import literal, literal_lines, plain, prose, redact, strip_escapes
 from tests.sanitize.test_masking import STRIPE_KEY
 
 PIECES = [
@@ -128,6 +128,11 @@ def test_literal_shows_what_cannot_be_drawn():
 
 def test_literal_masks_secrets():
     assert literal(f"pay {STRIPE_KEY}; ls") == "pay [secret]; ls"
+
+
+def test_literal_lines_are_masked_as_a_whole_and_keep_their_spaces():
+    text = "- name: DB_PASSWORD\n  value: letmein\n\n\t`x`\r"
+    assert literal_lines(text) == ["- name: DB_PASSWORD", "  value: [secret]", "", r"\t\x60x\x60\r"]
 
 
 def test_a_secret_that_a_zero_width_character_splits_is_masked_for_approval():
