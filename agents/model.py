@@ -126,6 +126,8 @@ class Reading:
     """Unsent text that a person typed. Never a dim suggestion."""
     queued: bool = False
     """The CLI holds a submitted message for when the turn ends."""
+    unseen: str = ""
+    """Why the screen could not be read, in words for a card, such as "it shows a subagent's view"."""
 
     @property
     def busy(self) -> bool:
