@@ -42,6 +42,15 @@ class Library:
         self._keeper: Keeper | None = None
         self._opening: threading.Thread | None = None
         self._failure: str | None = None
+        self._listeners: list[Callable[[list[Path]], None]] = []
+
+    def on_removed(self, callback: Callable[[list[Path]], None]) -> None:
+        """Have `callback` told of files that were deleted from a root, also while the bridge was not running.
+
+        The paths are those that passages carry. `refresh` tells it before returning; otherwise the indexing thread
+        does, once a file has stayed away for a moment. If it raises, it is told again later.
+        """
+        self._listeners.append(callback)
 
     def start(self) -> None:
         """Returns at once. Questions can be asked from now on, also while the status is `loading`."""
@@ -139,13 +148,17 @@ class Library:
         from bridge.evidence.outside.memory import MemoryService
 
         try:
-            keeper = Keeper(self._roots, self._index_path, self._should_yield)
+            keeper = Keeper(self._roots, self._index_path, self._should_yield, self._report_removed)
         except (OSError, sqlite3.Error) as error:
             self._failure = f"the evidence index {self._index_path} cannot be opened: {error}"
             return
         keeper.start()
         self._memory = MemoryService(self._memory_url) if self._memory_url else None
         self._keeper = keeper
+
+    def _report_removed(self, paths: list[Path]) -> None:
+        for listener in self._listeners:
+            listener(paths)
 
     def _opened(self) -> "Keeper | None":
         if opening := self._opening:

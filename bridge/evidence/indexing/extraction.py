@@ -28,7 +28,8 @@ def extract(path: str, root: Path) -> Extract:
     if stamp is None or not sources.may_cite(cite):
         return Extract(path, stamp)
     content = sources.read_bytes(Path(path)) or b""
-    file = File(path, cite, _project_of(path.rpartition("/")[0], root), stamp, sources.digest_of(content))
+    folder = path.rpartition("/")[0]
+    file = File(path, cite, _project_of(folder, root), stamp, sources.digest_of(content), _device_of(path))
     form, pages = sources.form_of(cite), sources.pages_of(cite, content).items()
     return Extract(
         path, stamp, file, rows_of(file, (chunk for n, text in pages for chunk in cut(redact(text), form, n)))
@@ -42,6 +43,14 @@ def stamp_of(path: str) -> int | None:
         return None
     # The change time catches an edit that keeps the size and restores the modification time.
     return hash((facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
+
+
+def _device_of(path: str) -> int:
+    try:
+        # Some network filesystems use all 64 bits, and SQLite's integers are signed.
+        return hash(os.lstat(path).st_dev)
+    except OSError:
+        return 0
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -14,13 +14,14 @@ from bridge.evidence.indexing.syntax import Definition, Kind
 from bridge.evidence.terms import symbol_key, terms
 
 # Raise this whenever chunks, terms, masking or the embedded text change: the index is then rebuilt.
-VERSION = 3
+VERSION = 4
 
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE files (
-    id INTEGER PRIMARY KEY, path TEXT UNIQUE, cite TEXT, project TEXT, stamp INTEGER, digest TEXT
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, cite TEXT, project TEXT, stamp INTEGER, digest TEXT, device INTEGER
 );
+CREATE TABLE missing (path TEXT PRIMARY KEY, device INTEGER);
 CREATE TABLE chunks (
     id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER, place TEXT, names TEXT, body TEXT, shape TEXT, text TEXT
 );
@@ -43,6 +44,7 @@ class File:
     stamp: int
     """Changes whenever the file does."""
     digest: str
+    device: int
 
 
 @dataclass(frozen=True)
@@ -104,13 +106,19 @@ class Index:
         self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
 
     def rebuild(self) -> None:
-        """Start again from nothing. The index holds only copies."""
+        """Start again from nothing. The index holds only copies, but its list of files says which were deleted."""
         with self._write_lock, self._survey_lock, self._read_lock:
+            known = []
+            for table in ("files", "missing"):
+                with suppress(sqlite3.Error):
+                    known += self._read(f"SELECT path FROM {table}")
             self.close()
             for suffix in ("", "-wal", "-shm"):
                 Path(f"{self._path}{suffix}").unlink(missing_ok=True)
             self._open()
             self._writer.executescript(_SCHEMA)
+            with self._writer:
+                self._writer.executemany("INSERT OR IGNORE INTO missing VALUES (?, NULL)", known)
 
     def close(self) -> None:
         with self._write_lock, self._survey_lock, self._read_lock:
@@ -127,9 +135,9 @@ class Index:
     def put(self, file: File, rows: Iterable[Row]) -> list[int]:
         """Replace a file's chunks, and return the ids of the old ones."""
         run = self._writer.execute
-        old = self.remove(file.path)
-        values = (file.path, file.cite, file.project, file.stamp, file.digest)
-        file_id = run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
+        old = self._erase(file.path)
+        values = (file.path, file.cite, file.project, file.stamp, file.digest, file.device)
+        file_id = run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
         for *columns, symbols in rows:
             chunk_id = run("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)", (file_id, *columns)).lastrowid
             run("INSERT INTO search (rowid, place, names, body) VALUES (?, ?, ?, ?)", (chunk_id, *columns[:3]))
@@ -143,6 +151,19 @@ class Index:
         return self._writer.execute(update, (file.stamp, file.path, file.cite, file.project, file.digest)).rowcount > 0
 
     def remove(self, path: str) -> list[int]:
+        """Erase a file's chunks, and return their ids. It counts as `missing` until it is settled."""
+        self._writer.execute("INSERT OR REPLACE INTO missing SELECT path, device FROM files WHERE path = ?", (path,))
+        return self._erase(path)
+
+    def missing(self) -> dict[str, int | None]:
+        """The files that have left the index, each with the device that it was on."""
+        return dict(self._survey("SELECT path, device FROM missing"))
+
+    def settle(self, paths: Iterable[str]) -> None:
+        with self.writing():
+            self._writer.executemany("DELETE FROM missing WHERE path = ?", zip(paths))
+
+    def _erase(self, path: str) -> list[int]:
         run = self._writer.execute
         query = "SELECT chunks.id, place, names, body FROM chunks JOIN files ON files.id = file WHERE path = ?"
         rows = run(query, (path,)).fetchall()
@@ -240,12 +261,12 @@ class Index:
 
     def entries(self, ids: Sequence[int]) -> list[Entry]:
         query = """
-            SELECT chunks.id, files.path, cite, project, stamp, digest, place, names, body, vector, shape, text
+            SELECT chunks.id, files.path, cite, project, stamp, digest, device, place, names, body, vector, shape, text
             FROM json_each(?) AS wanted CROSS JOIN chunks ON chunks.id = wanted.value
             JOIN files ON files.id = file LEFT JOIN vectors ON chunk = chunks.id
         """
         return [
-            Entry(row[0], File(*row[1:6]), _chunk(*row[10:]), *row[6:10]) for row in self._read(query, json.dumps(ids))
+            Entry(row[0], File(*row[1:7]), _chunk(*row[11:]), *row[7:11]) for row in self._read(query, json.dumps(ids))
         ]
 
     def _survey(self, query: str, *values: object) -> list[Any]:

@@ -8,6 +8,7 @@ from bridge.evidence.indexing import sources
 from bridge.evidence.indexing.extraction import Extract, extract, stamp_of
 from bridge.evidence.indexing.extractors import Batch, extract_in_parallel
 from bridge.evidence.indexing.index import Index
+from bridge.evidence.indexing.removals import Removals
 from bridge.evidence.indexing.sources import Role
 from bridge.evidence.indexing.vectors import Sieve
 
@@ -24,12 +25,13 @@ _VECTOR_PAGE = 5000
 
 
 class Indexer:
-    def __init__(self, roots: Sequence[Path], index: Index) -> None:
+    def __init__(self, roots: Sequence[Path], index: Index, on_removed: Callable[[list[Path]], None]) -> None:
         # Innermost first, so that a file under two roots belongs to the nearer.
         ordered = sorted({root.resolve() for root in roots}, key=lambda root: (-len(root.parts), root))
         # Paths are strings here, since pathlib is several times slower, for every file.
         self._roots = {f"{str(root).rstrip('/')}/": root for root in ordered}
         self._index = index
+        self._removals = Removals(index, self._root_of, on_removed)
         self._waiting: dict[str, None] = {}
         self._stamps: dict[str, int] = {}
         self.sieve = Sieve()
@@ -58,6 +60,7 @@ class Indexer:
                     changed[path] = sources.role_of(cite) is not Role.MAIN, cite.count("/")
         self._store(map(Extract, gone))
         self._waiting = dict.fromkeys(sorted(changed, key=changed.__getitem__))
+        self._removals.review()
 
     def catch_up(self, pause: Callable[[], bool]) -> None:
         """Index the queue, calling `pause` between batches until it returns false."""
@@ -95,6 +98,8 @@ class Indexer:
             self.update([str(path)])
         else:
             self._store([Extract(str(path))])
+        if stamp_of(str(path)) is None:
+            self._removals.announce([str(path)])
         if not is_new:
             self._index.scrub()
 

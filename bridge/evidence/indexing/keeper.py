@@ -31,9 +31,15 @@ _MODEL_RETRY_S = 300
 
 
 class Keeper:
-    def __init__(self, roots: Sequence[Path], index_path: Path, should_yield: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        roots: Sequence[Path],
+        index_path: Path,
+        should_yield: Callable[[], bool],
+        on_removed: Callable[[list[Path]], None],
+    ) -> None:
         self.index = Index(index_path)
-        self.indexer = Indexer(roots, self.index)
+        self.indexer = Indexer(roots, self.index, on_removed)
         self.embedder: Embedder | None = None
         self.lexicon = Lexicon()
         self.failure: str | None = None

@@ -45,9 +45,10 @@ def open_library(index_path, embedder, monkeypatch):
     monkeypatch.setattr(keeper, "Embedder", lambda: embedder)
     opened = []
 
-    def open_library(*roots, should_yield=lambda: False, until=Status.READY, **options):
+    def open_library(*roots, should_yield=lambda: False, until=Status.READY, on_removed=lambda paths: None, **options):
         library = Library(roots, index_path, should_yield=should_yield, **options)
         opened.append(library)
+        library.on_removed(on_removed)
         library.start()
         wait_for(lambda: library.status is until, 60, lambda: f"{until}: {library.status}, {library.problem}")
         return library
