@@ -86,6 +86,8 @@ class Frame(BaseModel):
     body: str
     choices: list[Labelled]
     highlight: str | None
+    awaiting: str | None
+    put_off: int
     listening: bool
     meeting: bool
     speak: dict[str, Any] | None

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from bridge.commands.decisions import Decision
-from bridge.commands.model import Command, Simple
+from bridge.commands.model import Command, FreeWords, Simple
 from bridge.commands.turns import Refusal, Turns
 from bridge.hud import wording
-from bridge.hud.card import CANCEL, LATER, Choice, Posted
+from bridge.hud.card import CANCEL, CONFIRM, LATER, Choice, Posted
 from bridge.hud.display import Display
 from bridge.sessions.authority import Caller, Turn
 
@@ -15,16 +15,18 @@ TAP_TO_CONFIRM = "tap to confirm"
 
 @dataclass(frozen=True)
 class Dictation:
+    """A choice that asked for words, and the device that took it."""
+
     posted: Posted
-    decision: Decision
     choice: str
+    device: str
 
 
 class Choosing:
     def __init__(self, turns: Turns, display: Display) -> None:
         self._turns = turns
         self._display = display
-        self._dictations: dict[str, Dictation] = {}
+        self._dictation: Dictation | None = None
 
     def choose(self, caller: Caller, seq: int, choice_id: str) -> str:
         with self._display.attending():
@@ -38,40 +40,42 @@ class Choosing:
 
     def act(self, caller: Caller, posted: Posted, choice: Choice) -> str:
         """Carry out a choice that has been taken, and return the turn in which its cards come."""
-        card, decision = posted.card, posted.card.pending
-        assert isinstance(decision, Decision)
+        card, decision = posted.card, _decision_on(posted)
         turn = Turn(caller, id=card.turn) if decision.continues_turn else Turn(caller)
-        self.end_dictation(caller)
         self._display.note_asked(turn.id, caller.id)
-        if choice.listens:
-            self._dictations[caller.id] = Dictation(posted, decision, choice.id)
-        else:
+        self._dictation = Dictation(posted, choice.id, caller.id) if choice.listens else None
+        if not choice.listens:
             with self._turns.guard(turn):
                 decision.chosen(turn, choice.id)
         return turn.id
 
-    def is_dictating(self, caller: Caller) -> bool:
-        return caller.id in self._dictations
+    @property
+    def awaits_words(self) -> bool:
+        posted = self._display.on_lens
+        return bool(posted and posted.open and posted.awaiting)
 
     def end_dictation(self, caller: Caller) -> None:
-        self._dictations.pop(caller.id, None)
+        """The words that this device was to give are not coming."""
+        if (dictation := self._dictation) and dictation.device == caller.id:
+            self._dictation = None
+            if dictation.posted.awaiting:
+                self._display.mark(dictation.posted, dictation.choice)
 
     def hear(self, turn: Turn, command: Command, text: str) -> bool:
         """Offer words to the card that stands. Returns whether they were meant for it."""
-        dictation = self._dictations.pop(turn.caller.id, None)
-        if dictation and command not in (Simple.CANCEL, Simple.GIBBERISH) and (dictation.posted.open or turn.spoken):
-            # Words dictated for a card that has since closed must not run as a command, or go to the brain.
-            if not dictation.posted.open:
-                raise Refusal("that card has closed: nothing was done with those words")
-            dictation.decision.dictated(turn, dictation.choice, text.strip())
+        if self._take_dictation(turn, command, text):
             return True
         posted = self._display.on_lens
-        if not (posted and posted.open and isinstance(decision := posted.card.pending, Decision)):
+        if not (posted and posted.open):
             return False
-        if decision.heard(turn, command, text):
+        self._display.disarm()
+        if _decision_on(posted).heard(turn, command, text):
             return True
         if command in (Simple.YES, Simple.CONFIRM):
-            self._display.remark(wording.notice(turn, TAP_TO_CONFIRM))
+            confirmable = posted.card.choice(CONFIRM.id)
+            if confirmable:
+                self._display.mark(posted, CONFIRM.id)
+            self._display.remark(wording.notice(turn, TAP_TO_CONFIRM if confirmable else "swipe to choose, then tap"))
         elif command in (Simple.CANCEL, Simple.NO, Simple.LATER):
             wishes = (LATER, CANCEL) if command is Simple.LATER else (CANCEL, LATER)
             choice = next(wish for wish in wishes if posted.card.choice(wish.id))
@@ -80,3 +84,25 @@ class Choosing:
         else:
             return False
         return True
+
+    def _take_dictation(self, turn: Turn, command: Command, text: str) -> bool:
+        dictation, self._dictation = self._dictation, None
+        if dictation is None:
+            return False
+        posted, has_words = dictation.posted, command not in (Simple.CANCEL, Simple.GIBBERISH)
+        if not posted.open:
+            # Words dictated for a card that has since closed must not run as a command, or go to the brain.
+            if has_words and dictation.device == turn.caller.id and (turn.spoken or isinstance(command, FreeWords)):
+                raise Refusal("that card has closed: nothing was done with those words")
+            return False
+        if not posted.awaiting:
+            return False
+        self._display.mark(posted, dictation.choice)
+        if has_words:
+            _decision_on(posted).dictated(turn, dictation.choice, text.strip())
+        return has_words
+
+
+def _decision_on(posted: Posted) -> Decision:
+    assert isinstance(posted.card.pending, Decision)
+    return posted.card.pending

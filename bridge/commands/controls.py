@@ -57,7 +57,8 @@ class Controls:
             case Intent.TAP if phase in (Phase.PAUSED, Phase.ARMED):
                 self._dispatcher.run(caller, Simple.RESUME_SESSION)
             case Intent.TAP | Intent.TALK:
-                self._choosing.end_dictation(caller)
+                if not self._choosing.awaits_words:
+                    self._choosing.end_dictation(caller)
                 return self._listen(caller)
             case Intent.DONE_TALKING:
                 self._talking.finish(caller)

@@ -70,6 +70,7 @@ class Proposed(Decision):
         self.proposal = proposal
         self.offer = offer
         self.by_word = offer.by_word
+        self._amending = False
 
     def chosen(self, turn: Turn, choice: str) -> None:
         if choice == CONFIRM.id:
@@ -81,13 +82,18 @@ class Proposed(Decision):
         self.heard(turn, Amend(words, replace=choice == REDO.id), words)
 
     def heard(self, turn: Turn, command: Command, text: str) -> bool:
-        if isinstance(command, Amend) and self.offer.amend:
+        if not (isinstance(command, Amend) and self.offer.amend):
+            return False
+        self._amending = True
+        try:
             self.offer.amend(turn, command)
-            return True
-        return False
+        finally:
+            self._amending = False
+        return True
 
-    def dropped(self) -> None:
+    def dropped(self) -> str:
         self._proposer.end(self, "dropped")
+        return "" if self._amending else "last proposal dropped"
 
 
 @dataclass

@@ -36,11 +36,19 @@ class Dispatcher:
 
     def ask(self, caller: Caller, text: str, *, spoken: bool, request_id: str | None = None) -> str:
         """Begin a turn and return its id at once. A repeated `request_id` returns the first turn and runs nothing."""
-        return self._begin(caller, spoken, request_id, lambda turn: self.hear(turn, text))
+        turn, is_new = self._begin(caller, spoken, request_id)
+        if is_new:
+            # At once, since a tap could overtake words that wait in the queue. Assent puts the mark back.
+            self._display.disarm()
+            self._turns.run(turn, lambda: self.hear(turn, text))
+        return turn.id
 
     def run(self, caller: Caller, command: Command | AnswerLatest, request_id: str | None = None) -> str:
         """As `ask`, for a command that needs no parsing: a menu pick, a button or a program's message."""
-        return self._begin(caller, False, request_id, lambda turn: self._run(turn, command))
+        turn, is_new = self._begin(caller, False, request_id)
+        if is_new:
+            self._turns.run(turn, lambda: self._run(turn, command))
+        return turn.id
 
     def hear(self, turn: Turn, text: str) -> None:
         self._sessions.record(Event.TRANSCRIPT_FINAL, text=text, turn=turn.id, by=turn.caller.id, spoken=turn.spoken)
@@ -49,12 +57,9 @@ class Dispatcher:
             # With no message to change, "add a test for it" is just words.
             self._run(turn, FreeWords(text) if isinstance(command, Amend) else command)
 
-    def _begin(self, caller: Caller, spoken: bool, request_id: str | None, work: Callable[[Turn], None]) -> str:
+    def _begin(self, caller: Caller, spoken: bool, request_id: str | None) -> tuple[Turn, bool]:
         self._sessions.authorize(caller, Action.COMMAND)
-        turn, is_new = self._turns.begin(caller, spoken=spoken, request_id=request_id)
-        if is_new:
-            self._turns.run(turn, lambda: work(turn))
-        return turn.id
+        return self._turns.begin(caller, spoken=spoken, request_id=request_id)
 
     def _run(self, turn: Turn, command: Command | AnswerLatest) -> None:
         match command:

@@ -44,8 +44,7 @@ class Ear:
         return self._talking.vocabulary()
 
     def judge(self, text: str) -> Completeness:
-        dictating = self._talking.is_dictating(self._turn.caller)
-        return Completeness.DICTATING if dictating else judge(text, self._directory.roster())
+        return Completeness.DICTATING if self._talking.is_dictating else judge(text, self._directory.roster())
 
     def caption(self, text: str) -> None:
         self._lenses.show_caption(self._turn.caller.id, text)
@@ -138,8 +137,9 @@ class Talking:
     def vocabulary(self) -> Vocabulary:
         return vocabulary_for(self._directory.spoken_names(), self._directory.roster())
 
-    def is_dictating(self, caller: Caller) -> bool:
-        return self._choosing.is_dictating(caller)
+    @property
+    def is_dictating(self) -> bool:
+        return self._choosing.awaits_words
 
     def conclude(self, turn: Turn, text: str | None) -> None:
         """Run what was heard, if anything, and only then give the lens back, so that no old card flashes up."""
@@ -167,6 +167,8 @@ class Talking:
             (earlier.stream.cancel if earlier.stream.listening else earlier.stream.finish)()
         self._sessions.record(Event.AUDIO, by=device, turn=turn.id)
         self._lenses.begin_talk(device)
+        # The words may yet be lost on the way, and they may be "wait".
+        self._display.disarm()
         ear = Ear(self, turn, self._directory, self._display, self._lenses)
         self._open[device] = Talk(turn, CommandStream(self._speech, ear))
 

@@ -69,8 +69,9 @@ class Source:
 class Pending:
     """What a card's choices decide. The HUD only says when the card has gone undecided."""
 
-    def dropped(self) -> None:
-        """Another card took its place for good."""
+    def dropped(self) -> str:
+        """Another card took its place for good. Returns what that card's header should say of it, if anything."""
+        return ""
 
 
 class Card(BaseModel):
@@ -86,6 +87,8 @@ class Card(BaseModel):
     """Who the header names, where that is no agent."""
     choices: tuple[Choice, ...] = ()
     highlight: str | None = None
+    decided_on_page_one: bool = False
+    """Its further pages are optional reading, as an edit's are, so its choices stand on every page."""
     sources: tuple[Source, ...] = ()
     trace: str | None = None
     needs: Action = Action.NOTIFY
@@ -112,6 +115,11 @@ class Card(BaseModel):
         page = "Invalidated: the file that this card quoted has changed. Ask again."
         return self.but(kind=Kind.INSUFFICIENT, pages=(page,), sources=(), first_page=1)
 
+    @property
+    def way_out(self) -> str:
+        """The id of the choice that does nothing."""
+        return LATER.id if self.choice(LATER.id) else CANCEL.id
+
     def choice(self, choice_id: str | None) -> Choice | None:
         return next((choice for choice in self.choices if choice.id == choice_id), None)
 
@@ -126,6 +134,8 @@ class Posted:
     policy_digest: str
     page: int = 1
     highlight: str | None = None
+    awaiting: str | None = None
+    """The choice that has asked for words. Until they come, no choice that acts can be taken."""
     remark: str = ""
     """A few words for the header, which leave the card in place."""
     open: bool = False
@@ -149,6 +159,10 @@ class Posted:
     @property
     def undecided(self) -> bool:
         return self.open and self.card.lapses_to is None
+
+    @property
+    def shows_choices(self) -> bool:
+        return self.card.decided_on_page_one or self.page == len(self.card.pages)
 
     @property
     def text(self) -> str:

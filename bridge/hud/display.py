@@ -80,6 +80,9 @@ class Display:
             if card.topic:
                 self._backlog.drop(lambda old: old.topic == card.topic)
             self._backlog.drop(lambda old: old.turn == card.turn and not old.final and old.kind is not Kind.DIALOG)
+            if card.choices and card.turn in list(self._askers)[:-1]:
+                # The wearer has spoken since, perhaps to take it back.
+                card = card.but(highlight=card.way_out)
             if card.arrival is Arrival.DIRECT and not self._is_overtaken(card.turn):
                 return self._show_now(card)
             posted = self._store.add(card, self._sessions.current, shown=False, owed=True)
@@ -141,13 +144,30 @@ class Display:
             choice = posted.card.choice(choice_id)
             if choice is None:
                 raise NoSuchChoice(f"that card's choices are: {', '.join(each.id for each in posted.choices)}")
-            if not choice.listens:
-                posted.open = False
+            if posted.awaiting and choice.guarded:
+                raise CardGone("that card waits for words: give them, or swipe to go back to its choices")
+            if choice.listens:
+                posted.highlight = posted.awaiting = choice.id
+                self.lock.notify_all()
+            else:
+                posted.open, posted.awaiting = False, None
                 self._backlog.discard(posted)
                 if choice.id == LATER.id and posted.card.kind is Kind.DIALOG:
                     posted.deferred = True
                     self._backlog.put_off.append(posted)
             return posted, choice
+
+    def disarm(self) -> None:
+        """Move the mark to the choice that does nothing. A mark that waits for words is harmless where it is."""
+        with self.lock:
+            if self.on_lens and self.on_lens.open and not self.on_lens.awaiting:
+                self.mark(self.on_lens, self.on_lens.card.way_out)
+
+    def mark(self, posted: Posted, choice_id: str | None) -> None:
+        """Put the mark on a choice, and stop waiting for words."""
+        with self.lock:
+            posted.highlight, posted.awaiting, posted.remark = choice_id, None, ""
+            self.lock.notify_all()
 
     def bring_back(self, turn: str | None = None) -> bool:
         """Show again the oldest dialog that was put off."""
@@ -221,6 +241,11 @@ class Display:
         with self.lock:
             cards = (*self._backlog.queue, *self._backlog.put_off)
             return sum(self.readable(posted) and (deferred or not posted.deferred) for posted in cards)
+
+    def put_off(self) -> int:
+        """How many dialogs a swipe can bring back."""
+        with self.lock:
+            return sum(map(self.readable, self._backlog.put_off))
 
     def erase(self, erased: set[int]) -> None:
         """Let go of cards that have been deleted from the store."""
@@ -346,16 +371,16 @@ class Display:
     def _leave(self, posted: Posted, successor: Posted | None = None) -> None:
         """Decide what becomes of a card that goes off the lens."""
         card, was_open = posted.card, posted.open
-        posted.open = False
+        posted.open, posted.awaiting = False, None
         redrawn = successor is not None and card.topic is not None and successor.card.topic == card.topic
         if was_open and card.kind is Kind.DIALOG and not redrawn:
             posted.open = not posted.drawn
             (self._backlog.enqueue if posted.open else self._backlog.put_off.append)(posted)
             return
         if was_open and card.pending and not redrawn:
-            card.pending.dropped()
-            if successor and card.kind is Kind.PROPOSAL and card.lapses_to is None and not successor.card.choices:
-                successor.remark = "proposal dropped"
+            remark = card.pending.dropped()
+            if successor and card.lapses_to is None:
+                successor.remark = remark
         if posted.owed and not card.choices and self._is_worth_keeping(card, successor.card if successor else None):
             self._backlog.miss(posted)
         else:

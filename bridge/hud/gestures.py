@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 
 from pydantic import BaseModel, Field
 
-from bridge.hud.card import CANCEL, LATER, Choice, Posted
+from bridge.hud.card import Choice, Posted
 from bridge.hud.display import Display
 from bridge.hud.lenses import Lenses
 from bridge.hud.store import CardStore
@@ -123,20 +123,22 @@ class Gestures:
             case Gesture.TAP if report.highlight in (None, ids[at]):
                 if not posted.choices[at].guarded or self._has_read(device, posted, report):
                     return Chosen(*self._display.take(posted.seq, ids[at]))
+            case Gesture.DOUBLE_TAP | Gesture.SWIPE_DOWN | Gesture.SWIPE_UP if posted.awaiting:
+                self._display.mark(posted, posted.awaiting)
             case Gesture.DOUBLE_TAP:
-                return Chosen(*self._display.take(posted.seq, LATER.id if LATER.id in ids else CANCEL.id))
+                return Chosen(*self._display.take(posted.seq, posted.card.way_out))
             case Gesture.SWIPE_DOWN if report.page < last_page:
                 self._display.turn_to(posted, report.page + 1)
             case Gesture.SWIPE_UP if report.page > 1 and (at == 0 or report.page < last_page):
                 self._display.turn_to(posted, report.page - 1)
-            case Gesture.SWIPE_DOWN | Gesture.SWIPE_UP if report.page == last_page:
+            case Gesture.SWIPE_DOWN | Gesture.SWIPE_UP if report.page == last_page or posted.card.decided_on_page_one:
                 posted.highlight = ids[(at + (1 if report.gesture is Gesture.SWIPE_DOWN else -1)) % len(ids)]
-                self._display.turn_to(posted, last_page)
+                self._display.turn_to(posted, report.page)
         return None
 
     def _has_read(self, device: str, posted: Posted, report: Report) -> bool:
-        last_page = len(posted.card.pages)
-        if report.page != last_page or any((device, page) not in posted.drawn for page in range(1, last_page)):
+        last_page = 1 if posted.card.decided_on_page_one else len(posted.card.pages)
+        if report.page < last_page or any((device, page) not in posted.drawn for page in range(1, last_page + 1)):
             return False
         since_sent_s = self._display.clock() - posted.drawn[device, last_page]
         # The link can be slow, so the device's own count, where it gives one, may only shorten the bridge's.

@@ -30,7 +30,7 @@ def pages_of(text: str, choices: Sequence[Choice] = ()) -> tuple[str, ...]:
 
 def body(posted: Posted) -> str:
     lines = wrap(_without_name(posted))
-    if posted.choices and posted.page < len(posted.card.pages):
+    if posted.choices and not posted.shows_choices:
         highlighted = posted.card.choice(posted.highlight)
         way_out = f"> {highlighted.label}{GAP}" if highlighted and not highlighted.guarded else ""
         rows = [fit_line(f"{way_out}(swipe to read on)")]

@@ -154,6 +154,8 @@ class Lenses:
             "body": layout.body(posted) if posted else spoken,
             "choices": [{"id": choice.id, "label": choice.label} for choice in (posted.choices if posted else ())],
             "highlight": posted.highlight if posted and posted.open else None,
+            "awaiting": posted.awaiting if posted and posted.open else None,
+            "put_off": display.put_off(),
             "listening": talking and lens.mic_open,
             "meeting": device == self.meeting_device and self._sessions.allows(Action.LISTEN, OWNER),
             "speak": self._speech,

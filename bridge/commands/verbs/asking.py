@@ -65,13 +65,14 @@ class Asked(Decision):
             posted = self._display.on_lens
             if len(picked) != 1 or posted is None or posted.card.pending is not self:
                 return False
-            posted.highlight = str(picked[0] + 1)
+            self._display.mark(posted, str(picked[0] + 1))
             self._display.remark(wording.notice(turn, "tap to reply"))
         return True
 
-    def dropped(self) -> None:
+    def dropped(self) -> str:
         """The wearer may look something up before answering, so the question comes back."""
         self.needs_showing = True
+        return ""
 
 
 class Asking:

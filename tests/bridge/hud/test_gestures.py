@@ -1,4 +1,8 @@
-from bridge.hud.card import CANCEL, CONFIRM, LATER, Arrival, Choice
+import pytest
+
+from bridge.commands.decisions import REDO
+from bridge.hud.card import CANCEL, CONFIRM, LATER, Arrival, Card, Choice
+from bridge.hud.display import CardGone
 from bridge.hud.gestures import Intent
 
 PROPOSAL = {"kind": "proposal", "choices": [CONFIRM, CANCEL], "highlight": "confirm"}
@@ -88,3 +92,42 @@ def test_a_dialog_put_off_comes_back_with_a_swipe(hud):
 def test_a_double_tap_cancels_a_proposal_at_once(hud):
     hud.publish("send?", **PROPOSAL)
     assert hud.do("double_tap").choice is CANCEL
+
+
+def test_while_words_are_awaited_nothing_confirms(hud):
+    posted = hud.publish("send?", **PROPOSAL | {"choices": [CONFIRM, REDO, CANCEL]})
+    hud.draw()
+    hud.display.take(posted.seq, "redo")
+    assert (hud.draw()["awaiting"], hud.draw()["highlight"]) == ("redo", "redo")
+    assert hud.after(1).do("tap", highlight="confirm") is None
+    assert hud.do("tap", device="other").choice is REDO
+    with pytest.raises(CardGone, match="waits for words"):
+        hud.display.take(posted.seq, "confirm")
+
+
+@pytest.mark.parametrize("gesture", ["double_tap", "swipe_up", "swipe_down"])
+def test_a_wait_for_words_can_be_left_without_arming_or_losing_the_card(hud, gesture):
+    posted = hud.publish("send?", **PROPOSAL | {"choices": [CONFIRM, REDO, CANCEL]})
+    hud.display.take(posted.seq, "redo")
+    assert hud.do(gesture) is None
+    assert (hud.draw()["awaiting"], hud.draw()["highlight"]) == (None, "redo")
+    assert hud.display.take(posted.seq, "confirm")[1] is CONFIRM
+
+
+def test_a_card_that_later_words_have_overtaken_arrives_disarmed(hud):
+    for turn in ("go ahead", "actually, wait"):
+        hud.display.note_asked(turn, "glasses")
+    hud.display.publish(Card(pages=("send?",), turn="go ahead", **PROPOSAL))
+    assert hud.draw()["highlight"] == "cancel"
+
+
+def test_an_edit_can_be_approved_on_its_first_page_and_a_command_cannot(hud):
+    hud.publish(["rm -rf", "/"], **DIALOG | {"highlight": "approve"})
+    assert "approve" not in hud.body
+    assert hud.after(1).do("tap") is None
+    hud.publish(["-a +b", "-c +d"], **DIALOG | {"arrival": Arrival.DIRECT}, decided_on_page_one=True)
+    for _ in range(2):
+        hud.do("swipe_up")
+    assert (hud.draw()["page"], "> approve" in hud.body) == (1, True)
+    assert hud.do("tap") is None
+    assert hud.after(1).do("tap").choice.id == "approve"
