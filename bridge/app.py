@@ -30,6 +30,7 @@ from bridge.commands.controls import Controls
 from bridge.commands.decisions import Proposer
 from bridge.commands.directory import Directory
 from bridge.commands.dispatch import AnswerLatest, Dispatcher, SimpleVerbs, Verbs
+from bridge.commands.erasure import Erasure
 from bridge.commands.meeting.briefing import Briefing
 from bridge.commands.meeting.capture import Capture
 from bridge.commands.meeting.conversation import Conversation
@@ -97,10 +98,10 @@ class Core:
         )
         self.lenses = Lenses(display, self.store, sessions)
         self.scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
-        self.turns = Turns(database, display)
-        self.proposer = Proposer(Proposals(sessions, self.journal), sessions, self.turns, display, self.scheduler)
-        self.choosing = Choosing(self.turns, display)
-        self.phrasing = Phrasing(settings.model, sessions, self.journal, self.turns, display)
+        self.turns = Turns(database, sessions, display)
+        self.proposer = Proposer(Proposals(sessions), sessions, self.turns, display, self.scheduler)
+        self.choosing = Choosing(sessions, self.turns, display)
+        self.phrasing = Phrasing(settings.model, sessions, self.turns, display)
         self.paging = Paging(display, sessions, database)
 
 
@@ -145,10 +146,11 @@ class EvidenceSide:
         sessions, journal, proposer, display = core.sessions, core.journal, core.proposer, core.display
         roots, memory_url = [*settings.evidence.roots, home.facts], settings.evidence.memory_url
         self.library = library = Library(roots, home.index, should_yield=lambda: speech.busy, memory_url=memory_url)
+        library.on_removed(Erasure(home.facts, core.traces, journal, core.store, display).of_files)
         self.facts = Facts(home.facts, library)
         self.briefing = briefing = Briefing(library, sessions, core.database, display)
         self.searching = searching = Searching(
-            library, core.traces, briefing, core.phrasing, proposer, sessions, journal, core.turns, display
+            library, core.traces, briefing, core.phrasing, proposer, sessions, core.turns, display
         )
         self.rehearsal = rehearsal = Rehearsal(briefing, sessions, display, core.lenses)
         self.conversation = conversation = Conversation(
@@ -158,7 +160,7 @@ class EvidenceSide:
         self.meetings = meetings = Meetings(sessions, rehearsal, core.store, display, core.lenses)
         self.capture = Capture(speech, library, conversation, meetings, sessions, core.lenses)
         self.review = Review(settings.sessions.keep_days, searching, coverage, sessions, journal, core.store, display)
-        self.web = WebSearching(settings.web, searching, proposer, sessions, journal, display)
+        self.web = WebSearching(settings.web, searching, proposer, sessions, display)
         self.remembering = Remembering(self.facts, conversation, proposer, sessions, journal, display)
         self.following_up = FollowingUp(
             settings.actions.editor, agents.fleet, searching, conversation, proposer, sessions, display
@@ -188,7 +190,7 @@ class Bridge:
         sessions, turns, display, lenses = core.sessions, core.turns, core.display, core.lenses
         directory, choosing = agents.directory, core.choosing
         self.asking = Asking(sessions, display)
-        self.tools = Tools(settings.mcp, settings.tools, core.proposer, sessions, core.journal, turns, display)
+        self.tools = Tools(settings.mcp, settings.tools, core.proposer, sessions, turns, display)
         self._loose_words = LooseWords(
             directory, agents.sending, evidence.searching, self.tools, agents.guessing, agents.brain, turns, display
         )
@@ -196,7 +198,9 @@ class Bridge:
         self.dispatcher = dispatcher = Dispatcher(
             self._verbs(), self._simple_verbs(), directory, choosing, sessions, turns, display
         )
-        self.talking = Talking(self.speech, directory, dispatcher, choosing, sessions, turns, display, lenses)
+        self.talking = Talking(
+            self.speech, directory, dispatcher, choosing, core.proposer, sessions, turns, display, lenses
+        )
         gestures = Gestures(display, lenses, core.store)
         self.controls = Controls(gestures, choosing, dispatcher, self.talking, sessions, display, lenses)
         self.chat = Chat(dispatcher, directory, choosing, display)

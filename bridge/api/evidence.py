@@ -9,7 +9,7 @@ from bridge.api.door import Door, body
 from bridge.api.openapi import shaped
 from bridge.app import Bridge
 from bridge.evidence.rubric import Rubric
-from bridge.sessions.authority import Action, Turn
+from bridge.sessions.authority import Action
 
 
 def evidence_routes(bridge: Bridge, door: Door) -> Blueprint:
@@ -20,7 +20,9 @@ def evidence_routes(bridge: Bridge, door: Door) -> Blueprint:
     def search() -> ResponseReturnValue:
         """Search the evidence, and return the card. Only the wearer's own search goes on the glasses."""
         caller, asked = door.admit(Action.SEARCH), body(schemas.Search)
-        return bridge.evidence.searching.search_now(Turn(caller), asked.query, asked.project).public()
+        return bridge.evidence.searching.search_now(
+            bridge.core.sessions.turn(caller), asked.query, asked.project
+        ).public()
 
     @routes.get("/traces/<trace_id>")
     @shaped(replies.Provenance)

@@ -11,7 +11,7 @@ from bridge.api.openapi import shaped
 from bridge.app import Bridge
 from bridge.commands.model import WebSearch
 from bridge.evidence.outside.web import destination
-from bridge.sessions.authority import Action, Turn
+from bridge.sessions.authority import Action
 
 
 def integration_routes(bridge: Bridge, door: Door) -> Blueprint:
@@ -43,7 +43,7 @@ def integration_routes(bridge: Bridge, door: Door) -> Blueprint:
     @shaped(replies.Begun, status=202, body=schemas.ToolWords)
     def propose(name: str) -> ResponseReturnValue:
         """Propose a call of a configured tool."""
-        turn = Turn(door.admit(Action.CONTROL, Action.USE_TOOLS))
+        turn = bridge.core.sessions.turn(door.admit(Action.CONTROL, Action.USE_TOOLS))
         bridge.tools.propose(turn, name, body(schemas.ToolWords).text)
         return {"turn": turn.id}, 202
 

@@ -101,7 +101,7 @@ class Attention:
             # Where a send and a watch await the same ending, the send's card is the one shown.
             repeated = sent is not turn and (sent is not None or just_told)
             self._endings[agent.target] = card.pages[0], time.monotonic()
-        self._sessions.record(Event.AGENT_TEXT, text=agent.reading.reply or agent.reading.error, turn=turn.id)
+        self._sessions.record(Event.AGENT_TEXT, turn, text=agent.reading.reply or agent.reading.error)
         if agent.attended or repeated:
             self._display.record(card)
         elif card.kind is Kind.REPLY and not (agent.reading.question or agent.reading.background):

@@ -9,6 +9,7 @@ from bridge.hud import wording
 from bridge.hud.card import CANCEL, CONFIRM, LATER, Choice, Posted
 from bridge.hud.display import Display
 from bridge.sessions.authority import Caller, Turn
+from bridge.sessions.lifecycle import Sessions
 
 TAP_TO_CONFIRM = "tap to confirm"
 
@@ -23,7 +24,8 @@ class Dictation:
 
 
 class Choosing:
-    def __init__(self, turns: Turns, display: Display) -> None:
+    def __init__(self, sessions: Sessions, turns: Turns, display: Display) -> None:
+        self._sessions = sessions
         self._turns = turns
         self._display = display
         self._dictation: Dictation | None = None
@@ -41,7 +43,7 @@ class Choosing:
     def act(self, caller: Caller, posted: Posted, choice: Choice) -> str:
         """Carry out a choice that has been taken, and return the turn in which its cards come."""
         card, decision = posted.card, _decision_on(posted)
-        turn = Turn(caller, id=card.turn) if decision.continues_turn else Turn(caller)
+        turn = card.turn_of(caller) if decision.continues_turn else self._sessions.turn(caller)
         self._display.note_asked(turn.id, caller.id)
         self._dictation = Dictation(posted, choice.id, caller.id) if choice.listens else None
         if not choice.listens:

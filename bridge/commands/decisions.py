@@ -128,6 +128,9 @@ class Proposer:
 
     def propose(self, turn: Turn, offer: Offer, *, confirmed: bool = False, unasked: bool = False) -> None:
         """Show the offer for a tap. One that counts as `confirmed` goes through the same claim and record."""
+        if turn.cancelled.is_set():
+            self._display.record(wording.notice(turn, "cancelled: nothing was done"))
+            return
         proposal = self._proposals.open(
             turn, offer.action, offer.tool, offer.risk, offer.text, offer.fields.get("trace")
         )
@@ -149,6 +152,17 @@ class Proposer:
         card = wording.card(turn, Kind.PROPOSAL, offer.text, choices, final=False, topic=proposal.id, **fields)
         self._display.publish(card.but(pending=proposed))
         self._at_expiry(lambda: self.end(proposed, "expired"))
+        # A cancellation that came while the card was being made found none to withdraw.
+        if turn.cancelled.is_set():
+            self.cancel(turn)
+            self._display.withdraw(proposal.id)
+
+    def cancel(self, turn: Turn) -> None:
+        """Keep a turn from proposing or doing anything more."""
+        turn.cancelled.set()
+        for proposed in list(self._standing.values()):
+            if proposed.turn.id == turn.id:
+                self.end(proposed, "cancelled")
 
     def slowly(self, doing: str, work: Callable[[Turn], None], **fields: Any) -> Callable[[Turn], None]:
         """A `carry_out` for work that can block: it says `doing` at once, and works aside."""

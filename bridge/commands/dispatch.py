@@ -51,7 +51,7 @@ class Dispatcher:
         return turn.id
 
     def hear(self, turn: Turn, text: str) -> None:
-        self._sessions.record(Event.TRANSCRIPT_FINAL, text=text, turn=turn.id, by=turn.caller.id, spoken=turn.spoken)
+        self._sessions.record(Event.TRANSCRIPT_FINAL, turn, text=text, by=turn.caller.id, spoken=turn.spoken)
         command = self._directory.understand(text)
         if not self._choosing.hear(turn, command, text):
             # With no message to change, "add a test for it" is just words.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bridge.commands.choosing import Choosing
+from bridge.commands.decisions import Proposer
 from bridge.commands.directory import Directory
 from bridge.commands.dispatch import Dispatcher
 from bridge.commands.grammar.completeness import judge
@@ -68,6 +69,7 @@ class Talking:
         directory: Directory,
         dispatcher: Dispatcher,
         choosing: Choosing,
+        proposer: Proposer,
         sessions: Sessions,
         turns: Turns,
         display: Display,
@@ -77,6 +79,7 @@ class Talking:
         self._directory = directory
         self._dispatcher = dispatcher
         self._choosing = choosing
+        self._proposer = proposer
         self._sessions = sessions
         self._turns = turns
         self._display = display
@@ -117,15 +120,18 @@ class Talking:
             self._lenses.end_talk(caller.id)
 
     def cancel(self, caller: Caller, stream_id: str | None = None) -> None:
+        """Call off a spoken command, also one that has been heard and waits to run, or has just been proposed."""
         with self._lock:
             if stream_id:
                 # Chunks of this stream may still be on their way, and must find it spent.
                 turn, is_new = self._turns.begin(caller, spoken=True, request_id=f"stream:{stream_id}")
                 if is_new:
                     self._display.record(wording.notice(turn, "cancelled"))
+                self._proposer.cancel(turn)
                 if caller.id in self._open and self._open[caller.id].turn != turn:
                     return
             if talk := self._open.pop(caller.id, None):
+                self._proposer.cancel(talk.turn)
                 talk.stream.cancel()
         self._choosing.end_dictation(caller)
         self._lenses.end_talk(caller.id)
@@ -147,7 +153,9 @@ class Talking:
 
         def run() -> None:
             try:
-                if text is not None:
+                if text is not None and turn.cancelled.is_set():
+                    self._display.record(wording.notice(turn, "cancelled"))
+                elif text is not None:
                     self._sessions.authorize(turn.caller, Action.SPEAK)
                     self._dispatcher.hear(turn, text)
                     # A verb that works aside has its card a moment later.
@@ -165,7 +173,7 @@ class Talking:
         device = turn.caller.id
         if earlier := self._open.pop(device, None):
             (earlier.stream.cancel if earlier.stream.listening else earlier.stream.finish)()
-        self._sessions.record(Event.AUDIO, by=device, turn=turn.id)
+        self._sessions.record(Event.AUDIO, turn, by=device)
         self._lenses.begin_talk(device)
         # The words may yet be lost on the way, and they may be "wait".
         self._display.disarm()

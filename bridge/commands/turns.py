@@ -2,10 +2,13 @@
 
 import logging
 import sqlite3
+import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from weakref import WeakValueDictionary
 
 from agents.events import FleetError
 from bridge.hud import wording
@@ -14,7 +17,7 @@ from bridge.hud.display import CardGone, Display
 from bridge.hud.store import CardStore
 from bridge.sessions.authority import BRIDGE, Caller, Turn
 from bridge.sessions.database import Database, DatabaseError
-from bridge.sessions.lifecycle import NoSession
+from bridge.sessions.lifecycle import NoSession, Sessions
 from bridge.sessions.policy import Forbidden
 from sanitize import clip
 
@@ -32,21 +35,29 @@ class Refusal(Exception):  # noqa: N818
 
 
 class Turns:
-    def __init__(self, database: Database, display: Display) -> None:
+    def __init__(self, database: Database, sessions: Sessions, display: Display) -> None:
         self._database = database
+        self._sessions = sessions
         self._display = display
         self._in_order = ThreadPoolExecutor(1, "command")
         self._aside = ThreadPoolExecutor(16, "slow-command")
+        self._lock = threading.Lock()
+        self._live: WeakValueDictionary[str, Turn] = WeakValueDictionary()
+        """By request, the turns on which anything is still working, so that cancelling reaches that work."""
 
     def begin(self, caller: Caller, *, spoken: bool, request_id: str | None) -> tuple[Turn, bool]:
         """Return the request's turn, and whether it is new. Ids are remembered across restarts."""
-        turn = Turn(caller, spoken)
+        turn = self._sessions.turn(caller, spoken=spoken)
         if not request_id:
             return turn, True
         key = f"{caller.id}:{request_id}"
-        self._database.write("INSERT OR IGNORE INTO requests VALUES (?, ?, ?)", key, turn.id, time.time())
-        [(first,)] = self._database.rows("SELECT turn FROM requests WHERE id = ?", key)
-        return Turn(caller, spoken, first), first == turn.id
+        with self._lock:
+            if live := self._live.get(key):
+                return live, False
+            self._database.write("INSERT OR IGNORE INTO requests VALUES (?, ?, ?)", key, turn.id, time.time())
+            [(first,)] = self._database.rows("SELECT turn FROM requests WHERE id = ?", key)
+            live = self._live[key] = replace(turn, id=first)
+        return live, first == turn.id
 
     def run(self, turn: Turn, work: Callable[[], object]) -> None:
         """Commands run one at a time, so that two messages reach an agent in the order given."""
@@ -86,7 +97,7 @@ class Turns:
     def recover(self, store: CardStore, followed: Collection[str]) -> None:
         """End each turn that the last run left open, apart from those that are still being `followed`."""
         for posted in store.unfinished(RECOVERED):
-            card, turn = posted.card, Turn(BRIDGE, id=posted.card.turn)
+            card, turn = posted.card, posted.card.turn_of(BRIDGE)
             if card.turn in followed:
                 continue
             fate = "nothing was done" if card.choices else f'"{clip(card.pages[0], 100)}" may or may not have finished'

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from agents.model import Target
-from bridge.sessions.authority import Action
+from bridge.sessions.authority import Action, Caller, Turn
 
 
 class Kind(StrEnum):
@@ -80,6 +80,8 @@ class Card(BaseModel):
     kind: Kind
     pages: tuple[str, ...]
     turn: str
+    session: str | None = None
+    """Its turn's session. None for what the bridge raises by itself, which goes under the session in force."""
     final: bool = True
     agent: str | None = None
     target: Target | None = None
@@ -110,6 +112,22 @@ class Card(BaseModel):
 
     def but(self, **changes: object) -> "Card":
         return self.model_copy(update=changes)
+
+    @property
+    def holds_session_text(self) -> bool:
+        """Whether it may repeat what was said. An alert or notice that nobody asked for does not."""
+        return self.session is not None or self.needs not in (Action.AGENTS, Action.NOTIFY, Action.SHOW)
+
+    def turn_of(self, caller: Caller) -> Turn:
+        """Its turn, for `caller` to go on with."""
+        return Turn(caller, id=self.turn, session=self.session)
+
+    def without_text(self) -> "Card":
+        page = "Not stored: this card's session keeps no text."
+        return self.but(pages=(page,), sources=(), choices=(), highlight=None, first_page=1)
+
+    def quotes(self, paths: set[str]) -> bool:
+        return any(source.path in paths for source in self.sources)
 
     def invalidated(self) -> "Card":
         page = "Invalidated: the file that this card quoted has changed. Ask again."
@@ -143,6 +161,8 @@ class Posted:
     shown: bool = False
     owed: bool = False
     """It came by itself or answers the glasses, and no device has drawn it yet."""
+    kept: bool = True
+    """Its text may be written to disk."""
     late: bool = False
     """It answers a command that a later one has overtaken."""
     deferred: bool = False

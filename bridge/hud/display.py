@@ -11,7 +11,7 @@ from bridge.hud import timing
 from bridge.hud.backlog import Backlog
 from bridge.hud.card import LATER, Arrival, Card, Choice, Kind, Posted, Rank
 from bridge.hud.store import CardStore
-from bridge.sessions.authority import Action
+from bridge.sessions.authority import BRIDGE, Action
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import new_id
@@ -85,7 +85,7 @@ class Display:
                 card = card.but(highlight=card.way_out)
             if card.arrival is Arrival.DIRECT and not self._is_overtaken(card.turn):
                 return self._show_now(card)
-            posted = self._store.add(card, self._sessions.current, shown=False, owed=True)
+            posted = self._add(card, shown=False, owed=True)
             posted.late = card.arrival is Arrival.DIRECT
             self._backlog.enqueue(posted)
             self.advance()
@@ -96,7 +96,7 @@ class Display:
         """Give a turn its card without taking the lens."""
         with self.lock:
             self.lock.notify_all()
-            return self._store.add(card, self._sessions.current, shown=False, owed=False)
+            return self._add(card, shown=False, owed=False)
 
     def drop_waiting(self, obsolete: Callable[[Card], bool]) -> bool:
         with self.lock:
@@ -247,17 +247,32 @@ class Display:
         with self.lock:
             return sum(map(self.readable, self._backlog.put_off))
 
-    def erase(self, erased: set[int]) -> None:
-        """Let go of cards that have been deleted from the store."""
+    def erase(self, delete: Callable[[], set[int]]) -> None:
+        """Let go of the cards that `delete` removes from the store. An agent's unseen reply is still shown once."""
         with self.lock:
+            erased = delete()
             if self.on_lens and self.on_lens.seq in erased:
                 self.clear()
             for posted in self._backlog:
                 if posted.seq in erased:
-                    self._backlog.discard(posted)
+                    posted.kept = False
+                    if not (posted.owed and posted.card.needs is Action.AGENTS and posted.card.trace is None):
+                        self._backlog.discard(posted)
             if self.latest and self.latest.seq in erased:
                 self.latest = None
             self._store.clear_answer(erased)
+
+    def invalidate(self, paths: set[str]) -> None:
+        """Take the quotes of these files off the lens, and out of the queue, the history and the answer files."""
+        with self.lock:
+            self._backlog.drop(lambda card: card.quotes(paths))
+            self._store.invalidate(paths)
+            for posted in (self.on_lens, self.latest):
+                if posted and posted.card.quotes(paths):
+                    posted.card, posted.page = posted.card.invalidated(), 1
+                    if posted is self.latest:
+                        self._store.write_answer(posted)
+            self.lock.notify_all()
 
     def give_floor(self, device: str, until: float) -> None:
         """Keep waiting cards back while the wearer talks to this device."""
@@ -343,6 +358,9 @@ class Display:
             self._closed = True
             self.lock.notify_all()
 
+    def _add(self, card: Card, *, shown: bool, owed: bool) -> Posted:
+        return self._store.add(card, self._sessions.keeper(card.session), shown=shown, owed=owed)
+
     def _is_overtaken(self, turn: str) -> bool:
         shown, asked = self.on_lens.card.turn if self.on_lens else "", list(self._askers)
         return turn in asked and shown in asked and asked.index(turn) < asked.index(shown)
@@ -352,7 +370,7 @@ class Display:
             card = Card(kind=Kind.ERROR, pages=(f"this session may not {card.needs}",), turn=card.turn)
         is_answer = card.final and not card.choices and card.rank is not Rank.FLEETING
         owed = is_answer and self._askers.get(card.turn) in self._readers
-        posted = self._store.add(card, self._sessions.current, shown=True, owed=owed)
+        posted = self._add(card, shown=True, owed=owed)
         self._show(posted)
         return posted
 
@@ -365,7 +383,9 @@ class Display:
         posted.read_from = self.clock()
         if not (self._expects_reader or card.choices):
             self._store.settle(posted)
-        self._sessions.record(Event.CARD_PUBLISHED, seq=posted.seq, turn=card.turn, kind=card.kind, trace=card.trace)
+        self._sessions.record(
+            Event.CARD_PUBLISHED, card.turn_of(BRIDGE), seq=posted.seq, kind=card.kind, trace=card.trace
+        )
         self.lock.notify_all()
 
     def _leave(self, posted: Posted, successor: Posted | None = None) -> None:
@@ -406,9 +426,9 @@ class Display:
             self.turn_to(posted, 1)
             return
         # A card that was overtaken while it waited needs a new `seq`, or a client polling with `after` misses it.
-        if posted.seq == self._store.newest_seq and not posted.shown:
+        if posted.seq == self._store.newest_seq and posted.kept and not posted.shown:
             self._store.mark_shown(posted)
         else:
             self._store.remove(posted)
-            posted = self._store.add(posted.card, self._sessions.current, shown=True, owed=True)
+            posted = self._add(posted.card, shown=True, owed=True)
         self._show(posted)

@@ -4,15 +4,19 @@ import json
 import logging
 import time
 from collections import deque
+from dataclasses import replace
 from pathlib import Path
 
 from bridge.home import write_atomically
 from bridge.hud.card import Card, Posted
 from bridge.sessions.authority import Action
-from bridge.sessions.database import Database
+from bridge.sessions.database import AMONG, Database
 from bridge.sessions.policy import Session
 
 log = logging.getLogger(__name__)
+
+MOST_UNKEPT = 500
+"""More cards than the history shows."""
 
 
 class CardStore:
@@ -25,6 +29,8 @@ class CardStore:
         self.newest_seq: int = max(stored, self._seq_on_file())
         self._unwritten: deque[Posted] = deque(maxlen=200)
         """Cards that the disk had no room for."""
+        self._unkept: dict[int, Card] = {}
+        """The newest cards of sessions that keep no text. Their rows hold all but the text."""
 
     def add(self, card: Card, session: Session, *, shown: bool, owed: bool) -> Posted:
         """Number a card. An `owed` one comes back after a restart unless a client has had it."""
@@ -33,6 +39,13 @@ class CardStore:
         posted = Posted(
             seq, card, now, digest, card.first_page, card.highlight, open=bool(card.choices), shown=shown, owed=owed
         )
+        posted.kept = session.retains or not card.holds_session_text
+        if not posted.kept:
+            self._unkept[seq] = card
+            if len(self._unkept) > MOST_UNKEPT:
+                del self._unkept[min(self._unkept)]
+            # Such a session leaves no history once it has ended.
+            card, shown, owed = card.without_text(), shown and session.ended_at is None, False
         row = (seq, session.id, digest, card.turn, now, shown, owed, card.model_dump_json())
         if not self._database.try_write("INSERT INTO cards VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row):
             self._unwritten.append(posted)
@@ -87,19 +100,36 @@ class CardStore:
     def erase_before(self, moment: float) -> set[int]:
         return self._erase("at < ?", moment)
 
-    def _erase(self, condition: str, value: object) -> set[int]:
+    def erase_turns(self, turns: set[str], *, sender: str) -> set[int]:
+        """Delete the cards of these turns, and all of one sender's."""
+        return self._erase(f"turn {AMONG} OR json_extract(body, '$.sender') = ?", json.dumps(list(turns)), sender)
+
+    def invalidate(self, paths: set[str]) -> None:
+        """Overwrite each card that quotes one of these files."""
+        self._unkept = {seq: card.invalidated() if card.quotes(paths) else card for seq, card in self._unkept.items()}
+        quotes = f"SELECT 1 FROM json_each(body, '$.sources') AS s WHERE json_extract(s.value, '$.path') {AMONG}"
+        if quoting := self._select(f"WHERE EXISTS ({quotes})", json.dumps(list(paths))):
+            for posted in quoting:
+                body = posted.card.invalidated().model_dump_json()
+                self._database.write("UPDATE cards SET body = ? WHERE seq = ?", body, posted.seq)
+            self._database.scrub()
+
+    def _erase(self, condition: str, *values: object) -> set[int]:
         # An agent's alert that a meeting held back is no part of that meeting.
         unseen_alert = (
-            f"owed AND json_extract(body, '$.needs') = '{Action.AGENTS}' AND json_extract(body, '$.trace') IS NULL"
+            f"owed AND json_extract(body, '$.needs') = '{Action.AGENTS}'"
+            " AND json_extract(body, '$.trace') IS NULL AND json_extract(body, '$.session') IS NULL"
         )
         rows = self._database.rows(
-            f"DELETE FROM cards WHERE ({condition}) AND NOT ({unseen_alert}) RETURNING seq", value
+            f"DELETE FROM cards WHERE ({condition}) AND NOT ({unseen_alert}) RETURNING seq", *values
         )
         self._database.scrub()
-        return {seq for (seq,) in rows}
+        erased = {seq for (seq,) in rows}
+        self._unkept = {seq: card for seq, card in self._unkept.items() if seq not in erased}
+        return erased
 
     def write_answer(self, posted: Posted) -> None:
-        card = posted.public()
+        card = (posted if posted.kept else replace(posted, card=posted.card.without_text(), page=1)).public()
         try:
             write_atomically(self._answers / "answer.txt", card["text"] + "\n")
             write_atomically(self._answers / "answer.json", json.dumps(card) + "\n")
@@ -121,6 +151,9 @@ class CardStore:
         rows = self._database.rows(f"SELECT seq, at, policy_digest, shown, owed, body FROM cards {clause}", *values)
         found = []
         for seq, at, digest, shown, owed, body in rows:
-            card = Card.model_validate_json(body)
-            found.append(Posted(seq, card, at, digest, card.first_page, card.highlight, shown=shown, owed=owed))
+            card = self._unkept.get(seq) or Card.model_validate_json(body)
+            kept = seq not in self._unkept
+            found.append(
+                Posted(seq, card, at, digest, card.first_page, card.highlight, shown=shown, owed=owed, kept=kept)
+            )
         return found

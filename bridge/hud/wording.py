@@ -27,7 +27,7 @@ HELP = (
 def card(turn: Turn, kind: Kind, text: str | Sequence[str], choices: Sequence[Choice] = (), **fields: Any) -> Card:
     """`text` is already drawable. Several texts each begin a page."""
     pages = tuple(page for part in ([text] if isinstance(text, str) else text) for page in pages_of(part, choices))
-    return Card(kind=kind, pages=pages, turn=turn.id, choices=tuple(choices), **fields)
+    return Card(kind=kind, pages=pages, turn=turn.id, session=turn.session, choices=tuple(choices), **fields)
 
 
 def notice(turn: Turn, text: str, **fields: Any) -> Card:

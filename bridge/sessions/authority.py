@@ -1,5 +1,6 @@
 """The one decision on whether a caller may do a thing in a session."""
 
+import threading
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -37,6 +38,9 @@ class Turn:
     caller: Caller
     spoken: bool = False
     id: str = field(default_factory=lambda: new_id("turn"))
+    session: str | None = None
+    """The id of the session that it began in, which keeps all its text. None for what has no later steps."""
+    cancelled: threading.Event = field(default_factory=threading.Event, compare=False)
 
 
 class Action(StrEnum):

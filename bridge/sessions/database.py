@@ -14,6 +14,9 @@ log = logging.getLogger(__name__)
 CHECKED_AT_START_BYTES = 50_000_000
 """A larger file would slow the start, so it is checked only after it has given an error."""
 
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Tests a value against a list of any length, passed as one JSON parameter."""
+
 MIGRATIONS = (
     """
     CREATE TABLE sessions (id TEXT PRIMARY KEY, started_at REAL NOT NULL, ended_at REAL, body TEXT NOT NULL);

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from bridge.sessions.database import Database
+from bridge.sessions.database import AMONG, Database
 from bridge.sessions.policy import Session
 from sanitize import redact
 
@@ -75,7 +75,7 @@ class Journal:
         self._database = database
         self._grown = threading.Condition()
         self._declined: set[str] = set()
-        """The sessions whose retention was taken back. A writer may still hold the session as it was before."""
+        """The sessions that were deleted or gave up retention. A writer may still hold one as it was before."""
         [(self.last_sequence,)] = database.rows("SELECT coalesce(max(sequence), 0) FROM events")
 
     def append(self, session: Session, event: Event, *, text: str = "", document: object = None, **ids: object) -> None:
@@ -106,6 +106,16 @@ class Journal:
         found = self._entries("WHERE name = 'trace.final' AND json_extract(fields, '$.trace') = ?", trace_id)
         return found[0].get("document") if found else None
 
+    def of_tools(self, event: Event, *tools: str) -> list[Entry]:
+        return self._entries(f"WHERE name = ? AND json_extract(fields, '$.tool') {AMONG}", event, json.dumps(tools))
+
+    def traces_quoting(self, paths: Collection[str]) -> list[Entry]:
+        quotes = f"SELECT 1 FROM json_each(document, '$.passages') AS p WHERE json_extract(p.value, '$.path') {AMONG}"
+        return self._entries(f"WHERE name = 'trace.final' AND EXISTS ({quotes})", json.dumps(list(paths)))
+
+    def rewrite_document(self, sequence: int, document: object) -> None:
+        self._database.write("UPDATE texts SET document = ? WHERE sequence = ?", json.dumps(document), sequence)
+
     def wait(self, sequence: int, timeout_s: float, gave_up: Callable[[], bool]) -> None:
         with self._grown:
             self._grown.wait_for(lambda: self.last_sequence > sequence or gave_up(), timeout_s)
@@ -115,7 +125,15 @@ class Journal:
             self._grown.notify_all()
 
     def erase_text(self, session_id: str) -> None:
+        with self._grown:
+            self._declined.add(session_id)
         self._database.write("DELETE FROM texts WHERE session_id = ?", session_id)
+        self._database.scrub()
+
+    def erase_text_of_turns(self, turns: Collection[str], events: Collection[Event] = tuple(Event)) -> None:
+        theirs = f"SELECT sequence FROM events WHERE json_extract(fields, '$.turn') {AMONG} AND name {AMONG}"
+        values = json.dumps(list(turns)), json.dumps(list(events))
+        self._database.write(f"DELETE FROM texts WHERE sequence IN ({theirs})", *values)
         self._database.scrub()
 
     def erase_text_before(self, moment: float) -> bool:

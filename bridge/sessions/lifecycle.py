@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 
-from bridge.sessions.authority import BRIDGE, Action, Caller, authorize, objection
+from bridge.sessions.authority import BRIDGE, Action, Caller, Turn, authorize, objection
 from bridge.sessions.database import Database
 from bridge.sessions.journal import Event, Journal
 from bridge.sessions.policy import Capability, Consent, Phase, Policy, Purpose, Session, new_id
@@ -28,6 +28,7 @@ class Sessions:
         self._journal = journal
         self._lock = threading.RLock()
         self._listeners: list[Callable[[Session, Session], None]] = []
+        self._deleted: set[str] = set()
         self.current = self._recover()
         self._changed_at = time.monotonic()
 
@@ -46,8 +47,25 @@ class Sessions:
     def allows(self, action: Action, caller: Caller = BRIDGE) -> bool:
         return objection(caller, action, self.current) is None
 
-    def record(self, event: Event, *, text: str = "", **ids: object) -> None:
-        self._journal.append(self.current, event, text=text, **ids)
+    def turn(self, caller: Caller, *, spoken: bool = False) -> Turn:
+        """Begin a turn in the session in force."""
+        return Turn(caller, spoken, session=self.current.id)
+
+    def record(
+        self, event: Event, turn: Turn | None = None, /, *, text: str = "", document: object = None, **ids: object
+    ) -> None:
+        """Journal a step under its turn's session, however late it comes."""
+        ids = {"turn": turn.id, **ids} if turn else ids
+        self._journal.append(self.keeper(turn.session if turn else None), event, text=text, document=document, **ids)
+
+    def keeper(self, session_id: str | None) -> Session:
+        """That session as it is now; with no id, the one in force; if deleted, a stand-in that keeps no text."""
+        current = self.current
+        if session_id in (None, current.id):
+            return current
+        if session_id not in self._deleted and (found := self._select("WHERE id = ?", session_id)):
+            return found[0]
+        return current.model_copy(update={"consent": Consent(retention=False), "ended_at": time.time()})
 
     def start(self, policy: Policy, *, consented: bool = True) -> Session:
         """End the session in force and begin another."""
@@ -96,7 +114,11 @@ class Sessions:
     def all(self) -> list[Session]:
         return self._select("ORDER BY started_at DESC")
 
-    def forget(self, session_id: str) -> None:
+    def delete(self, session_id: str, erase_cards: Callable[[], object]) -> None:
+        """Its row goes last, so that a crash leaves a session that can be deleted again, not text with no owner."""
+        self._deleted.add(session_id)
+        erase_cards()
+        self._journal.erase_text(session_id)
         self._database.write("DELETE FROM events WHERE session_id = ?", session_id)
         self._database.write("DELETE FROM sessions WHERE id = ?", session_id)
         self._database.scrub()

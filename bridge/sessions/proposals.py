@@ -3,13 +3,13 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bridge.sessions.authority import Action, Caller, Turn
-from bridge.sessions.journal import Event, Journal
+from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
-from bridge.sessions.policy import Session, new_id
+from bridge.sessions.policy import new_id
 
 LIFETIME_S = 90.0
 """Long enough to read several pages while walking, short enough that the wearer still remembers asking."""
@@ -27,23 +27,24 @@ class Risk(StrEnum):
 @dataclass(frozen=True)
 class Proposal:
     id: str
-    turn: str
-    session: Session
+    turn: Turn
+    shown_in: str
+    """The id of the session with which it dies."""
     action: Action
     expires_at: float
 
 
 class Proposals:
-    def __init__(self, sessions: Sessions, journal: Journal, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, sessions: Sessions, clock: Callable[[], float] = time.monotonic) -> None:
         self._sessions = sessions
-        self._journal = journal
         self._clock = clock
         self._lock = threading.Lock()
         self._pending: dict[str, Proposal] = {}
 
     def open(self, turn: Turn, action: Action, tool: str, risk: Risk, text: str, trace: str | None = None) -> Proposal:
         self._sessions.authorize(turn.caller, action)
-        proposal = Proposal(new_id("proposal"), turn.id, self._sessions.current, action, self._clock() + LIFETIME_S)
+        turn = replace(turn, session=turn.session or self._sessions.current.id)
+        proposal = Proposal(new_id("proposal"), turn, self._sessions.current.id, action, self._clock() + LIFETIME_S)
         self._record(proposal, Event.TOOL_PROPOSED, text=text, tool=tool, risk=risk, trace=trace, spoken=turn.spoken)
         with self._lock:
             self._pending[proposal.id] = proposal
@@ -54,7 +55,7 @@ class Proposals:
 
     def claim(self, proposal: Proposal, caller: Caller) -> bool:
         """Approve the proposal. True for one caller, once, and only while its time and its session last."""
-        if self._clock() > proposal.expires_at or proposal.session.id != self._sessions.current.id:
+        if self._clock() > proposal.expires_at or proposal.shown_in != self._sessions.current.id:
             self.reject(proposal, "expired")
             return False
         self._sessions.authorize(caller, proposal.action)
@@ -73,4 +74,4 @@ class Proposals:
         return True
 
     def _record(self, proposal: Proposal, event: Event, *, text: str = "", **ids: object) -> None:
-        self._journal.append(proposal.session, event, text=text, turn=proposal.turn, proposal=proposal.id, **ids)
+        self._sessions.record(event, proposal.turn, text=text, document=None, proposal=proposal.id, **ids)

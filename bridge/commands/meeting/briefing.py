@@ -70,9 +70,7 @@ class Briefing:
         heard = f"Heard: {clip(plain(terms), 80)}."
         hook, *rest = (plain(text) for text in (point.hook, point.story, point.ask) if text.strip())
         first = f"{hook}\n{heard}" if len(hook) + len(heard) < 280 else f"{heard}\n{hook}"
-        self._sessions.record(
-            Event.OPENING, text=first, turn=turn.id, point=point.point_id, heard_in=list(opening.trigger_ids)
-        )
+        self._sessions.record(Event.OPENING, turn, text=first, point=point.point_id, heard_in=list(opening.trigger_ids))
         card = wording.card(turn, Kind.OPENING, [first, *rest], needs=Action.PROMPT, arrival=Arrival.PROMPT)
         self._display.publish(card)
 

@@ -174,7 +174,7 @@ class Conversation:
         if not (question and self._sessions.allows(Action.ANSWER)):
             return None
         ids = {"question_id": question.id, "revision": question.revision, "heard_in": list(question.turn_ids)}
-        return question, self._searching.begin(Turn(BRIDGE), question.text, overheard=True, **ids)
+        return question, self._searching.begin(self._sessions.turn(BRIDGE), question.text, overheard=True, **ids)
 
     def _follow(self, session_id: str, said: Said, asked: Asked | None) -> None:
         with self._turns.guard(Turn(BRIDGE)):

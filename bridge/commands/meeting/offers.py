@@ -5,7 +5,7 @@ from bridge.commands.verbs.following_up import FollowingUp
 from bridge.commands.verbs.remembering import Remembering
 from bridge.evidence.detection.claims import is_checkable, is_decision
 from bridge.evidence.library import Library
-from bridge.sessions.authority import BRIDGE, Action, Turn
+from bridge.sessions.authority import BRIDGE, Action
 from bridge.sessions.lifecycle import Sessions
 
 REST_S = 30
@@ -23,10 +23,11 @@ class Offers:
         self._last: dict[Action, tuple[str, float]] = {}
 
     def hear(self, said: Said) -> None:
+        turn = self._sessions.turn(BRIDGE)
         if is_decision(said.text):
             if self._is_due(Action.REMEMBER, said):
                 self._offered(Action.REMEMBER, said)
-                self._remembering.remember(Turn(BRIDGE), said.text, unasked=True)
+                self._remembering.remember(turn, said.text, unasked=True)
         # A claim is only worth an offer if the files have something to say about it.
         elif (
             is_checkable(said.text)
@@ -34,7 +35,7 @@ class Offers:
             and self._library.search(said.text, overheard=True).passages
         ):
             self._offered(Action.ANSWER, said)
-            self._following_up.fact_check(Turn(BRIDGE), said.text, unasked=True)
+            self._following_up.fact_check(turn, said.text, unasked=True)
 
     def _is_due(self, action: Action, said: Said) -> bool:
         session_id, at_s = self._last.get(action, ("", 0.0))

@@ -70,7 +70,7 @@ class Rehearsal:
                 self._show(turn, Kind.NOTICE, 'That was the last question. Say "stop meeting" to end.', prep)
                 return
             text = self._question.canonical_question
-            self._sessions.record(Event.AGENT_TEXT, text=text, turn=turn.id, expected=self._question.question_id)
+            self._sessions.record(Event.AGENT_TEXT, turn, text=text, expected=self._question.question_id)
             self._show(turn, Kind.OPENING, text, prep)
             if self._sessions.allows(Action.VOICE):
                 self._speaking_until = time.monotonic() + 1 + SPOKEN_WORD_S * len(text.split())

@@ -65,15 +65,13 @@ class Review:
     def delete(self, session_id: str) -> None:
         if self._sessions.find(session_id).id == self._sessions.current.id:
             raise Refusal("that session is still running: stop it first")
-        self._display.erase(self._store.erase(session_id))
+        self._sessions.delete(session_id, lambda: self._display.erase(lambda: self._store.erase(session_id)))
         self._searching.forget_traces()
-        self._journal.erase_text(session_id)
-        self._sessions.forget(session_id)
 
     def sweep(self) -> None:
         """Delete the text that has outlived its retention. Events hold only ids, and stay."""
         before = time.time() - self._keep_days * DAY_S
-        self._display.erase(self._store.erase_before(before))
+        self._display.erase(lambda: self._store.erase_before(before))
         if self._journal.erase_text_before(before):
             self._searching.forget_traces()
 

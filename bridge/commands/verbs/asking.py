@@ -86,18 +86,18 @@ class Asking:
     ) -> Verdict:
         """Block until the wearer chooses. The card goes when the asker stops waiting."""
         self._sessions.authorize(caller, Action.SHOW)
-        turn, display = Turn(caller), self._display
+        turn, display = self._sessions.turn(caller), self._display
         with display.lock:
             if self._open[caller.id] >= MOST_OPEN:
                 raise Refusal(f"{MOST_OPEN} questions of yours are still open: wait for an answer")
             self._open[caller.id] += 1
             try:
-                self._sessions.record(Event.DECISION_REQUESTED, text=question, turn=turn.id, by=caller.id)
+                self._sessions.record(Event.DECISION_REQUESTED, turn, text=question, by=caller.id)
                 verdict = self._await(turn, question, options, time.monotonic() + wait_s, gave_up)
             finally:
                 self._open[caller.id] -= 1
-        ids = {"turn": turn.id, "proposal": None, "decision": new_id("decision"), "outcome": verdict.outcome}
-        self._sessions.record(Event.DECISION_MADE, text=verdict.choice or "", **ids)
+        ids = {"proposal": None, "decision": new_id("decision"), "outcome": verdict.outcome}
+        self._sessions.record(Event.DECISION_MADE, turn, text=verdict.choice or "", **ids)
         self._sessions.authorize(caller, Action.SHOW)
         return verdict
 

@@ -45,9 +45,7 @@ class FollowingUp:
             if card.kind is Kind.EVIDENCE:
                 verdict = _compare(claim, finding.passages[0].quote)
                 card = card.but(pages=pages_of(f"{verdict}\n{card.pages[0]}") + card.pages[1:])
-            self._sessions.record(
-                Event.TOOL_FINISHED, text=card.pages[0], turn=turn.id, tool="fact_check", outcome="done"
-            )
+            self._sessions.record(Event.TOOL_FINISHED, turn, text=card.pages[0], tool="fact_check", outcome="done")
             self._display.publish(card)
 
         text, fields = f"Check against your files: {literal(claim)}", {"trace": inquiry.trace_id}
@@ -77,7 +75,7 @@ class FollowingUp:
                 "The editor failed" if reading.state is State.ERROR else f"Opened {passage.cite}:{passage.line_start}"
             )
             text = f"{verdict} in tmux window {pane.label}, which reads as: {brief(reading)}.{changed}"
-            self._sessions.record(Event.TOOL_FINISHED, text=text, turn=turn.id, tool="open_file", outcome=reading.state)
+            self._sessions.record(Event.TOOL_FINISHED, turn, text=text, tool="open_file", outcome=reading.state)
             self._display.publish(wording.notice(turn, text, needs=Action.USE_TOOLS))
 
         text = f"Open in a new tmux window: {literal(command)}"

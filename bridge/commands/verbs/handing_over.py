@@ -1,6 +1,6 @@
 """Passing the last question, with its evidence, to an agent for a deeper answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agents.events import Progress, Stage
 from agents.model import Agent
@@ -31,6 +31,9 @@ class HandingOver:
         on_lens = self._display.on_lens
         if (trace_id := (on_lens and on_lens.card.trace) or self._searching.last_trace) is None:
             raise Refusal("there is no question to hand over")
+        if on_lens and on_lens.card.trace:
+            # The message repeats that card's question, so it is deleted with that card's session.
+            turn = replace(turn, session=on_lens.card.session)
         trace = self._searching.trace(trace_id)
         places = ", ".join(f"{each.path}:{each.line_start}-{each.line_end}" for each in trace.passages)
         evidence = f"Evidence so far: {places}." if places else "A search of my files found nothing."

@@ -1,5 +1,7 @@
 """Starting, pausing, resuming and stopping a session, and the card that says so."""
 
+from dataclasses import replace
+
 from bridge.commands.meeting.rehearsal import Rehearsal
 from bridge.commands.turns import Refusal
 from bridge.hud import wording
@@ -59,13 +61,14 @@ class Meetings:
             Phase.IDLE: "started. It never listens.",
             Phase.STOPPED: "stopped.",
         }[session.phase]
-        self._display.publish(wording.notice(turn, f"{session.purpose.words} {state}"))
+        # The card tells of the session that is now in force, whichever one its turn began in.
+        self._display.publish(wording.notice(replace(turn, session=None), f"{session.purpose.words} {state}"))
         self._rehearsal.begin()
         return session
 
     def _session_changed(self, before: Session, after: Session) -> None:
         ended_unretained = before.id != after.id and not before.retains
         if ended_unretained or (before.id == after.id and before.retains and not after.retains):
-            self._display.erase(self._store.erase(before.id))
+            self._display.erase(lambda: self._store.erase(before.id))
         self._display.drop_waiting(lambda card: card.needs in (Action.ANSWER, Action.PROMPT, Action.SUGGEST))
         self._display.advance()

@@ -19,7 +19,7 @@ from bridge.hud.display import Display
 from bridge.hud.layout import pages_of
 from bridge.services import ServiceError, host_of
 from bridge.sessions.authority import Action, Turn
-from bridge.sessions.journal import Event, Journal
+from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Session
 from sanitize import prose
@@ -44,7 +44,6 @@ class Fate(StrEnum):
 class Phrasing:
     _settings: ModelSettings
     _sessions: Sessions
-    _journal: Journal
     _turns: Turns
     _display: Display
 
@@ -108,11 +107,10 @@ class Phrasing:
         except ServiceError as error:
             log.warning("the model did not answer: %s", error)
             text, fate = str(error), Fate.FAILED
-        self._journal.append(
-            self._sessions.find(session.id),
+        self._sessions.record(
             Event.MODEL_CALLED,
+            turn,
             text=text,
-            turn=turn.id,
             trace=first.trace,
             use=use,
             outcome=fate,

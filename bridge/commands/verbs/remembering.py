@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bridge.commands.decisions import Offer, Proposer
+from bridge.commands.erasure import FACT_LIST
 from bridge.commands.meeting.conversation import Conversation
 from bridge.commands.meeting.speakers import ROOM, Stability
 from bridge.commands.meeting.transcript import clock, transcript_of
@@ -74,7 +75,7 @@ class Remembering:
     def list_facts(self, turn: Turn) -> None:
         self._sessions.authorize(turn.caller, Action.SEARCH)
         text = "\n".join(f"- {plain(fact.text)}" for fact in self._facts.all()) or "Nothing is remembered yet."
-        self._display.publish(wording.card(turn, Kind.STATUS, text, sender="facts", needs=Action.SEARCH))
+        self._display.publish(wording.card(turn, Kind.STATUS, text, sender=FACT_LIST, needs=Action.SEARCH))
 
     def recall(self, turn: Turn, command: Recall) -> None:
         """Only ever quotes the running session's own turns: never notes, facts or packs."""
@@ -93,7 +94,7 @@ class Remembering:
         self._display.publish(wording.card(turn, kind, pages or nothing, sender="transcript", needs=Action.REVIEW))
 
     def _receipt(self, turn: Turn, tool: str, text: str) -> None:
-        self._sessions.record(Event.TOOL_FINISHED, text=text, turn=turn.id, tool=tool, outcome="done")
+        self._sessions.record(Event.TOOL_FINISHED, turn, text=text, tool=tool, outcome="done")
         self._display.publish(wording.notice(turn, text, needs=Action.USE_TOOLS))
 
 

@@ -58,7 +58,7 @@ class Running:
 
         def stop(turn: Turn) -> None:
             after = self._fleet.interrupt(agent.target)
-            self._sessions.record(Event.INTERRUPTION, turn=turn.id)
+            self._sessions.record(Event.INTERRUPTION, turn)
             sequel = " Its queued message went in." if submits else ""
             sequel += " Unsent text is in its input box." if after.reading.draft else ""
             self._display.publish(wording.notice(turn, f"{name}: interrupted.{sequel}", **about))

@@ -17,9 +17,9 @@ from bridge.hud import wording
 from bridge.hud.card import Arrival, Card, Kind, Posted, Rank, Source
 from bridge.hud.display import Display
 from bridge.sessions.authority import Action, Scope, Turn
-from bridge.sessions.journal import Event, Journal
+from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
-from bridge.sessions.policy import Session, new_id
+from bridge.sessions.policy import new_id
 from sanitize import clip, plain
 
 JUST_ASKED_S = 180
@@ -36,7 +36,6 @@ class Inquiry:
 
     trace_id: str
     turn: Turn
-    session: Session
     question: str
     overheard: bool
 
@@ -50,7 +49,6 @@ class Searching:
         phrasing: Phrasing,
         proposer: Proposer,
         sessions: Sessions,
-        journal: Journal,
         turns: Turns,
         display: Display,
     ) -> None:
@@ -60,7 +58,6 @@ class Searching:
         self._proposer = proposer
         self._last_question = ("", 0.0)
         self._sessions = sessions
-        self._journal = journal
         self._turns = turns
         self._display = display
         self._traces = traces
@@ -94,7 +91,7 @@ class Searching:
 
     def begin(self, turn: Turn, question: str, *, overheard: bool = False, **ids: object) -> Inquiry:
         self._sessions.authorize(turn.caller, Action.ANSWER if overheard else Action.SEARCH)
-        inquiry = Inquiry(new_id("trace"), turn, self._sessions.current, question, overheard)
+        inquiry = Inquiry(new_id("trace"), turn, question, overheard)
         self._record(inquiry, Event.TRACE_STARTED, text=question, overheard=overheard, **ids)
         if Scope.COMMAND in turn.caller.scopes:
             self.note_question(question)
@@ -178,7 +175,4 @@ class Searching:
         return plain(f"Insufficient evidence for: {clip(plain(question), 120)}" + (f" ({caveat})" if caveat else ""))
 
     def _record(self, inquiry: Inquiry, event: Event, **details: Any) -> None:
-        # Consent may have changed while the search ran.
-        current = self._sessions.current
-        session = current if current.id == inquiry.session.id else self._sessions.find(inquiry.session.id)
-        self._journal.append(session, event, trace=inquiry.trace_id, turn=inquiry.turn.id, **details)
+        self._sessions.record(event, inquiry.turn, trace=inquiry.trace_id, **details)

@@ -39,6 +39,7 @@ class InFlight:
     target: Target
     name: str
     stage: Stage
+    session: str | None = None
 
 
 @dataclass
@@ -101,7 +102,7 @@ class Sending:
         if self._fleet.refusal(agent.target, message):
             self._fleet.look(agent.target)
             if reason := self._fleet.refusal(agent.target, message):
-                self._sessions.record(Event.TOOL_BLOCKED, text=reason, turn=turn.id, tool="send", outcome="refused")
+                self._sessions.record(Event.TOOL_BLOCKED, turn, text=reason, tool="send", outcome="refused")
                 raise Refusal(f"not sent to {name}: {reason}")
 
         def amend(turn: Turn, change: Amend) -> None:
@@ -118,8 +119,8 @@ class Sending:
 
     def deliver(self, turn: Turn, agent: Agent, message: str, observer: Observer | None = None) -> None:
         """Send a message that has been confirmed."""
-        name, echo, session = wording.name_of(agent), clip(literal(message), ECHO_CHARS), self._sessions.current
-        self._in_flight.put(turn.id, InFlight(agent.target, name, Stage.HELD))
+        name, echo = wording.name_of(agent), clip(literal(message), ECHO_CHARS)
+        self._in_flight.put(turn.id, InFlight(agent.target, name, Stage.HELD, turn.session))
         text = f"sending to {name}: {echo}"
         self._display.publish(wording.card(turn, Kind.NOTICE, text, final=False, **wording.about(agent)))
         was_held = False
@@ -129,7 +130,7 @@ class Sending:
             if progress.stage is Stage.TYPING:
                 # A message can be held for long, and the session in force may no longer allow it.
                 self._sessions.authorize(turn.caller, Action.AGENTS)
-                self._sessions.record(Event.TOOL_STARTED, text=message, turn=turn.id, confirmed_in=session.id)
+                self._sessions.record(Event.TOOL_STARTED, turn, text=message)
             elif self._closed:
                 return
             self._track(turn, progress)
@@ -158,7 +159,7 @@ class Sending:
     def recover(self) -> None:
         """Account for the messages that were in flight when the bridge last stopped. None is sent again."""
         for turn_id, flight in self._in_flight.items():
-            turn = Turn(BRIDGE, id=turn_id)
+            turn = Turn(BRIDGE, id=turn_id, session=flight.session)
             if flight.stage is Stage.SENT:
                 self._watching.follow(turn, flight.target, flight.name)
             else:
@@ -176,14 +177,13 @@ class Sending:
     def _track(self, turn: Turn, progress: Progress) -> None:
         agent, stage = progress.agent, progress.stage
         if stage in (Stage.TYPING, Stage.SENT):
-            self._in_flight.put(
-                turn.id, InFlight(agent.target, wording.name_of(agent), stage), must_last=stage is Stage.TYPING
-            )
+            flight = InFlight(agent.target, wording.name_of(agent), stage, turn.session)
+            self._in_flight.put(turn.id, flight, must_last=stage is Stage.TYPING)
             self._attention.sent[agent.target] = turn
         elif stage is not Stage.HELD:
             self._in_flight.take(turn.id)
             event = Event.TOOL_BLOCKED if stage in (Stage.REFUSED, Stage.CANCELLED) else Event.TOOL_FINISHED
-            self._sessions.record(event, text=progress.reason, turn=turn.id, tool="send", outcome=stage)
+            self._sessions.record(event, turn, text=progress.reason, tool="send", outcome=stage)
 
     def _announce(self, turn: Turn, progress: Progress, name: str, echo: str, *, was_held: bool) -> None:
         agent, display = progress.agent, self._display

@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 
 from bridge.commands.decisions import Offer, Proposer
 from bridge.commands.grammar.parser import parse
@@ -18,7 +19,7 @@ from bridge.hud.card import Arrival, Card, Kind, Rank
 from bridge.hud.display import Display
 from bridge.hud.layout import one_line
 from bridge.sessions.authority import Action, Turn
-from bridge.sessions.journal import Event, Journal
+from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.proposals import Risk
 from sanitize import clip, literal, plain
@@ -47,7 +48,6 @@ class Tools:
         tools: Mapping[str, ToolSettings],
         proposer: Proposer,
         sessions: Sessions,
-        journal: Journal,
         turns: Turns,
         display: Display,
     ) -> None:
@@ -55,7 +55,6 @@ class Tools:
         self._tools = tools
         self._proposer = proposer
         self._sessions = sessions
-        self._journal = journal
         self._turns = turns
         self._display = display
         for name, tool in tools.items():
@@ -106,14 +105,11 @@ class Tools:
         return Risk(tool.risk or usual)
 
     def _call(self, turn: Turn, tool: ToolSettings, text: str) -> None:
-        session, ids = self._sessions.current, {"turn": turn.id, "tool": _title(tool)}
         self._sessions.authorize(turn.caller, Action.USE_TOOLS)
-        self._journal.append(session, Event.TOOL_STARTED, text=text, document=None, **ids)
+        record = partial(self._sessions.record, tool=_title(tool))
+        record(Event.TOOL_STARTED, turn, text=text)
         receipt = run_tool(self._servers[tool.server], tool, text)
-        session, outcome = self._sessions.find(session.id), receipt.outcome
-        self._journal.append(
-            session, Event.TOOL_FINISHED, text=receipt.result, document=asdict(receipt), outcome=outcome, **ids
-        )
+        record(Event.TOOL_FINISHED, turn, text=receipt.result, document=asdict(receipt), outcome=receipt.outcome)
         card = _receipt_card(turn, tool, receipt)
         self._display.publish(card.but(needs=Action.USE_TOOLS, arrival=Arrival.PROMPT, rank=Rank.FINISHED))
 

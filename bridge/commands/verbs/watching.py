@@ -30,6 +30,10 @@ class Watched:
     turn: str
     every_s: int | None = None
     includes_background: bool = True
+    session: str | None = None
+
+    def resumed(self) -> Turn:
+        return Turn(BRIDGE, id=self.turn, session=self.session)
 
     @property
     def key(self) -> str:
@@ -68,7 +72,9 @@ class Watching:
     def follow(self, turn: Turn, target: Target, name: str) -> None:
         """Take over a turn that was sent before a restart."""
         if self._watches.get(_key(target)) is None:
-            self._watches.put(_key(target), Watched(target, name, turn.id, includes_background=False))
+            self._watches.put(
+                _key(target), Watched(target, name, turn.id, includes_background=False, session=turn.session)
+            )
 
     def unwatch(self, turn: Turn, command: Unwatch) -> None:
         self._sessions.authorize(turn.caller, Action.AGENTS)
@@ -78,7 +84,7 @@ class Watching:
             ended = [watched for watched in ended if watched.target == agent.target]
         for watched in ended:
             self._end(watched)
-            self._display.record(wording.notice(Turn(BRIDGE, id=watched.turn), "stopped watching"))
+            self._display.record(wording.notice(watched.resumed(), "stopped watching"))
         names = ", ".join(dict.fromkeys(watched.name for watched in ended))
         text = f"stopped watching {names}" if ended else "nothing was being watched"
         self._display.publish(wording.notice(turn, text, needs=Action.AGENTS))
@@ -108,12 +114,12 @@ class Watching:
                 self._report_aside(watched)
 
     def _begin(self, turn: Turn, agent: Agent, every_s: int | None) -> None:
-        watched = Watched(agent.target, wording.name_of(agent), turn.id, every_s)
+        watched = Watched(agent.target, wording.name_of(agent), turn.id, every_s, session=turn.session)
         if every_s is None and _is_done(agent, watched):
             self._display.publish(agent_cards.status(turn, agent, f"{watched.name} (not running now)"))
             return
         if replaced := self._watches.get(watched.key):
-            self._display.record(wording.notice(Turn(BRIDGE, id=replaced.turn), "a newer watch took its place"))
+            self._display.record(wording.notice(replaced.resumed(), "a newer watch took its place"))
         self._watches.put(watched.key, watched)
         self._schedule(watched)
         when = f"every {wording.duration(every_s)}" if every_s else "until it is done"
@@ -133,10 +139,10 @@ class Watching:
         return ended
 
     def _report_aside(self, watched: Watched) -> None:
-        self._turns.aside(Turn(BRIDGE, id=watched.turn), partial(self._report, watched))
+        self._turns.aside(watched.resumed(), partial(self._report, watched))
 
     def _report(self, watched: Watched) -> None:
-        turn = Turn(BRIDGE) if watched.every_s else Turn(BRIDGE, id=watched.turn)
+        turn = Turn(BRIDGE) if watched.every_s else watched.resumed()
         try:
             agent = self._fleet.look(watched.target)
         except FleetError:

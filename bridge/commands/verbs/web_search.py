@@ -14,7 +14,7 @@ from bridge.hud.display import Display
 from bridge.hud.layout import pages_of
 from bridge.services import ServiceError
 from bridge.sessions.authority import Action, Turn
-from bridge.sessions.journal import Event, Journal
+from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.proposals import Risk
 from sanitize import clip, fit_line, literal, plain
@@ -29,7 +29,6 @@ class WebSearching:
     _searching: Searching
     _proposer: Proposer
     _sessions: Sessions
-    _journal: Journal
     _display: Display
 
     def propose(self, turn: Turn, command: WebSearch) -> None:
@@ -52,21 +51,19 @@ class WebSearching:
         )
 
     def _search(self, turn: Turn, query: str) -> None:
-        session = self._sessions.current
         self._sessions.authorize(turn.caller, Action.SEARCH_WEB)
-        self._sessions.record(Event.TOOL_STARTED, text=query, turn=turn.id, tool="web_search")
+        self._sessions.record(Event.TOOL_STARTED, turn, text=query, tool="web_search")
         hits: list[web.Hit] = []
         try:
             hits = web.search(self._settings, query)
             card, outcome = _results(turn, query, hits), "done"
         except ServiceError as error:
             card, outcome = wording.error(turn, f"web search failed: {error}"), "failed"
-        self._journal.append(
-            self._sessions.find(session.id),
+        self._sessions.record(
             Event.TOOL_FINISHED,
+            turn,
             text=card.pages[0],
             document=[asdict(hit) for hit in hits],
-            turn=turn.id,
             tool="web_search",
             outcome=outcome,
         )

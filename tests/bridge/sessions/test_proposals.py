@@ -8,8 +8,8 @@ from bridge.sessions.proposals import LIFETIME_S, Proposals, Risk
 
 
 @pytest.fixture
-def proposals(sessions, journal, clock):
-    return Proposals(sessions, journal, clock)
+def proposals(sessions, clock):
+    return Proposals(sessions, clock)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ def test_a_fact_is_remembered_on_confirmation_found_later_and_really_forgotten(b
 
     bridge.choose(bridge.ask("forget the fact about the staging cluster"), "confirm")
     assert bridge.post("/api/search", {"query": "where does the staging cluster run"}).json()["kind"] == "insufficient"
-    assert not any(b"Reykjavik" in path.read_bytes() for path in bridge.home.glob("index.db*"))
+    assert b"Reykjavik" not in bridge.stored_bytes()
 
 
 def test_what_was_heard_can_be_checked_opened_and_handed_over(tmux, shop, yams, start_bridge):
