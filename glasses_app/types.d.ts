@@ -56,12 +56,17 @@ export interface Agent {
 
 export type LinkState = "connecting" | "unpaired" | "online" | "lost" | "paused";
 
-/** `release` ends a hold and never reaches the bridge. */
-export type Gesture = "tap" | "double_tap" | "swipe_up" | "swipe_down" | "hold" | "release" | "menu";
+/**
+ * Two never reach the bridge: `release` ends a hold, and `take_back` says that the last tap or hold was only the start
+ * of something else, such as opening the menu.
+ */
+export type Gesture = "tap" | "double_tap" | "swipe_up" | "swipe_down" | "hold" | "menu" | "release" | "take_back";
 
 export interface Surface {
-  /** Whether the wearer could see a drawing now. */
+  /** Whether it can be drawn on now. */
   readonly visible: boolean;
+  /** Whether anyone can be looking. What is drawn while nobody does is not counted as seen. */
+  readonly watched: boolean;
   /** Resolves once the picture is really shown, and rejects if it is not. */
   draw(picture: Picture): Promise<void>;
   exit(): Promise<void>;
@@ -82,13 +87,16 @@ export interface Store {
   set(key: string, value: string): Promise<void>;
 }
 
-/** The glasses or a browser tab. Emits `change` when `surface` needs drawing again, or its visibility changed. */
+/** The glasses or a browser tab. Emits `change` when `surface` needs drawing again, or who sees it changed. */
 export interface Device extends EventTarget {
   readonly name: string;
   readonly surface: Surface;
   readonly microphone: Microphone;
   readonly store: Store;
+  /** For how long after a tap a `take_back` can follow. */
+  readonly tapSettlesMs: number;
   onGesture: (gesture: Gesture, item?: string) => void;
+  onNotice: (text: string) => void;
 }
 
 declare global {

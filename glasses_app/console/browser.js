@@ -8,13 +8,16 @@ import { BrowserMicrophone } from "./microphone.js";
 export class BrowserTab extends EventTarget {
   name = "browser";
   microphone = new BrowserMicrophone();
+  tapSettlesMs = 0;
   onGesture = () => {};
+  onNotice = () => {};
 
   /** @type {Surface} */
   surface = {
     get visible() {
       return !document.hidden;
     },
+    watched: true,
     // The preview has drawn by the time this is called, and a tab has nothing to exit from.
     async draw() {},
     async exit() {},

@@ -17,7 +17,8 @@ export function startClient(device, origin) {
   const voice = new Voice(link, device.microphone, (text) => display.notify(text));
   const controls = new Controls(link, display, feed, voice);
 
-  device.onGesture = (gesture, item) => controls.perform(gesture, item);
+  device.onGesture = (gesture, item) => controls.perform(gesture, item, device.tapSettlesMs);
+  device.onNotice = (text) => display.notify(text);
   device.addEventListener("change", () => {
     if (!display.visible) voice.cancel();
     display.redraw();

@@ -29,7 +29,7 @@ export class Display extends EventTarget {
   frame = null;
   /** @type {Frame | null} the one that is on the lens */
   drawn = null;
-  /** @type {{ text: string } | null} a fault of this device, which the bridge cannot know */
+  /** @type {{ text: string } | null} word from this device, of what the bridge cannot know */
   notice = null;
   #surface;
   #painting = new Queue();
@@ -45,6 +45,10 @@ export class Display extends EventTarget {
 
   get visible() {
     return this.#surface.visible;
+  }
+
+  get watched() {
+    return this.#surface.watched;
   }
 
   get picture() {
@@ -74,11 +78,14 @@ export class Display extends EventTarget {
     if (this.state === "lost") this.#changed();
   }
 
-  /** @param {string} text */
-  async notify(text) {
+  /**
+   * @param {string} text
+   * @param {Promise<void>} [over] resolves when it is to go
+   */
+  async notify(text, over = sleep(NOTICE_MS)) {
     const notice = (this.notice = { text });
     this.#changed();
-    await sleep(NOTICE_MS);
+    await over;
     if (this.notice === notice) this.notice = null;
     this.#changed();
   }

@@ -66,13 +66,14 @@ export class FrameFeed {
       display.setState("paused");
       return sleep(REST_MS, signal);
     }
-    // `after` tells the bridge that the wearer has seen a frame, so it only ever names one that was drawn.
-    const after = display.drawn ? `after=${encodeURIComponent(display.drawn.rev)}&` : "";
+    // `after` tells the bridge that the wearer has seen a frame, so it only ever names one that was drawn in sight.
+    const after = display.drawn && display.watched ? `after=${encodeURIComponent(display.drawn.rev)}&` : "";
     const wait = display.state === "online" ? waitS : 0;
     const timeoutMs = (wait + GRACE_S) * 1000;
     const frame = await this.#link.request(`/api/voice/frame?${after}wait=${wait}`, { signal, timeoutMs });
     display.setState("online", frame);
-    if (!(await display.paint())) await sleep(REST_MS / 2, signal);
+    // A poll with no `after` is answered at once.
+    if (!(await display.paint()) || !display.watched) await sleep(REST_MS / 2, signal);
   }
 
   /**

@@ -59,14 +59,20 @@ export class Voice extends EventTarget {
     else this.#leaveMeeting();
   }
 
-  /** Record one command, until the bridge hears it end or the wearer ends it. */
-  async listen() {
+  /**
+   * Record one command, until the bridge hears it end or the wearer ends it.
+   * @param {AbortSignal} [takenBack] cancels this command, and no later one
+   */
+  async listen(takenBack) {
     if (this.talking) return;
     const command = new Upload(this.#link, COMMAND);
     this.#finishing = false;
+    takenBack?.addEventListener("abort", () => this.#command === command && this.cancel());
     try {
-      await this.#setCommand(command);
-      if (this.#command === command) await command.run();
+      if (takenBack?.aborted) command.cancel();
+      else await this.#setCommand(command);
+      // A command that is cancelled by now runs too: the bridge is waiting for sound, and must be told.
+      await command.run();
     } catch (error) {
       if (this.#command === command) this.#notify(isUnanswered(error) ? WORDS_LOST : reasonOf(error));
     }

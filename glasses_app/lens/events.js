@@ -1,4 +1,4 @@
-// Turns the SDK's events into gestures and signals, and drops the echoes that the hardware adds.
+// Turns the SDK's events into gestures and signals, and drops the echoes and swipes that the hardware adds.
 
 /** @typedef {import("../types.js").Gesture | "overlay" | "closed"} Signal */
 
@@ -20,6 +20,9 @@ const SIGNALS = {
 // The hardware can repeat an event 50-100 ms later, and one swipe can arrive as a burst.
 const ECHO_MS = 600;
 const SWIPE_BURST_MS = 300;
+// The hardware can send a swipe of its own just after a write or a tap. Others report up to 30 and 110 ms.
+const STRAY_AFTER_WRITE_MS = 100;
+const STRAY_AFTER_TAP_MS = 150;
 
 /**
  * @param {import("../vendor/even_hub_sdk/index.js").EvenHubEvent} event
@@ -39,14 +42,19 @@ export function decode({ sysEvent, textEvent, menuItemClickEvent, jsonData = {} 
 export class Debouncer {
   /** @type {Map<string, number>} */
   #lastAt = new Map();
+  #touchedAt = -Infinity;
 
   /**
    * @param {{ signal: Signal, code: number }} event
    * @param {number} nowMs
+   * @param {number} wroteAt when the lens was last written to
    */
-  admits({ signal, code }, nowMs) {
+  admits({ signal, code }, nowMs, wroteAt) {
+    const swipe = signal.startsWith("swipe");
+    if (!swipe) this.#touchedAt = nowMs;
+    else if (nowMs - wroteAt < STRAY_AFTER_WRITE_MS || nowMs - this.#touchedAt < STRAY_AFTER_TAP_MS) return false;
     const key = `${signal} ${code}`;
-    const quietMs = signal.startsWith("swipe") ? SWIPE_BURST_MS : ECHO_MS;
+    const quietMs = swipe ? SWIPE_BURST_MS : ECHO_MS;
     if (nowMs - (this.#lastAt.get(key) ?? -Infinity) < quietMs) return false;
     this.#lastAt.set(key, nowMs);
     return true;

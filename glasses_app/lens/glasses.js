@@ -6,11 +6,17 @@ import { Debouncer, decode } from "./events.js";
 import { Host } from "./host.js";
 import { GlassesMicrophone } from "./microphone.js";
 import { LensPage } from "./page.js";
+import { Wearing } from "./wearing.js";
 
 /** @import { Device, Gesture, Store } from "../types.js" */
 
 // If the event of a cancelled exit dialog is lost, alerts wait no longer than this.
 const EXIT_DIALOG_MS = 30_000;
+// The menu's opening is the same event as the app's coming to the front, and no closing follows that one.
+const MENU_OPEN_MS = 60_000;
+// The menu opens with a tap and then a long press. The gap is not published: this allows 0.5 s, and 1 s for the press.
+const MENU_GESTURE_MS = 1500;
+const SEEM_OFF = "Glasses seem off. If not, pick anything in the menu.";
 
 export async function connectGlasses() {
   silenceSdk();
@@ -31,9 +37,17 @@ function silenceSdk() {
 /** @implements {Device} */
 export class Glasses extends EventTarget {
   name = "glasses";
+  tapSettlesMs = MENU_GESTURE_MS;
   /** @type {(gesture: Gesture, item?: string) => void} */
   onGesture = () => {};
+  /** @type {(text: string) => void} */
+  onNotice = () => {};
   #debouncer = new Debouncer();
+  #wearing;
+  /** @type {object | null} stands for the menu that is open */
+  #menu = null;
+  /** Until then, a long press is the second half of the gesture that opens the menu. */
+  #menuGestureUntil = -Infinity;
   #connected = true;
   /** @type {{ announced: boolean } | null} */
   #exitDialog = null;
@@ -54,8 +68,18 @@ export class Glasses extends EventTarget {
         if (!saved) throw new Error("The Even app did not save the pairing. Pair again after the next launch.");
       },
     };
+    this.#wearing = new Wearing(host);
+    this.#wearing.addEventListener("change", () => {
+      // The hand that took them off may have touched them first.
+      if (this.#wearing.off) this.onGesture("take_back");
+      this.#updateWatched();
+    });
     sdk.onEvenHubEvent((event) => this.#receive(event));
-    sdk.onDeviceStatusChanged(({ connectType }) => this.#connectionIs(connectType));
+    sdk.onDeviceStatusChanged((status) => {
+      this.#connectionIs(status.connectType);
+      this.#wearing.report(status);
+    });
+    this.#wearing.ask();
   }
 
   /** Build the page again, as it may have been lost. */
@@ -69,13 +93,52 @@ export class Glasses extends EventTarget {
   #receive(event) {
     if (event.audioEvent) return this.microphone.hear(event.audioEvent.audioPcm);
     const decoded = decode(event);
-    if (!decoded || !this.#debouncer.admits(decoded, performance.now())) return;
+    if (!decoded || !this.#debouncer.admits(decoded, performance.now(), this.surface.wroteAt)) return;
     const { signal, code } = decoded;
     if (signal === "closed") return this.#closed(code === OsEventTypeList.ABNORMAL_EXIT_EVENT);
-    if (signal === "overlay") return this.#overlayToggled();
+    if (signal === "overlay") return this.#overlayToggled(code === OsEventTypeList.FOREGROUND_ENTER_EVENT);
     // The wearer was not looking at the page, so this gesture only brings it back.
     if (!this.surface.visible) return this.resume();
-    this.onGesture(signal, signal === "menu" ? this.surface.menuItem(code) : undefined);
+    this.#touched(signal, code);
+  }
+
+  /**
+   * @param {Gesture} gesture
+   * @param {number} code
+   */
+  #touched(gesture, code) {
+    const nowMs = performance.now();
+    if (gesture === "hold" && nowMs < this.#menuGestureUntil) return this.onGesture("take_back");
+    if (gesture === "release") return this.onGesture(gesture);
+    this.#menuGestureUntil = gesture === "tap" ? nowMs + MENU_GESTURE_MS : -Infinity;
+    if (gesture === "menu") this.#wearing.overrule();
+    // Hands that fold or carry the glasses touch them, and the ring works without them.
+    if (this.#wearing.off) return this.onNotice(SEEM_OFF);
+    // An open menu keeps the gestures to itself.
+    this.#menuIs(null);
+    this.onGesture(gesture, gesture === "menu" ? this.surface.menuItem(code) : undefined);
+  }
+
+  async #menuOpened() {
+    const menu = {};
+    this.#menuGestureUntil = performance.now() + MENU_GESTURE_MS;
+    this.onGesture("take_back");
+    this.#menuIs(menu);
+    await sleep(MENU_OPEN_MS);
+    if (this.#menu === menu) this.#menuIs(null);
+  }
+
+  /** @param {object | null} menu */
+  #menuIs(menu) {
+    this.#menu = menu;
+    this.#updateWatched();
+  }
+
+  #updateWatched() {
+    const watched = !this.#menu && !this.#wearing.off;
+    if (watched === this.surface.watched) return;
+    this.surface.watched = watched;
+    this.dispatchEvent(new Event("change"));
   }
 
   /** @param {boolean} open */
@@ -94,10 +157,15 @@ export class Glasses extends EventTarget {
     this.#setVisible(false);
   }
 
-  /** The exit dialog sends one such event as it opens, and another if it is cancelled. */
-  #overlayToggled() {
+  /**
+   * The exit dialog sends one such event as it opens and another if it is cancelled, in either order.
+   * @param {boolean} entered which the menu sends as it opens
+   */
+  #overlayToggled(entered) {
     if (this.#exitDialog?.announced === false) this.#exitDialog.announced = true;
     else if (!this.surface.visible) this.resume();
+    else if (entered) this.#menuOpened();
+    else this.#menuIs(null);
   }
 
   /** @param {DeviceConnectType} connectType */

@@ -30,6 +30,10 @@ const contentOf = (text) => text.trimEnd() || " ";
 export class LensPage {
   /** False while the exit dialog is up, and once the wearer has left the app. */
   visible = true;
+  /** False while the glasses are off, and while the menu covers the page. */
+  watched = true;
+  /** When the last write ended, or Infinity during one. */
+  wroteAt = -Infinity;
   /** @type {(open: boolean) => void} */
   onExitDialog = () => {};
   #host;
@@ -81,7 +85,7 @@ export class LensPage {
   async #upgrade(shown, picture) {
     for (const part of PARTS.filter((part) => shown[part] !== picture[part])) {
       const change = { containerID: BOXES[part].id, containerName: part, content: contentOf(picture[part]) };
-      if (!(await this.#host.call((sdk) => sdk.textContainerUpgrade(new TextContainerUpgrade(change))))) return false;
+      if (!(await this.#write((sdk) => sdk.textContainerUpgrade(new TextContainerUpgrade(change))))) return false;
     }
     return true;
   }
@@ -91,11 +95,23 @@ export class LensPage {
     const layout = this.#layout(picture);
     const first = CreateStartUpPageContainer.fromJson(layout);
     // Create works once for each launch. After a reload it is refused, and rebuild works instead.
-    const result = this.#created ? null : await this.#host.call((sdk) => sdk.createStartUpPageContainer(first));
+    const result = this.#created ? null : await this.#write((sdk) => sdk.createStartUpPageContainer(first));
     this.#created =
       result === StartUpPageCreateResult.success ||
-      (await this.#host.call((sdk) => sdk.rebuildPageContainer(RebuildPageContainer.fromJson(layout))));
+      (await this.#write((sdk) => sdk.rebuildPageContainer(RebuildPageContainer.fromJson(layout))));
     if (!this.#created) throw new Error("the glasses refused the page");
+  }
+
+  /**
+   * @template T
+   * @param {(sdk: import("./host.js").Sdk) => Promise<T>} method
+   */
+  #write(method) {
+    const written = this.#host.call((sdk) => {
+      this.wroteAt = Infinity;
+      return method(sdk);
+    });
+    return written.finally(() => (this.wroteAt = performance.now()));
   }
 
   /** @param {Picture} picture */

@@ -127,7 +127,7 @@ test("glasses that come back into range get the present frame", async (t) => {
   bridge.show({ body: "done" });
   await pass(2000);
   assert.equal(even.lens.body, "idle");
-  even.reports("connected");
+  even.reports({});
   await pass(1000);
   assert.equal(even.lens.body, "done");
 });

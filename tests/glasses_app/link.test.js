@@ -73,7 +73,7 @@ test("a gesture reports what was drawn and for how long, not what is on its way"
   bridge.show({ seq: 3, body: "rm -rf /?" });
   await pass(20);
   even.emit("sysEvent", TAP);
-  await pass(500);
+  await pass(2000);
   const { seq, page, highlight, shown_ms } = bridge.to("voice/gesture")[0].body;
   assert.deepEqual([seq, page, highlight], [2, 1, "confirm"]);
   assert.ok(shown_ms > 1800 && shown_ms < 2000, `${shown_ms}`);

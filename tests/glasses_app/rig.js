@@ -50,6 +50,10 @@ class EvenApp {
     return true;
   }
 
+  getGlassesInfo() {
+    return { model: "g2", sn: "glasses" };
+  }
+
   getLocalStorage() {
     return this.stored;
   }
@@ -75,8 +79,8 @@ class EvenApp {
     this.emit("audioEvent", { audioPcm: bytes });
   }
 
-  reports(connectType) {
-    const data = { sn: "1", connectType };
+  reports(status) {
+    const data = { sn: "glasses", connectType: "connected", ...status };
     window._listenEvenAppMessage({ type: "listen_even_app_data", method: "deviceStatusChanged", data });
   }
 }
