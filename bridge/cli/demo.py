@@ -46,8 +46,11 @@ def demo(
             subprocess.run(command, cwd=project, env=environment, timeout=10, check=False)
 
         def greet(bridge: "Bridge", origin: str) -> None:
-            link = f"{origin}/#pair={bridge.core.devices.new_code()}"
+            devices = bridge.core.devices
+            devices.pair_command = _pair_command(home)
+            link = f"{origin}/#pair={devices.new_code()}"
             typer.echo(f"Console: {link}\nThe jobs: tmux -S {socket} attach")
+            typer.echo(f"That link works once. For another: {devices.pair_command}")
             typer.echo('Type or say "check on yams", "who needs me" or "how long are backups kept". Ctrl-C ends it.')
             if browser:
                 threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
@@ -65,3 +68,9 @@ def demo(
             run_bridge(settings, home, greet, port=port)
         finally:
             tmux("kill-server")
+
+
+def _pair_command(home: Home) -> str:
+    """A bare `g2hud pair` looks in the user's own home, and after `./run.sh demo` it may not be on PATH."""
+    program = ["g2hud"] if shutil.which("g2hud") else [sys.executable, "-m", "bridge.cli"]
+    return f"G2HUD_HOME={shlex.quote(str(home.root))} {shlex.join([*program, 'pair'])}"

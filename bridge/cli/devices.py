@@ -47,8 +47,8 @@ def pair(
 
         segno.make(made["url"], error="l").terminal(compact=True, border=2)
         typer.echo(f"Code: {made['code']}  (works once, for {made['expires_in_s'] // 60} minutes)\nLink: {made['url']}")
-        if urlsplit(made["url"]).hostname in ("127.0.0.1", "localhost", "::1"):
-            typer.echo("That link opens on this machine only. For a phone, use `g2hud serve --lan` or `g2hud setup`.")
+    if not as_json and urlsplit(made["origin" if add_agent else "url"]).hostname in ("127.0.0.1", "localhost", "::1"):
+        typer.echo("That address works on this machine only. For a phone, use `g2hud serve --lan` or `g2hud setup`.")
 
 
 @devices.callback(invoke_without_command=True)

@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from enum import StrEnum
+from itertools import count
 
 from pydantic import BaseModel
 
@@ -20,6 +21,7 @@ TOKEN_LIFETIME_S = 900
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 """No look-alikes. Eight of them hold 39 bits, against the 100 guesses that a code's lifetime allows."""
 GUESSES_PER_MINUTE = 10
+NAME_CHARS = 30
 
 
 class BadCredential(Exception):  # noqa: N818
@@ -64,6 +66,8 @@ def uptime_s() -> float:
 
 class Devices:
     def __init__(self, database: Database, owner_token: str, clock: Callable[[], float] = uptime_s) -> None:
+        self.pair_command = "g2hud pair"
+        """What to run for a code from this bridge."""
         self._database = database
         self._owner_hash = _hash(owner_token)
         self._clock = clock
@@ -92,14 +96,13 @@ class Devices:
                 raise TooManyGuesses("too many wrong codes: wait a minute")
             if self._codes.pop(_hash("".join(filter(str.isalnum, code.upper()))), 0) < now:
                 self._misses.append(now)
-                raise BadCredential("that code is wrong, used or expired: run `g2hud pair` for a new one")
-        return self.add(name, DeviceKind.APP)
+                raise BadCredential(f"that code is wrong, used or expired: run `{self.pair_command}` for a new one")
+        return self.add(self._unused(_shown(name) or DeviceKind.APP), DeviceKind.APP)
 
     def add(self, name: str, kind: DeviceKind) -> tuple[Device, str]:
         """Make a device. Its credential is returned this once; only the hash is kept."""
         credential = f"g2d_{secrets.token_urlsafe(32)}"
-        shown_name = clip(" ".join(plain(name).split()), 30) or kind
-        device = Device(id=secrets.token_hex(4), name=shown_name, kind=kind, paired_at=time.time())
+        device = Device(id=secrets.token_hex(4), name=_shown(name) or kind, kind=kind, paired_at=time.time())
         digest = _hash(credential)
         self._database.write("INSERT INTO devices VALUES (?, ?, ?)", device.id, digest, device.model_dump_json())
         with self._lock:
@@ -116,7 +119,7 @@ class Devices:
     def mint(self, credential: str) -> str:
         device = self._by_hash.get(_hash(credential))
         if device is None:
-            raise BadCredential("this device is not paired, or was revoked: run `g2hud pair`")
+            raise BadCredential(f"this device is not paired, or was revoked: run `{self.pair_command}`")
         return self._sign(f"g2t_{device.id}_{int(self._clock()) + TOKEN_LIFETIME_S}")
 
     def identify(self, token: str) -> Caller:
@@ -136,8 +139,18 @@ class Devices:
     def knows(self, caller: Caller) -> bool:
         return caller is OWNER or any(device.id == caller.id for device in self.all())
 
+    def _unused(self, name: str) -> str:
+        """Apps name themselves, and two alike could not be told apart in the list."""
+        taken = {device.name for device in self.all()}
+        numbered = (f"{name[: NAME_CHARS - len(f' {number}')].rstrip()} {number}" for number in count(2))
+        return next(each for each in numbered if each not in taken) if name in taken else name
+
     def _sign(self, claim: str) -> str:
         return f"{claim}_{hmac.new(self._signing_key, claim.encode(), 'sha256').hexdigest()}"
+
+
+def _shown(name: str) -> str:
+    return clip(" ".join(plain(name).split()), NAME_CHARS)
 
 
 def _hash(secret: str) -> str:

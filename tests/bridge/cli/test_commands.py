@@ -68,7 +68,11 @@ def test_setup_saves_the_answers_and_keeps_the_users_comments(tmux, bridge):
     assert bridge.post("/api/pair", {"code": re.search(r"Code: (\S+)", run.stdout)[1]}).ok
 
 
-def test_the_demo_runs_real_jobs_and_cleans_up(bridge):
+def test_an_add_agent_address_that_no_phone_can_reach_comes_with_a_warning(bridge):
+    assert "this machine only" in bridge.cli("pair", "--add-agent").stdout
+
+
+def test_the_demo_runs_real_jobs_says_how_to_pair_with_it_and_cleans_up(bridge):
     env = bridge.env | {"PYTHONUNBUFFERED": "1"}
     with subprocess.Popen(
         [*G2HUD, "demo", "--no-browser"], cwd=ROOT, env=env, stdout=subprocess.PIPE, text=True
@@ -76,7 +80,12 @@ def test_the_demo_runs_real_jobs_and_cleans_up(bridge):
         try:
             origin, code = re.search(r"(http\S+)/#pair=(\S+)", demo.stdout.readline()).groups()
             tmux_socket = demo.stdout.readline().split()[-2]
-            credential = requests.post(f"{origin}/api/pair", json={"code": code}).json()
+            assert requests.post(f"{origin}/api/pair", json={"code": code}).ok
+            command = requests.get(f"{origin}/api/pair").json()["command"]
+            assert command in demo.stdout.readline()
+            assert command in requests.post(f"{origin}/api/pair", json={"code": code}).json()["error"]
+            another = subprocess.check_output(f"{command} --json", shell=True, cwd=ROOT, env=env)
+            credential = requests.post(f"{origin}/api/pair", json={"code": json.loads(another)["code"]}).json()
             headers = {
                 "Authorization": f"Bearer {requests.post(f'{origin}/api/pair/token', json=credential).json()['token']}"
             }

@@ -18,6 +18,12 @@ def test_a_code_works_once_however_it_is_typed(devices):
         devices.redeem(code, "thief")
 
 
+@pytest.mark.parametrize("name", ["Chrome on Linux", "x" * 30])
+def test_devices_that_give_the_same_name_are_numbered(devices, name):
+    names = [devices.redeem(devices.new_code(), name)[0].name for _ in range(3)]
+    assert [each.split()[-1] for each in names] == [name.split()[-1], "2", "3"]
+
+
 def test_codes_and_tokens_expire(devices, clock):
     token = devices.mint(devices.redeem(devices.new_code(), "phone")[1])
     code = devices.new_code()
