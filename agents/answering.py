@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from agents.binding import Binding
 from agents.console import Console, shows, text_on
 from agents.events import DialogGone, FleetError
 from agents.input_rules import fault_in_text
@@ -84,7 +85,12 @@ def answer_in_words(console: Console, dialog_id: str, words: str) -> Agent:
     return console.restore_draft().agent
 
 
-def interrupt(console: Console) -> Agent:
+def interrupt(console: Console, binding: Binding) -> Agent:
+    with console.only_for(binding, same_turn=True):
+        return _interrupt(console)
+
+
+def _interrupt(console: Console) -> Agent:
     first = console.steady()
     before, rules = first.reading, console.rules(first.reading)
     if not before.busy:

@@ -3,15 +3,18 @@
 import re
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
+from agents.binding import Binding
 from agents.events import FleetError
 from agents.host import Host, PaneGoneError
 from agents.input_rules import InputRules
 from agents.model import Agent, Reading, State, Target
 from agents.pane import Sight
 from agents.reading.rows import parse_rows, text_of
+from agents.tmux import TargetChangedError
 
 POLL_S = 0.015
 # A CLI on a loaded machine can take seconds to draw what it was given.
@@ -30,6 +33,7 @@ class Console:
         self.writing = threading.Lock()
         """Held from the look before a key to the look that shows its effect."""
         self._last_pressed: Sight | None = None
+        self._bound: tuple[Binding, bool] | None = None
         self.owes_draft = False
         """A draft that we put aside is still to be brought back."""
 
@@ -51,11 +55,29 @@ class Console:
     def steady(self) -> Sight:
         return self.watch(lambda sight: sight.settled, SETTLE_TIMEOUT_S) or self.read()
 
+    def bind(self) -> Binding:
+        return Binding.to(self.host, self.steady())
+
+    @contextmanager
+    def only_for(self, binding: Binding, *, same_turn: bool = False) -> Iterator[None]:
+        """Within the block, which the writer's lock must cover, the binding is checked before each key."""
+        self._bound = binding, same_turn
+        try:
+            yield
+        finally:
+            self._bound = None
+
+    def check_binding(self, sight: Sight) -> None:
+        if self._bound and (breach := self._bound[0].breach(self.host, sight, same_turn=self._bound[1])):
+            raise TargetChangedError(breach)
+
     def press(self, sight: Sight, key: str) -> None:
+        self.check_binding(sight)
         self.host.tmux.press(sight.frame, key)
         self._last_pressed = sight
 
     def paste(self, sight: Sight, text: str) -> None:
+        self.check_binding(sight)
         self.host.tmux.paste(sight.frame, text)
 
     def act(self, action: Callable[[], Agent]) -> Agent:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from agents.binding import Binding
 from agents.console import Console, text_on
 from agents.events import FleetError, Progress, Stage
 from agents.input_rules import refusal
@@ -40,12 +41,13 @@ class Delivery:
         console: Console,
         text: str,
         report: Callable[[Progress], None],
+        binding: Binding | None,
         after: "Delivery | None",
         closed: threading.Event,
     ) -> None:
         """`after` is the last message to the same pane, whose turn comes first."""
         self._console, self._host, self._text, self._report = console, console.host, text, report
-        self._after, self._closed = after, closed
+        self._binding, self._after, self._closed = binding, after, closed
         try:
             self._agent = self._host.agent(console.target)
         except FleetError:
@@ -101,9 +103,13 @@ class Delivery:
 
     def _submit_when_ready(self) -> Reading:
         """Returns the reading from before the message."""
-        self._refuse_if_doomed(self._see(self._console.steady()))
+        first = self._see(self._console.steady())
+        self._refuse_if_doomed(first)
+        binding = self._binding or Binding.to(self._host, first)
+        if self._binding and (breach := binding.breach(self._host, first, same_turn=False)):
+            raise _EndedError(Stage.REFUSED, breach)
         while True:
-            with self._console.writing:
+            with self._console.writing, self._console.only_for(binding):
                 if self._is_next() and (sight := self._opening()):
                     return self._submit(sight)
             if self._stage is None:
@@ -131,6 +137,7 @@ class Delivery:
     def _submit(self, sight: Sight) -> Reading:
         console, message = self._console, self._rules.protect(self._text)
         self._refuse_if_doomed(sight)
+        console.check_binding(sight)
         with self._host.changed:
             if self._cancelled:
                 raise _EndedError(Stage.CANCELLED)

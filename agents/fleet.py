@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from agents import answering
+from agents.binding import Binding
 from agents.console import Console
 from agents.delivery import Delivery
 from agents.events import Change, DialogGone, FleetError, Progress
@@ -19,7 +20,7 @@ from agents.reading import Rulebook
 from agents.runner import HostSpec
 from agents.watching import Watcher
 
-__all__ = ["Delivery", "DialogGone", "Fleet", "FleetError", "HostSpec"]
+__all__ = ["Binding", "Delivery", "DialogGone", "Fleet", "FleetError", "HostSpec"]
 
 DEFAULT_SESSION = "agents"
 # Long enough for a command that is not installed to fail.
@@ -108,10 +109,17 @@ class Fleet:
             return str(error)
         return host.why_unreachable() or refusal(reading, text, self._rules[reading.cli])
 
-    def send(self, target: Target, text: str, report: Callable[[Progress], None]) -> Delivery:
-        """Returns at once, and reports from another thread."""
+    def bind(self, target: Target) -> Binding:
+        """Read the pane now, and note what runs in it, so that keys confirmed later can reach nothing else."""
+        return self._console(target).bind()
+
+    def send(
+        self, target: Target, text: str, report: Callable[[Progress], None], binding: Binding | None = None
+    ) -> Delivery:
+        """Returns at once, and reports from another thread. With no binding, it is for what runs there now."""
         with self._lock:
-            delivery = Delivery(self._console(target), text, report, self._deliveries.get(target), self._closed)
+            console, ahead = self._console(target), self._deliveries.get(target)
+            delivery = Delivery(console, text, report, binding, ahead, self._closed)
             self._deliveries[target] = delivery
             delivery.start()
         return delivery
@@ -125,10 +133,10 @@ class Fleet:
         console = self._console(target)
         return console.act(lambda: answering.answer_in_words(console, dialog_id, text))
 
-    def interrupt(self, target: Target) -> Agent:
+    def interrupt(self, target: Target, binding: Binding | None = None) -> Agent:
         """A prompt that the CLI puts back in its box stays there, as the `draft` of the reading returned."""
         console = self._console(target)
-        return console.act(lambda: answering.interrupt(console))
+        return console.act(lambda: answering.interrupt(console, binding or console.bind()))
 
     def submits_queue_on_interrupt(self, agent: Agent) -> bool:
         return agent.reading.queued and self._rules[agent.reading.cli].interrupt_submits_queue

@@ -3,8 +3,9 @@
 import inspect
 import os
 import sqlite3
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal, Protocol
@@ -12,7 +13,7 @@ from typing import Literal, Protocol
 import psutil
 
 from agents import keyboard
-from agents.runner import Runner
+from agents.runner import HostSpec, Output, Runner
 
 
 class Machine(Protocol):
@@ -20,6 +21,9 @@ class Machine(Protocol):
         """Each process's children, but for those that are suspended."""
 
     def all_alive(self, pids: Sequence[int]) -> bool: ...
+
+    def foreground(self, pid: int) -> int:
+        """The process group that has the keyboard of that process's terminal; 0 if none is known."""
 
     def group_and_arguments(self, pid: int) -> tuple[int, list[str]]:
         """A process's group and command line; 0 and nothing if it has ended."""
@@ -49,6 +53,13 @@ class ThisMachine:
 
     def all_alive(self, pids: Sequence[int]) -> bool:
         return all(map(psutil.pid_exists, pids))
+
+    def foreground(self, pid: int) -> int:
+        # psutil does not tell, and a small Linux may have no `ps`.
+        if sys.platform != "linux":
+            return _foreground_by_ps(Runner(HostSpec()).run, pid)
+        fields = self.head(f"/proc/{pid}/stat", 1000).rpartition(")")[2].split()
+        return max(int(fields[5]), 0) if fields else 0
 
     def group_and_arguments(self, pid: int) -> tuple[int, list[str]]:
         with suppress(OSError, psutil.Error):
@@ -100,6 +111,9 @@ class RemoteMachine:
     def all_alive(self, pids: Sequence[int]) -> bool:
         return not self._run(["sh", "-c", 'for pid; do kill -0 "$pid" || exit; done', "sh", *map(str, pids)]).status
 
+    def foreground(self, pid: int) -> int:
+        return _foreground_by_ps(self._run, pid)
+
     def group_and_arguments(self, pid: int) -> tuple[int, list[str]]:
         words = self._run(["ps", "-ww", "-o", "pgid=", "-o", "args=", "-p", str(pid)]).stdout.split()
         return (int(words[0]), words[1:]) if words and words[0].isdigit() else (0, [])
@@ -127,6 +141,11 @@ class RemoteMachine:
         # A login script may print a greeting first.
         printed = self._run(["python3", "-IS", "-", action, terminal], inspect.getsource(keyboard)).stdout
         return printed.rpartition("\n")[2]
+
+
+def _foreground_by_ps(run: Callable[[Sequence[str]], Output], pid: int) -> int:
+    group = run(["ps", "-o", "tpgid=", "-p", str(pid)]).stdout.strip().rpartition("\n")[2].strip()
+    return int(group) if group.isdigit() else 0
 
 
 def _by_parent(pairs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:

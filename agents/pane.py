@@ -10,6 +10,7 @@ from agents.model import Agent, Reading
 from agents.reading.job import PLAIN
 from agents.settling import Appearance, Settler
 from agents.tmux import Frame, Listing
+from agents.turns import Tally
 
 # A dialog then waits 20 ms on average.
 WORKING_GLANCE_S = 0.04
@@ -39,6 +40,7 @@ class Sight:
     settled: bool
     """Whether the two agree."""
     dialog_age_s: float
+    tally: Tally
 
     @property
     def frame(self) -> Frame:
@@ -60,6 +62,7 @@ class Pane:
         self._active_at = float(listing.activity_at)
         self._changed_at = self._glimpsed_at = self._foot_changed_at = -math.inf
         self._foot = b""
+        self._tally = Tally()
         self._last: Interpretation | None = None
 
     @property
@@ -111,7 +114,10 @@ class Pane:
         if self.settler is None:
             self.settler = Settler(reading, appearance, at)
         else:
+            before = self.settler.reading
             self.settler.see(reading, appearance, at)
+            if self.settler.reading is not before:
+                self._tally = self._tally.after(before, self.settler.reading)
         if self._last and screen.ansi != self._last.frame.screen.ansi:
             self._active_at, self._changed_at = time.time(), at
         self._last, self.read_at, self.attended = seen, at, seen.frame.attended
@@ -119,7 +125,7 @@ class Pane:
     def sight(self, seen: Interpretation) -> Sight:
         assert self.settler
         settled = self.settler.due_at is None and self.settler.reading == seen.reading
-        return Sight(seen, self.agent(), settled, time.monotonic() - self.settler.dialog_since)
+        return Sight(seen, self.agent(), settled, time.monotonic() - self.settler.dialog_since, self._tally)
 
     def agent(self) -> Agent:
         assert self.settler

@@ -1,7 +1,26 @@
 """Telling from readings where a turn stands, and whether it is the one that a message began."""
 
+from typing import NamedTuple
+
 from agents.model import Reading, State
+from agents.reading.job import PLAIN
 from agents.settling import letters
+
+
+class Tally(NamedTuple):
+    """How often a pane was seen to change its program, and its turn or job. Through `ssh`, nothing else tells."""
+
+    programs: int = 0
+    turns: int = 0
+
+    def after(self, old: Reading, new: Reading) -> "Tally":
+        left = new.cli != old.cli or (new.state is State.EXITED and old.state is not State.EXITED)
+        # A job goes on through its errors, and an agent does not.
+        rested = old.state is State.IDLE if old.cli == PLAIN else is_over(old)
+        asked, asks = letters(old.request), letters(new.request)
+        # A queued message starts its turn with no rest between.
+        next_request = (asked not in asks and asks not in asked) or (old.queued and not new.queued)
+        return Tally(self.programs + left, self.turns + (next_request or (rested and new.state is not old.state)))
 
 
 def in_progress(reading: Reading) -> bool:

@@ -120,7 +120,7 @@ class AgentSide:
             fleet, directory, attention, core.scheduler, sessions, core.database, turns, display
         )
         self.sending = sending = Sending(
-            fleet, directory, proposer, attention, watching, sessions, core.database, display
+            fleet, directory, proposer, attention, watching, sessions, core.database, turns, display
         )
         self.dialogs = dialogs = Dialogs(fleet, directory, proposer, sending, attention, turns, display, core.lenses)
         self.checking = checking = Checking(fleet, directory, dialogs, attention, sessions, turns, display)
@@ -130,7 +130,7 @@ class AgentSide:
         if agents.brain:
             language, answer_file = settings.speech.language, home.answers / "brain.txt"
             self.brain = Brain(
-                agents.brain, language, answer_file, directory, sending, attention, core.scheduler, display
+                agents.brain, language, answer_file, directory, sending, proposer, attention, core.scheduler, display
             )
         alerts = Alerts(fleet, attention, dialogs, watching, display)
         stalls = Stalls(agents.stall_after_s, fleet, attention, watching, display)

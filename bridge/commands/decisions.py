@@ -100,7 +100,7 @@ class Proposed(Decision):
 class Which(Decision):
     _display: Display
     _labels: list[str]
-    _then: Callable[[Turn, int], None]
+    _then: Callable[[Turn, int], object]
 
     def chosen(self, turn: Turn, choice: str) -> None:
         if choice == CANCEL.id:
@@ -174,7 +174,13 @@ class Proposer:
         return carry_out
 
     def which(
-        self, turn: Turn, question: str, labels: list[str], then: Callable[[Turn, int], None], *, unasked: bool = False
+        self,
+        turn: Turn,
+        question: str,
+        labels: list[str],
+        then: Callable[[Turn, int], object],
+        *,
+        unasked: bool = False,
     ) -> Card:
         """A card that asks the wearer to pick one of `labels`."""
         choices = [*(Choice(str(number), plain(label)) for number, label in enumerate(labels, 1)), CANCEL]

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from agents.fleet import Fleet
 from agents.model import Agent, State
 from agents.reading.job import PLAIN
+from agents.settling import letters
 from bridge.commands.decisions import Proposer
 from bridge.commands.grammar.parser import parse
 from bridge.commands.grammar.roster import Entry, Roster
@@ -14,6 +16,7 @@ from bridge.commands.turns import Refusal
 from bridge.config import AgentSettings
 from bridge.hud import wording
 from bridge.hud.display import Display
+from bridge.hud.layout import one_line
 from bridge.hud.store import CardStore
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.lifecycle import Sessions
@@ -26,6 +29,30 @@ MOST_CANDIDATES = 8
 
 class UnknownAgent(Refusal):
     pass
+
+
+@dataclass(frozen=True)
+class Addressee:
+    """The agent that some words were taken to mean."""
+
+    agent: Agent
+    confirmed: bool = False
+    """It was typed by its exact name, which counts as a tap."""
+    heard: str = ""
+    """What was said for its name, where that only sounds like it."""
+
+    @property
+    def name(self) -> str:
+        return as_heard(wording.name_of(self.agent), self.heard)
+
+
+def as_heard(name: str, heard: str) -> str:
+    return f'{name} (heard "{clip(one_line(heard), 40)}")' if heard else name
+
+
+def unless_spelled(heard: str, *names: str) -> str:
+    """`heard`, unless it is one of the names but for spaces, punctuation and letter case."""
+    return "" if letters(heard).casefold() in (letters(name).casefold() for name in names) else heard
 
 
 class Directory:
@@ -87,21 +114,23 @@ class Directory:
         fitting = self._candidates(turn, who)
         return min(fitting, key=_liveliness), len(fitting)
 
-    def for_acting(self, turn: Turn, who: Named, then: Callable[[Turn, Agent, bool], None]) -> None:
-        """Call `then(turn, agent, confirmed)`, after asking if the name fits several."""
+    def for_acting(self, turn: Turn, who: Named, then: Callable[[Turn, Addressee], object]) -> None:
+        """Call `then`, after asking if the name fits several."""
         fitting = sorted(self._candidates(turn, who), key=_liveliness)[:MOST_CANDIDATES]
         if len(fitting) == 1:
-            then(turn, fitting[0], who.exact and not turn.spoken)
+            agent = fitting[0]
+            heard = unless_spelled(who.heard, agent.name, agent.label, *self._aliases.get(agent.name.casefold(), ()))
+            then(turn, Addressee(agent, who.exact and not turn.spoken, heard))
             return
         labels = [agent.label for agent in fitting]
         question = f"Which {clip(plain(who.heard), 60)}?"
-        card = self._proposer.which(turn, question, labels, lambda chooser, index: then(chooser, fitting[index], False))
+        card = self._proposer.which(turn, question, labels, lambda turn, index: then(turn, Addressee(fitting[index])))
         self._display.publish(card.but(needs=Action.AGENTS))
 
-    def in_context(self) -> Agent | None:
+    def in_context(self, within_s: float = IT_LASTS_S) -> Agent | None:
         """The agent whose card is on the lens, or was last."""
         on_lens = self._display.on_lens
-        recent = (posted for posted in reversed(self._store.shown(limit=8)) if time.time() - posted.at < IT_LASTS_S)
+        recent = (posted for posted in reversed(self._store.shown(limit=8)) if time.time() - posted.at < within_s)
         target = (on_lens and on_lens.card.target) or next((p.card.target for p in recent if p.card.target), None)
         return next((agent for agent in self._fleet.agents() if agent.target == target), None)
 

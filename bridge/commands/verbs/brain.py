@@ -1,5 +1,6 @@
 """The brain: one agent that gets the words which the grammar does not know."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,17 +9,25 @@ from apscheduler.schedulers.base import BaseScheduler
 
 from agents.events import Progress, Stage
 from agents.model import Agent
+from agents.reading.job import PLAIN
 from bridge.commands.attention import Attention
-from bridge.commands.directory import Directory
+from bridge.commands.decisions import Proposer
+from bridge.commands.directory import Addressee, Directory
 from bridge.commands.grammar.dictionary import is_language
+from bridge.commands.grammar.leaning import leans, points
+from bridge.commands.model import Named
 from bridge.commands.verbs.sending import Sending
+from bridge.evidence.detection.questions import is_question
 from bridge.hud import wording
 from bridge.hud.card import Arrival, Kind, Rank
 from bridge.hud.display import Display
-from bridge.sessions.authority import Turn
-from sanitize import plain
+from bridge.hud.layout import one_line
+from bridge.sessions.authority import Action, Turn
+from sanitize import clip, plain
 
 POLL_S = 0.1
+IN_VIEW_S = 90
+"""A card that has cleared itself is still what the wearer has in mind."""
 LONGEST_ANSWER_BYTES = 8000
 
 
@@ -29,19 +38,51 @@ class Brain:
     _answer_file: Path
     _directory: Directory
     _sending: Sending
+    _proposer: Proposer
     _attention: Attention
     _scheduler: BaseScheduler
     _display: Display
 
-    def ask(self, turn: Turn, words: str) -> None:
+    def ask(self, turn: Turn, words: str, about: Named | None) -> None:
         """Configuring a brain is standing approval for this, but only for the one agent of exactly that name."""
+        who = self._directory.named_exactly(self.name)
+
+        def pass_on(turn: Turn) -> None:
+            self._directory.for_acting(turn, who, propose)
+
+        def propose(turn: Turn, to: Addressee) -> None:
+            self._sending.propose(turn, Addressee(to.agent, who.exact), words, self._observe)
+
         if not is_language(words, self._language):
             self._display.publish(wording.notice(turn, wording.NOT_CAUGHT))
-            return
-        who = self._directory.named_exactly(self.name)
-        self._directory.for_acting(
-            turn, who, lambda turn, agent, _: self._sending.propose(turn, agent, words, who.exact, self._observe)
-        )
+        elif (other := self._other_subject(turn, words, about)) and other.label not in who.labels:
+            self._ask_for_whom(turn, words, other, pass_on)
+        elif other is None and points(words):
+            self._ask_for_whom(turn, words, None, pass_on)
+        else:
+            pass_on(turn)
+
+    def _other_subject(self, turn: Turn, words: str, about: Named | None) -> Agent | None:
+        """The pane that an order names, or whose card the words lean on."""
+        if about and not is_question(words):
+            return self._directory.for_reading(turn, about)[0]
+        return self._directory.in_context(IN_VIEW_S) if leans(words) else None
+
+    def _ask_for_whom(self, turn: Turn, words: str, other: Agent | None, pass_on: Callable[[Turn], None]) -> None:
+        """The brain cannot see the card, and would take "kill it" to be about its own work."""
+        takers: dict[str, Callable[[Turn], None]] = {f"send to {self.name}": pass_on}
+        question = f'Not sent: who is "{clip(one_line(words), 120)}" for?'
+        if other and other.reading.cli != PLAIN:
+            takers = {
+                f"tell {other.label}": lambda turn: self._sending.propose(turn, Addressee(other), words),
+                **takers,
+            }
+        if other and other.reading.busy:
+            question += f' To stop {other.label}, say "stop {other.label}".'
+        acts = list(takers.values())
+        # The mark never starts on the brain, since one tap there sends.
+        card = self._proposer.which(turn, question, list(takers), lambda turn, n: acts[n](turn), unasked=len(acts) == 1)
+        self._display.publish(card.but(needs=Action.AGENTS, target=other.target if other else None))
 
     def _observe(self, turn: Turn, progress: Progress) -> bool:
         if progress.stage is Stage.TYPING:

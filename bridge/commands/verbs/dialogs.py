@@ -9,7 +9,7 @@ from agents.fleet import Fleet
 from agents.model import Agent, Dialog, DialogKind
 from bridge.commands.attention import Attention, topic_of
 from bridge.commands.decisions import Decision, Offer, Proposer
-from bridge.commands.directory import Directory
+from bridge.commands.directory import Addressee, Directory
 from bridge.commands.grammar.options import pick_options
 from bridge.commands.model import Answer, Approve, Command, Deny, FreeWords, Simple
 from bridge.commands.turns import Refusal, Turns
@@ -42,9 +42,9 @@ class Asked(Decision):
 
     def dictated(self, turn: Turn, choice: str, words: str) -> None:
         if choice == agent_cards.DENY_WITH_REASON.id:
-            self._dialogs.deny_with_reason(turn, self._agent, words, confirmed=False)
+            self._dialogs.deny_with_reason(turn, Addressee(self._agent), words)
         else:
-            self._dialogs.answer_with(turn, self._agent, words, confirmed=False)
+            self._dialogs.answer_with(turn, Addressee(self._agent), words)
 
     def heard(self, turn: Turn, command: Command, text: str) -> bool:
         dialog = _dialog_of(self._agent)
@@ -53,13 +53,13 @@ class Asked(Decision):
             if command is Simple.CONFIRM and dialog.multi_select:
                 self._dialogs.point_at(turn, self._agent, "submit")
             elif names_option or isinstance(command, FreeWords) or command in (Simple.YES, Simple.NO):
-                self._dialogs.answer_with(turn, self._agent, text, confirmed=False)
+                self._dialogs.answer_with(turn, Addressee(self._agent), text)
             else:
                 return False
         elif command in (Simple.YES, Simple.CONFIRM, Simple.NO):
             self._dialogs.point_at(turn, self._agent, "deny" if command is Simple.NO else "approve")
         elif isinstance(command, FreeWords) and OBJECTION.match(text) and agent_cards.takes_reason(self._agent):
-            self._dialogs.deny_with_reason(turn, self._agent, text.strip(), confirmed=False)
+            self._dialogs.deny_with_reason(turn, Addressee(self._agent), text.strip())
         else:
             return False
         return True
@@ -76,41 +76,44 @@ class Dialogs:
     _display: Display
     _lenses: Lenses
 
-    def card(self, turn: Turn, agent: Agent, highlight: str = LATER.id) -> Card:
-        card = agent_cards.dialog(turn, agent, highlight)
-        return card.but(topic=topic_of(agent), pending=Asked(self, self._display, agent))
+    def card(self, turn: Turn, agent: Agent, highlight: str = LATER.id, heard: str = "") -> Card:
+        card = agent_cards.dialog(turn, replace(agent, label=Addressee(agent, heard=heard).name), highlight)
+        return card.but(topic=topic_of(agent), pending=Asked(self, self._display, agent), **wording.about(agent))
 
     def respond(self, turn: Turn, command: Approve | Deny | Answer) -> None:
         """Words alone never approve: they put the dialog up with that choice marked, for a tap."""
         waiting = [agent for agent in self._fleet.agents() if agent.reading.dialog]
         who, in_context = command.who, self._directory.in_context()
         if not who.heard and waiting and not (in_context and in_context.reading.dialog):
-            who = replace(who, heard="agent", labels=tuple(agent.label for agent in waiting))
+            who = replace(who, heard="agent" * (len(waiting) > 1), labels=tuple(agent.label for agent in waiting))
 
-        def decide(turn: Turn, known: Agent, confirmed: bool) -> None:
-            agent = self._fleet.look(known.target)
+        def decide(turn: Turn, named: Addressee) -> None:
+            agent = self._fleet.look(named.agent.target)
             if agent.reading.dialog is None and isinstance(command, Answer):
-                self._sending.propose(turn, agent, command.words, confirmed and bool(agent.reading.question))
+                to = Addressee(agent, named.confirmed and bool(agent.reading.question), named.heard)
+                self._sending.propose(turn, to, command.words)
                 return
             _dialog_of(agent)
-            confirmed = confirmed and self._lenses.has_had(turn.caller.id, topic_of(agent))
+            to = Addressee(
+                agent, named.confirmed and self._lenses.has_had(turn.caller.id, topic_of(agent)), named.heard
+            )
             match command:
                 case Answer(words=words):
-                    self.answer_with(turn, agent, words, confirmed=confirmed)
+                    self.answer_with(turn, to, words)
                 case Deny(reason=reason) if reason and agent_cards.takes_reason(agent):
-                    self.deny_with_reason(turn, agent, reason, confirmed=confirmed)
+                    self.deny_with_reason(turn, to, reason)
                 case _:
                     option = "approve" if isinstance(command, Approve) else "deny"
-                    offered = any(each.id == option for each in _dialog_of(agent).options)
-                    (self.press if confirmed and offered else self.point_at)(turn, agent, option)
+                    if to.confirmed and any(each.id == option for each in _dialog_of(agent).options):
+                        self.press(turn, agent, option)
+                    else:
+                        self.point_at(turn, agent, option, to.heard)
 
-        self._directory.for_acting(
-            turn, who, lambda turn, agent, confirmed: self._turns.aside(turn, lambda: decide(turn, agent, confirmed))
-        )
+        self._directory.for_acting(turn, who, lambda turn, named: self._turns.aside(turn, lambda: decide(turn, named)))
 
-    def point_at(self, turn: Turn, agent: Agent, option: str) -> None:
+    def point_at(self, turn: Turn, agent: Agent, option: str, heard: str = "") -> None:
         self._attention.tell(agent)
-        self._display.publish(self.card(turn, agent, option))
+        self._display.publish(self.card(turn, agent, option, heard))
 
     def press(self, turn: Turn, agent: Agent, option: str) -> None:
         """Give an answer that the wearer has chosen on the dialog's own card."""
@@ -122,17 +125,20 @@ class Dialogs:
 
         self._offer(turn, agent, f"answer:{option}", self.card(turn, agent).pages[0], act, confirmed=True)
 
-    def deny_with_reason(self, turn: Turn, agent: Agent, reason: str, *, confirmed: bool) -> None:
+    def deny_with_reason(self, turn: Turn, to: Addressee, reason: str) -> None:
+        agent = to.agent
+
         def act(turn: Turn) -> None:
-            self._sending.deliver(turn, self._fleet.answer(agent.target, agent.dialog_id, "deny"), reason)
+            binding = self._fleet.bind(agent.target)
+            self._sending.deliver(turn, self._fleet.answer(agent.target, agent.dialog_id, "deny"), reason, binding)
 
-        text = f"Deny, then tell {wording.name_of(agent)}: {literal(reason)}"
-        self._offer(turn, agent, "answer:deny", text, act, confirmed=confirmed)
+        text = f"Deny, then tell {to.name}: {literal(reason)}"
+        self._offer(turn, agent, "answer:deny", text, act, confirmed=to.confirmed)
 
-    def answer_with(self, turn: Turn, agent: Agent, words: str, *, confirmed: bool) -> None:
-        dialog = _dialog_of(agent)
+    def answer_with(self, turn: Turn, to: Addressee, words: str) -> None:
+        agent, dialog = to.agent, _dialog_of(to.agent)
         if dialog.kind is not DialogKind.QUESTION:
-            self.point_at(turn, agent, LATER.id)
+            self.point_at(turn, agent, LATER.id, to.heard)
             return
         labels = _labels(dialog)
         picked = pick_options(words, labels)
@@ -151,8 +157,7 @@ class Dialogs:
                 after = self._fleet.answer(agent.target, agent.dialog_id, option)
             self._report(turn, agent, after, f"answered {answer}", LATER.id)
 
-        text = f"Answer {wording.name_of(agent)}: {answer}"
-        self._offer(turn, agent, "answer", text, act, confirmed=confirmed)
+        self._offer(turn, agent, "answer", f"Answer {to.name}: {answer}", act, confirmed=to.confirmed)
 
     def _offer(
         self, turn: Turn, agent: Agent, tool: str, text: str, act: Callable[[Turn], None], *, confirmed: bool

@@ -83,7 +83,7 @@ class Guessing:
         message = guess.message.strip()
         if not message or message not in words or self._fleet.refusal(agent.target, message):
             return None
-        send = partial(self._sending.deliver, agent=agent, message=message)
+        send = partial(self._sending.deliver, agent=agent, message=message, binding=self._fleet.bind(agent.target))
         return _guessed("send", f"Send to {name}: {literal(message)}", send, Risk.ACTS)
 
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 
 from agents.events import Progress, Stage
-from agents.model import Agent
 from bridge.commands.attention import Attention
-from bridge.commands.directory import Directory
+from bridge.commands.directory import Addressee, Directory
 from bridge.commands.model import HandOver
 from bridge.commands.turns import Refusal
 from bridge.commands.verbs.searching import Searching
@@ -39,8 +38,8 @@ class HandingOver:
         evidence = f"Evidence so far: {places}." if places else "A search of my files found nothing."
         message = f'Answer this question in a few sentences, changing nothing: "{trace.question}" {evidence}'
 
-        def propose(turn: Turn, agent: Agent, _: bool) -> None:
-            self._sending.propose(turn, agent, message, observer=self._show_reply, trace=trace_id)
+        def propose(turn: Turn, to: Addressee) -> None:
+            self._sending.propose(turn, replace(to, confirmed=False), message, self._show_reply, trace_id)
 
         self._directory.for_acting(turn, command.who, propose)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from agents.model import Agent
-from bridge.commands.directory import Directory
+from bridge.commands.directory import Addressee, Directory
 from bridge.commands.model import FreeWords, Named
 from bridge.commands.turns import Turns
 from bridge.commands.verbs.brain import Brain
@@ -69,8 +69,8 @@ class LooseWords:
         on_lens = self._display.on_lens
         brain = None if on_lens and on_lens.undecided else self._brain
         if brain and (agent is None or self._directory.named_exactly(brain.name).labels == (agent.label,)):
-            brain.ask(turn, words)
+            brain.ask(turn, words, about)
         elif agent:
-            self._sending.propose(turn, agent, words)
+            self._sending.propose(turn, Addressee(agent), words)
         else:
             self._guessing.not_caught(turn, words, about)

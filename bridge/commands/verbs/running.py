@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from agents.fleet import Fleet
-from agents.model import Agent
 from agents.reading.job import PLAIN
+from agents.tmux import TargetChangedError
 from bridge.commands.decisions import Offer, Proposer
-from bridge.commands.directory import Directory
+from bridge.commands.directory import Addressee, Directory, as_heard, unless_spelled
 from bridge.commands.model import Interrupt, Named, Start
 from bridge.commands.turns import Refusal, Turns
 from bridge.config import AgentSettings
@@ -29,8 +29,8 @@ class Running:
     _display: Display
 
     def interrupt(self, turn: Turn, command: Interrupt) -> None:
-        def propose(turn: Turn, agent: Agent, confirmed: bool) -> None:
-            self._turns.aside(turn, lambda: self._propose_stop(turn, agent, confirmed))
+        def propose(turn: Turn, to: Addressee) -> None:
+            self._turns.aside(turn, lambda: self._propose_stop(turn, to))
 
         self._directory.for_acting(turn, command.who, propose)
 
@@ -45,19 +45,25 @@ class Running:
             self._display.publish(wording.notice(turn, f"started {cli} as {agent.label}", **wording.about(agent)))
 
         carry_out = self._proposer.slowly(f"starting {cli}...", launch, needs=Action.AGENTS)
-        offer = Offer("start", literal(f"Start {program} in {folder}"), carry_out)
+        what = as_heard(literal(program), unless_spelled(command.cli.heard, cli))
+        where = as_heard(literal(str(folder)), unless_spelled(command.project.heard, project))
+        offer = Offer("start", f"Start {what} in {where}", carry_out)
         self._proposer.propose(turn, offer, confirmed=command.cli.exact and command.project.exact and not turn.spoken)
 
-    def _propose_stop(self, turn: Turn, known: Agent, confirmed: bool) -> None:
-        agent = self._fleet.look(known.target)
+    def _propose_stop(self, turn: Turn, to: Addressee) -> None:
+        binding = self._fleet.bind(to.agent.target)
+        agent = binding.agent
         name, about = wording.name_of(agent), wording.about(agent)
-        if not agent.reading.busy and agent.reading.cli != PLAIN:
+        if not agent.reading.busy:
             why = 'it waits at a dialog, so say "deny"' if agent.reading.dialog else "it is not working"
             raise Refusal(f"nothing to stop in {name}: {why}")
         submits = self._fleet.submits_queue_on_interrupt(agent)
 
         def stop(turn: Turn) -> None:
-            after = self._fleet.interrupt(agent.target)
+            try:
+                after = self._fleet.interrupt(agent.target, binding)
+            except TargetChangedError as error:
+                raise Refusal(f"nothing was stopped in {name}: {error}") from None
             self._sessions.record(Event.INTERRUPTION, turn)
             sequel = " Its queued message went in." if submits else ""
             sequel += " Unsent text is in its input box." if after.reading.draft else ""
@@ -65,14 +71,14 @@ class Running:
 
         carry_out = self._proposer.slowly(f"interrupting {name}...", stop, **about)
         text = (
-            f"Stop {name} with Ctrl-C? The job may end for good."
+            f"Stop {to.name} with Ctrl-C? The job may end for good."
             if agent.reading.cli == PLAIN
-            else f"Interrupt {name}?"
+            else f"Interrupt {to.name}?"
         )
         warning = " That will submit the message queued in it." if submits else ""
         # The wearer could not know of the queued text, so even a typed command waits for a yes.
         offer = Offer("interrupt", text + warning, carry_out, fields=about)
-        self._proposer.propose(turn, offer, confirmed=confirmed and not submits)
+        self._proposer.propose(turn, offer, confirmed=to.confirmed and not submits)
 
 
 def _one(named: Named, what: str, remedy: str) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from agents.events import Progress, Stage
-from agents.fleet import Delivery, Fleet
+from agents.fleet import Binding, Delivery, Fleet
 from agents.model import Agent, Target
 from bridge.commands.attention import Attention
 from bridge.commands.decisions import Decision, Offer, Proposer
-from bridge.commands.directory import Directory
-from bridge.commands.model import Amend, Send
-from bridge.commands.turns import Refusal
+from bridge.commands.directory import Addressee, Directory
+from bridge.commands.model import Send
+from bridge.commands.turns import Refusal, Turns
 from bridge.commands.verbs.watching import Watching
 from bridge.hud import wording
 from bridge.hud.card import CANCEL, LATER, Arrival, Choice, Kind, Rank
@@ -65,6 +65,7 @@ class Sending:
         watching: Watching,
         sessions: Sessions,
         database: Database,
+        turns: Turns,
         display: Display,
     ) -> None:
         self._fleet = fleet
@@ -73,6 +74,7 @@ class Sending:
         self._attention = attention
         self._watching = watching
         self._sessions = sessions
+        self._turns = turns
         self._display = display
         self._in_flight = Shelf(database, "sends", InFlight)
         self._lock = threading.Lock()
@@ -80,44 +82,36 @@ class Sending:
         self._closed = False
 
     def send(self, turn: Turn, command: Send) -> None:
-        self._directory.for_acting(
-            turn, command.who, lambda turn, agent, confirmed: self.propose(turn, agent, command.message, confirmed)
-        )
+        self._directory.for_acting(turn, command.who, lambda turn, to: self.propose(turn, to, command.message))
 
     def propose(
-        self,
-        turn: Turn,
-        agent: Agent,
-        message: str,
-        confirmed: bool = False,
-        observer: Observer | None = None,
-        trace: str | None = None,
+        self, turn: Turn, to: Addressee, message: str, observer: Observer | None = None, trace: str | None = None
     ) -> None:
-        name = wording.name_of(agent)
+        agent = to.agent
         if not message.strip():
-            card = wording.notice(turn, f"Tell {name} what? Say the message.", **wording.about(agent))
+            card = wording.notice(turn, f"Tell {to.name} what? Say the message.", **wording.about(agent))
             self._display.publish(card.but(invites_reply=True))
             return
-        # What is remembered of a pane can be a moment old, so read it before turning the wearer down.
-        if self._fleet.refusal(agent.target, message):
-            self._fleet.look(agent.target)
-            if reason := self._fleet.refusal(agent.target, message):
-                self._sessions.record(Event.TOOL_BLOCKED, turn, text=reason, tool="send", outcome="refused")
-                raise Refusal(f"not sent to {name}: {reason}")
 
-        def amend(turn: Turn, change: Amend) -> None:
-            self.propose(turn, agent, change.applied_to(message), observer=observer, trace=trace)
+        def offer(turn: Turn, message: str, binding: Binding | None) -> None:
+            self._refuse_if_doomed(turn, agent, message)
+            send = Offer(
+                "send",
+                f"Send to {to.name}: {literal(message)}",
+                lambda turn: self.deliver(turn, agent, message, binding, observer),
+                amend=lambda turn, change: offer(turn, change.applied_to(message), binding),
+                fields={**wording.about(agent), "trace": trace},
+            )
+            self._proposer.propose(turn, send, confirmed=to.confirmed)
 
-        offer = Offer(
-            "send",
-            f"Send to {name}: {literal(message)}",
-            lambda turn: self.deliver(turn, agent, message, observer),
-            amend=amend,
-            fields={**wording.about(agent), "trace": trace},
-        )
-        self._proposer.propose(turn, offer, confirmed=confirmed)
+        if to.confirmed:
+            offer(turn, message, None)
+        else:
+            self._turns.promptly(turn, lambda: offer(turn, message, self._fleet.bind(agent.target)))
 
-    def deliver(self, turn: Turn, agent: Agent, message: str, observer: Observer | None = None) -> None:
+    def deliver(
+        self, turn: Turn, agent: Agent, message: str, binding: Binding | None, observer: Observer | None = None
+    ) -> None:
         """Send a message that has been confirmed."""
         name, echo = wording.name_of(agent), clip(literal(message), ECHO_CHARS)
         self._in_flight.put(turn.id, InFlight(agent.target, name, Stage.HELD, turn.session))
@@ -143,7 +137,7 @@ class Sending:
         # The card that offers to cancel can be up before `send` returns.
         with self._lock:
             self._deliveries = {key: each for key, each in self._deliveries.items() if self._in_flight.get(key)}
-            self._deliveries[turn.id] = self._fleet.send(agent.target, message, report)
+            self._deliveries[turn.id] = self._fleet.send(agent.target, message, report, binding)
 
     def cancel_held(self, turn: Turn, turn_id: str | None = None) -> bool:
         """Cancel one held message: that of `turn_id`, or else the newest."""
@@ -173,6 +167,14 @@ class Sending:
     def close(self) -> None:
         """What the fleet reports as it stops says nothing about a message, so leave each one for `recover`."""
         self._closed = True
+
+    def _refuse_if_doomed(self, turn: Turn, agent: Agent, message: str) -> None:
+        # What is remembered of a pane can be a moment old, so read it before turning the wearer down.
+        if self._fleet.refusal(agent.target, message):
+            self._fleet.look(agent.target)
+            if reason := self._fleet.refusal(agent.target, message):
+                self._sessions.record(Event.TOOL_BLOCKED, turn, text=reason, tool="send", outcome="refused")
+                raise Refusal(f"not sent to {wording.name_of(agent)}: {reason}")
 
     def _track(self, turn: Turn, progress: Progress) -> None:
         agent, stage = progress.agent, progress.stage
