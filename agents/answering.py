@@ -87,20 +87,22 @@ def answer_in_words(console: Console, dialog_id: str, words: str) -> Agent:
 
 def interrupt(console: Console, binding: Binding) -> Agent:
     with console.only_for(binding, same_turn=True):
-        return _interrupt(console)
+        return _interrupt(console, binding)
 
 
-def _interrupt(console: Console) -> Agent:
+def _interrupt(console: Console, binding: Binding) -> Agent:
     first = console.steady()
     before, rules = first.reading, console.rules(first.reading)
-    if not before.busy:
+    if not (before.busy or before.still_runs):
         raise FleetError("it waits at a dialog" if before.dialog else "it is not working")
     if not rules.interrupt_key:
         raise FleetError(f"no key is known that interrupts {before.cli}")
 
     def stopped(sight: Sight) -> bool:
         next_began = (before.queued and not sight.reading.queued) or sight.frame.screen.command != command
-        return next_began or not sight.reading.busy
+        if next_began or not (sight.reading.busy or sight.reading.still_runs):
+            return True
+        return before.cli == PLAIN and bool(binding.breach(console.host, sight, same_turn=True))
 
     command = first.frame.screen.command
     console.press(first, rules.interrupt_key)

@@ -6,18 +6,22 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from agents.events import Change, FleetError
-from agents.interpreter import Interpreter
+from agents.interpreter import Interpretation, Interpreter
 from agents.machines import Machine, RemoteMachine, ThisMachine
-from agents.model import Agent, Target
+from agents.model import Agent, State, Target
 from agents.naming import label_panes, name_panes
 from agents.pane import Pane, Sight
 from agents.reading import Rulebook
 from agents.reading.job import PLAIN
 from agents.runner import HostSpec, Runner, UnreachableError
 from agents.settling import NEW_DIALOG_S
-from agents.tmux import NoServerError, Tmux
+from agents.tmux import Frame, NoServerError, Tmux
+
+# Holds a traceback whose message has 10,000 characters.
+FAILURE_ROWS = 150
 
 
 class PaneGoneError(FleetError):
@@ -148,7 +152,7 @@ class Host:
         started = time.monotonic()
         frames = self.tmux.capture(targets, history_rows)
         known = ((pane, frame) for frame in frames if (pane := self._panes.get(frame.target)))
-        seen = [(pane, self.interpreter.interpret(frame, started)) for pane, frame in known]
+        seen = [(pane, self._interpret(frame, started)) for pane, frame in known]
         with self.changed:
             self._drop(set(targets) - {frame.target for frame in frames})
             seen = [(pane, one) for pane, one in seen if self._panes.get(one.frame.target) is pane]
@@ -161,6 +165,24 @@ class Host:
                     rename |= pane.cli != before
             self._announce([pane for pane, _ in seen], rename=rename)
             return [pane.sight(one) for pane, one in seen]
+
+    def _interpret(self, frame: Frame, seen_at: float) -> Interpretation:
+        """A failure can be taller than its pane, so a job whose command is out of sight is read with scrollback."""
+        seen = self.interpreter.interpret(frame, seen_at)
+        reading, screen = seen.reading, frame.screen
+        ended_unseen = reading.cli == PLAIN and reading.state is State.IDLE and not reading.request
+        if not (ended_unseen and screen.cursor and screen.cursor[1] == screen.height - 1):
+            return seen
+        for longer in self.tmux.capture([frame.target], FAILURE_ROWS):
+            screen, rows = longer.screen, longer.screen.history.count("\n")
+            cursor = screen.cursor and (screen.cursor[0], screen.cursor[1] + rows)
+            tall = replace(
+                screen, ansi=screen.history + screen.ansi, history="", height=screen.height + rows, cursor=cursor
+            )
+            failed = self.interpreter.interpret(replace(longer, screen=tall), seen_at).reading
+            if failed.cli == PLAIN and failed.state is State.ERROR:
+                return replace(seen, reading=failed)
+        return seen
 
     def _drop(self, targets: Collection[Target]) -> None:
         for target in targets:

@@ -113,6 +113,8 @@ class Reading:
     reply_cut: bool = False
     """The start of the reply is out of sight."""
     error: str = ""
+    still_runs: bool = False
+    """A job has not ended, whatever its output says of it."""
     retrying: bool = False
     """The error is not final: the turn goes on."""
     interrupted: bool = False

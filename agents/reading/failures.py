@@ -6,6 +6,7 @@ _EXCEPTION = r"(?:\[\w+\]:\ )?(?:\w+\.)*(?:\w*(?:Error|Exception)|KeyboardInterr
 _CRASH = re.compile(
     rf"""^(?:\^C|\ +\|\ )?{_EXCEPTION} | ^panic: | panicked\ at
     | \b(?:Killed|Segmentation\ fault|Bus\ error|Aborted|Terminated)(?::\ \d+|\ \(core\ dumped\)|$|\ {{2}})
+    | ^\[rank\d+\]:\ ?\[[EF]\d
     | (?i:out\ of\ memory|no\ space\ left\ on\ device|oom-kill)
     """,
     re.VERBOSE,
@@ -13,7 +14,7 @@ _CRASH = re.compile(
 # A server logs these and carries on.
 _COMPLAINT = re.compile(
     r"""^(?:error(?:\[\w+\])?|fatal)[: ] | (?:^|[\s\[])(?:ERROR|FATAL|CRITICAL)[\]:\s] | ^npm\ (?:ERR!|error)\s
-    | ^make(?:\[\d+\])?:\ \*\*\* | ^\S{1,200}:\ (?:fatal\ )?error\b | ^(?:---\ )?FAIL[:\s]
+    | ^make(?:\[\d+\])?:\ \*\*\* | ^\S{1,200}:\ (?:fatal\ )?error\b | ^(?:---\ |\ )?FAIL[:\s]
     | ^\S{1,200}\.\w{1,4}:\d+:\d+:?\ (?!warning|note) | ^\w{1,20}\ error: | :\ Connection\ (?:refused|timed\ out)$
     | command\ not\ found | :\ (?:No\ such\ file\ or\ directory|Permission\ denied)$
     | ^\S+\.py\ [.sx]*[FE][.sxFE]*(?:\ |$) | \ FAILED\ +\[
@@ -48,6 +49,11 @@ _TRACEBACK = "Traceback (most recent call last)"
 _LINE_CHARS = 400
 
 
+def unframed(line: str) -> str:
+    """Without the rule that some tools draw down the side of a message. Indented code beside one stays as it is."""
+    return line[2:] if line.startswith("│ ") and line[2:3].isalpha() else line
+
+
 def has_diverged(line: str) -> bool:
     return bool(_NOT_A_NUMBER.search(line))
 
@@ -72,7 +78,7 @@ def cause_of(lines: list[str], failure: int) -> int:
 def last_failure(lines: list[str], *, crashes_only: bool = False, whole_tracebacks: bool = False) -> int | None:
     """The index of the line that best names the newest failure."""
     for index in reversed(range(len(lines))):
-        line = lines[index][:_LINE_CHARS]
+        line = unframed(lines[index][:_LINE_CHARS])
         if _TRACEBACK in line:  # An exception may have any name; it is the first line that is not indented.
             named = next((below for below in range(index + 1, len(lines)) if lines[below][0] not in " │╰"), None)
             if named or not whole_tracebacks:
@@ -85,17 +91,21 @@ def last_failure(lines: list[str], *, crashes_only: bool = False, whole_tracebac
     return None
 
 
-def totals_of_tests(lines: list[str]) -> tuple[str, bool] | None:
+def totals_of_tests(lines: list[str], within: int = 6) -> tuple[str, bool] | None:
     """The totals that a test run ended in, with its first failure, and whether any test failed."""
-    totals = next((line for line in reversed(lines[-6:]) if _TEST_TOTALS.search(line)), None)
-    if totals is None:
+    found = [index for index in range(max(len(lines) - within, 0), len(lines)) if _TEST_TOTALS.search(lines[index])]
+    if not found:
         return None
+    # Suites and tests are counted on neighbouring lines, and a suite that cannot load fails no test.
+    last = found[-1]
+    above = last - 1 in found and ":" in lines[last - 1] and _TESTS_FAILED.search(lines[last - 1])
+    totals = lines[last - 1 if above and not _TESTS_FAILED.search(lines[last]) else last]
     totals = " ".join(totals.strip("= ").split())
-    if suites := [found for line in lines if (found := _CARGO_TOTALS.match(line))]:
+    if suites := [suite for line in lines if (suite := _CARGO_TOTALS.match(line))]:
         totals = f"{sum(int(suite[1]) for suite in suites)} passed, {sum(int(suite[2]) for suite in suites)} failed"
     elif totals.startswith("Ran ") and lines[-1].startswith("OK"):
         totals += f", {lines[-1]}"
     if not _TESTS_FAILED.search(totals):
         return totals, False
-    first = next((found[1] for line in lines if (found := _FAILED_TEST.match(line))), None)
+    first = next((named[1] for line in lines if (named := _FAILED_TEST.match(line))), None)
     return (f"{totals}. {first}" if first else totals), True

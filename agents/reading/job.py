@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from agents.model import Dialog, DialogKind, Listener, Option, Reading, Screen, State
-from agents.reading.failures import cause_of, has_diverged, is_success, last_failure, totals_of_tests
+from agents.reading.failures import cause_of, has_diverged, is_success, last_failure, totals_of_tests, unframed
 from agents.reading.progress import is_progress, tidy_progress, without_log_prefix
 from agents.reading.questions import job_asks, yes_no
 from agents.reading.shell import PAGER, SHELLS, Session
@@ -21,7 +21,7 @@ _CHATTER = re.compile(
 )
 _ROUTINE_LOG = re.compile(r'\bINFO\b| HTTP/[\d.]+" \d{3}\b')
 _KILLED = re.compile(r"(.*\S) *(Killed|Terminated|(?:Segmentation fault|Aborted)(?: \(core dumped\))?)")
-_ERROR_PREFIX = re.compile(r"^(?:\^C|\[rank\d+\]: |--- |\| )")
+_ERROR_PREFIX = re.compile(r"^(?:\^C|\[rank\d+\]:(?: ?\[[EF]\d[^\]]*\])? |--- |\| )")
 _EPOCH = re.compile(r"(?i)epoch \d+(?:/\d+)?")
 _RUN_LABEL = re.compile(r"(?i)^(?:run|job|experiment|exp|task)?[ _]?(?:name)? ?[:=] *")
 # "Loading data", "device: cuda" and an echoed command with its paths are not the run's name.
@@ -53,10 +53,11 @@ def read_job(screen: Screen, session: Session) -> Reading:
     if lines and session.on_last_line and PAGER.fullmatch(lines[-1]):
         return replace(reading, why=("a pager is open",))
     if lines and (yes_no(lines[-1]) or (session.on_last_line and _wants_text(screen, lines[-1]))):
-        return _asking(reading, session, deaf=screen.listener is Listener.NOBODY)
+        return _asking(replace(reading, still_runs=True), session, deaf=screen.listener is Listener.NOBODY)
     if (not screen.command and not any(map(is_progress, lines[-3:]))) or (screen.command in SHELLS and not lines):
         return replace(reading, why=("nothing says what runs here",))
-    return _running(replace(reading, state=State.WORKING, why=(f"{screen.command or 'a job'} is running",)), session)
+    why = (f"{screen.command or 'a job'} is running",)
+    return _running(replace(reading, state=State.WORKING, why=why, still_runs=True), session)
 
 
 def latest_progress(lines: list[str]) -> str:
@@ -93,6 +94,10 @@ def _running(reading: Reading, session: Session) -> Reading:
         logs_on = any(map(_ROUTINE_LOG.search, lines[crash + 1 :])) and not has_diverged(lines[crash])
         if not logs_on:
             return _failed(reading, lines, crash, "its output ends in a crash")
+    # A test runner that watches for changes prints its keys under its totals.
+    totals, failed = totals_of_tests(lines, _CLOSING_LINES) or ("", False)
+    if failed:
+        return replace(reading, why=(*reading.why, "its last tests failed"), activity=totals, error=totals)
     if (failure := last_failure(lines)) is not None and not any(map(is_success, lines[failure + 1 :])):
         why = (*reading.why, "it went on after an error")
         return replace(reading, why=why, error=_failure_text(lines[cause_of(lines, failure)]))
@@ -118,7 +123,7 @@ def _ended(reading: Reading, lines: list[str]) -> Reading:
     failure = last_failure(lines)
     if failure is not None and _is_how_it_ended(lines, failure):
         return _failed(reading, lines, failure, "the last command ended in a failure")
-    if failure is not None and _recovered(lines, failure):
+    if failure is not None and (_recovered(lines, failure) or last_failure(lines, crashes_only=True) == failure):
         reading = replace(reading, error=_failure_text(lines[failure]))
     return replace(reading, reply=result.removesuffix("^C"), interrupted=bool(lines) and lines[-1].endswith("^C"))
 
@@ -139,7 +144,9 @@ def _recovered(lines: list[str], failure: int) -> bool:
     since = lines[failure + 1 :]
     if has_diverged(lines[failure]):  # The bar moves on, and the run may even finish, with a ruined model.
         return any(map(_LOSS.search, since))
-    return any(_is_step(line) or is_success(line) for line in since)
+    # What a launcher goes on to say under its own name, such as "srun: Terminating job step 7", is no progress.
+    launcher = lines[failure].partition(": error")[0] + ": "
+    return any((_is_step(line) and not line.startswith(launcher)) or is_success(line) for line in since)
 
 
 def _is_step(line: str) -> bool:
@@ -149,7 +156,7 @@ def _is_step(line: str) -> bool:
 def _failure_text(line: str) -> str:
     if has_diverged(line):
         return tidy_progress(line)
-    return without_log_prefix(_ERROR_PREFIX.sub("", line.strip()))
+    return without_log_prefix(_ERROR_PREFIX.sub("", unframed(line.strip())))
 
 
 def _dead(reading: Reading, lines: list[str]) -> Reading:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rich.cells import cell_len
 
@@ -27,6 +28,7 @@ _PROMPT = re.compile(
     )(?:\ |$)""",
     re.VERBOSE,
 )
+_DIGIT = re.compile(r"\d")
 _PROMPT_SIGN = re.compile(r"(?:[$#❯>»λ]|(?<!\d)%)(?: |$)")
 # Banners, frames and progress bars are sized to the pane; any other row that fills it was wrapped.
 _SIZED_TO_FIT = re.compile(r"(?:([^\w\s]|_)\1\1|==|[\]─-╿])$")
@@ -89,7 +91,8 @@ def _last_command(lines: list[str], prompt: str) -> tuple[str, list[str]]:
     while (index := min(index, len(lines)) - 1) >= 0:
         line = lines[index]
         familiar = _PROMPT.match(line)
-        if familiar or (prompt and f"{line} ".startswith(f"{prompt} ")):
+        # A prompt may show the time.
+        if familiar or (prompt and _DIGIT.sub("0", f"{line} ").startswith(_DIGIT.sub("0", f"{prompt} "))):
             if command := line[familiar.end() if familiar else len(prompt) :].strip():
                 return command, lines[index + 1 :]
             lines = _without_prompt(lines, index)
@@ -103,11 +106,20 @@ def _without_prompt(lines: list[str], index: int) -> list[str]:
 
 def _logical_lines(rows: list[Row], width: int) -> list[str]:
     lines: list[str] = []
-    full = False
-    for row in rows:
-        if full and row.text and not _PROMPT.match(row.text):
-            lines[-1] += row.text
+    joint: str | None = None
+    for row, below in pairwise([*rows, *rows[-1:]]):
+        continues = joint is not None and bool(row.text) and not _PROMPT.match(row.text)
+        if continues:
+            lines[-1] += f"{joint}{row.text}"
         elif row.text:
             lines.append(row.text)
-        full = cell_len(row.text) >= width > 0 and not _SIZED_TO_FIT.search(row.text[-3:])
+        # A capture drops a space in the last column, so a row of a wrapped line can be one short.
+        short_by = width - cell_len(row.text)
+        among_full_rows = continues or cell_len(below.text) >= width - 1
+        wraps = (
+            width > 0
+            and (short_by <= 0 or (short_by == 1 and among_full_rows))
+            and not _SIZED_TO_FIT.search(row.text[-3:])
+        )
+        joint = " " * short_by if wraps else None
     return lines

@@ -1,21 +1,27 @@
-"""Cards that come by themselves: an agent needs a decision, asks a question or has failed."""
+"""Cards that come by themselves: an agent needs a decision, asks a question, has failed or is lost from sight."""
 
+import math
 import threading
 import time
 
 from agents.events import Change
 from agents.fleet import Fleet
-from agents.model import Agent, State
-from bridge.commands.attention import Attention, topic_of
+from agents.model import Agent, State, Target
+from agents.reading.job import PLAIN
+from agents.turns import in_progress
+from bridge.commands.attention import Attention, key_of, topic_of
 from bridge.commands.verbs.dialogs import Dialogs
 from bridge.commands.verbs.watching import Watching
-from bridge.hud import agent_cards
-from bridge.hud.card import Arrival
+from bridge.hud import agent_cards, wording
+from bridge.hud.card import Arrival, Kind, Rank
 from bridge.hud.display import Display
+from bridge.hud.summary import last_seen
 from bridge.sessions.authority import BRIDGE, Turn
 
 OLD_NEWS_S = 900
 """An error or question found on a pane that has been still for this long has been seen, or no longer matters."""
+UNREADABLE_S = 8
+"""An agent at work whose screen stays unknown for this long may have stopped at a prompt that no rule knows."""
 
 
 class Alerts:
@@ -28,13 +34,16 @@ class Alerts:
         self._watching = watching
         self._display = display
         self._lock = threading.Lock()
+        self._lost_at: dict[Target, float] = {}
+        """When each agent that was at work became unreadable, until the wearer is told."""
 
     def on_change(self, change: Change) -> None:
         before, after = change.before, change.after
         if after is None:
             if before:
-                self._attention.retract(before.target, None)
+                self._closed(before)
             return
+        self._note_if_unreadable(before, after)
         # Changes queue up, and a command may have read the pane since: judge it as it is now.
         agent = next((each for each in self._fleet.agents() if each.target == after.target), after)
         self._consider(agent, old_news=before is None and time.time() - agent.active_at > OLD_NEWS_S)
@@ -47,9 +56,34 @@ class Alerts:
         for agent in self._fleet.agents():
             if agent.reading.dialog:
                 self._consider(agent)
+            elif time.monotonic() - self._lost_at.get(agent.target, math.inf) > UNREADABLE_S and not agent.attended:
+                self._lost_at.pop(agent.target, None)
+                card = agent_cards.alert(Turn(BRIDGE), agent)
+                self._display.publish(card.but(arrival=Arrival.ALERT, topic=_unreadable_topic(agent)))
         for target in self._attention.targets():
             if self._fleet.has_closed(target):
                 self._attention.retract(target, None)
+
+    def _closed(self, last: Agent) -> None:
+        """A job that is its window's own command takes its pane with it, whether it crashed or not."""
+        self._note_if_unreadable(last, None)
+        self._attention.retract(last.target, None)
+        watch_turn, reading = self._watching.end_with_pane(last.target), last.reading
+        was_running = reading.busy or reading.still_runs
+        # The wearer hears of a message's fate, and knows of a job that they stopped.
+        known = last.attended or last.target in self._attention.sent or self._attention.was_stopped(last.target)
+        if watch_turn or (was_running and not known):
+            text = f"{wording.name_of(last)}: {last_seen(reading)}"
+            card = wording.card(watch_turn or Turn(BRIDGE), Kind.ALERT, text, **wording.about(last))
+            self._display.publish(card.but(arrival=Arrival.ALERT, rank=Rank.FAILURE))
+
+    def _note_if_unreadable(self, before: Agent | None, after: Agent | None) -> None:
+        if after and after.reading.state is State.UNKNOWN and after.reading.cli != PLAIN:
+            if before and in_progress(before.reading):
+                self._lost_at[after.target] = time.monotonic()
+        elif before and before.reading.state is State.UNKNOWN:
+            self._lost_at.pop(before.target, None)
+            self._display.withdraw(_unreadable_topic(before))
 
     def _consider(self, agent: Agent, *, old_news: bool = False) -> None:
         with self._lock:
@@ -68,3 +102,7 @@ class Alerts:
     def _is_followed(self, agent: Agent) -> bool:
         """The card that ends a send or a watch says the same, with the whole reply."""
         return agent.target in self._attention.sent or self._watching.will_report(agent)
+
+
+def _unreadable_topic(agent: Agent) -> str:
+    return f"unreadable:{key_of(agent.target)}"

@@ -48,6 +48,7 @@ class Attention:
         self._lock = threading.RLock()
         self._told = Shelf(database, "told", tuple[Target, str])
         self._endings: dict[Target, tuple[str, float]] = {}
+        self._stopped: tuple[Target | None, float] = None, 0.0
         self.sent: dict[Target, Turn] = {}
         """For each agent that is working on the wearer's message, that message's turn."""
         # A dialog's card does not outlive the bridge, so one that is still open is news again.
@@ -67,6 +68,14 @@ class Attention:
                 return False
             self._told.put(key, (agent.target, topic))
             return True
+
+    def note_stopping(self, target: Target) -> None:
+        self._stopped = target, time.monotonic()
+
+    def was_stopped(self, target: Target) -> bool:
+        """Whether the wearer has just interrupted it, so that its pane's closing is no news."""
+        stopped, at = self._stopped
+        return stopped == target and time.monotonic() - at < SAME_ENDING_S
 
     def forget(self, target: Target) -> None:
         self._told.take(key_of(target))

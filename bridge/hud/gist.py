@@ -64,7 +64,8 @@ _NO_LONGER = re.compile(
     | \bfail(?:s|ed|ures?)?:?\ (?:0|fast)\b
     | \b(?:no\ longer|used\ to|previously|now\ pass\w*|(?:was|were)\ (?:failing|broken|crashing))\b
     | (?<!not\ )(?<!is\ )(?<!be\ )\b(?:fixed|resolved)\b
-    | \b(?:if|when|whenever|unless|on|should)\b(?:\ \S+){0,5}\ (?:fail|crash)""",
+    | \b(?:if|when|whenever|unless|should)\b(?:\ \S+){0,5}\ (?:fail|crash)(?!ed)
+    | \b(?:if|unless)\b(?:\ \S+){0,5}\ (?:failed|crashed) | \bon\ (?:\S+\ ){0,2}(?:failures?|crash)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _STILL = re.compile(r"(?i)\b(?:still|however|but|unfortunately|remain\w*|could(?:n't| not)|unable)\b")

@@ -7,7 +7,7 @@ from agents.model import Reading, State
 from agents.reading.job import PLAIN
 from agents.reading.rulebook import GENERAL
 from bridge.hud.dialog_wording import brief_dialog, brief_question, waiting_at
-from bridge.hud.gist import START_UNSEEN, gist, one_page, reports_failure
+from bridge.hud.gist import START_UNSEEN, gist, one_page
 from bridge.hud.layout import one_line, sentences
 from sanitize import CARD_CHARS, clip, prose
 
@@ -22,6 +22,9 @@ _ERROR_LABEL = re.compile(r"(?i)^(?:(?:API )?error:? |\w*(?:error|exception): (?
 _ADDRESS = re.compile(r", url: \S+")
 # Leaves most of a card for what came of the request.
 _REQUEST_CHARS = 90
+# With a name and a state, about one line of the lens.
+_LINE_CHARS = 45
+_PERHAPS_A_MENU = "it may be in a menu or another program"
 
 
 def describe(label: str, reading: Reading) -> str:
@@ -46,8 +49,16 @@ def describe(label: str, reading: Reading) -> str:
         case State.NEEDS_APPROVAL | State.NEEDS_ANSWER:
             text = "waits for you at the keyboard."
         case State.UNKNOWN:
-            text = "can't tell from its screen. It may be in a menu or another program."
+            text = sentences(f"can't tell from its screen: {one_line(reading.unseen) or _PERHAPS_A_MENU}")
     return one_page(lead + text)
+
+
+def last_seen(reading: Reading) -> str:
+    """What a pane that has since closed was showing."""
+    shown = reading.error or (reading.dialog.prompt if reading.dialog else reading.activity.rpartition("\n")[2])
+    doing = _job_name(reading) if reading.cli == PLAIN else reading.request and _quoted(reading.request)
+    running = f"closed while {'running' if reading.cli == PLAIN else 'working on'} {doing}" if doing else "closed"
+    return sentences(running, f"It last showed: {clip(one_line(shown), 160)}" if shown else "It had shown nothing")
 
 
 def brief(reading: Reading) -> str:
@@ -57,6 +68,8 @@ def brief(reading: Reading) -> str:
             return brief_dialog(reading.dialog)
         case State.ERROR:
             return "error, retrying" if reading.retrying else _brief_error(reading.error)
+        case State.WORKING if reading.cli == PLAIN and reading.error:
+            return f"running, {_brief_error(reading.error)}"
         case State.WORKING if reading.cli == PLAIN:
             activity = one_line(reading.activity)
             progress = _STEP.search(activity) or _PERCENT.search(activity) or _COUNT.search(activity)
@@ -68,7 +81,7 @@ def brief(reading: Reading) -> str:
         case State.EXITED:
             return "has exited"
         case State.UNKNOWN:
-            return "state unknown"
+            return f"can't be read: {one_line(reading.unseen)}" if reading.unseen else "can't be read"
 
 
 def _failed(reading: Reading) -> str:
@@ -81,7 +94,7 @@ def _failed(reading: Reading) -> str:
         return sentences(f"stopped on an error: {error}")
     reached = f"Last progress: {one_line(reading.activity)}" if reading.activity else ""
     error = re.sub(r"(?i)^error: ", "", error) + ", perhaps out of memory" * (error == "Killed")
-    outcome = "" if " failed" in error else " failed"
+    outcome = " is still running, with a failure" if reading.still_runs else "" if " failed" in error else " failed"
     return sentences(f"{_job_name(reading) or 'the job'}{outcome}: {clip(_MODULE_PATH.sub('', error), 170)}", reached)
 
 
@@ -123,7 +136,7 @@ def _running_job(reading: Reading) -> str:
         return sentences(f"running {name or 'a job'}, with a failure: {activity}")
     if reading.error:
         return sentences(status, f"Earlier error: {one_line(reading.error)}")
-    return sentences(status) if "error" in status.lower() else f"{status.rstrip('. ')}, no errors."
+    return sentences(status)
 
 
 def _idle_shell(reading: Reading) -> str:
@@ -160,7 +173,8 @@ def _brief_idle(reading: Reading) -> str:
         return "finished, job still running"
     if reading.cli == PLAIN or not reading.reply:
         return "idle at prompt"
-    return "finished, reports a problem" if reports_failure(reading.reply) else "finished, idle"
+    # Its own words, since no wording of bad news can be ruled out.
+    return f"said: {clip(gist(reading.reply, 2 * _LINE_CHARS, most=1), _LINE_CHARS)}"
 
 
 def _quoted(request: str) -> str:

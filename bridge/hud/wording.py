@@ -1,6 +1,9 @@
 """Cards made from plain words, and the words for the fleet and for help."""
 
+import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from typing import Any
 
 from agents.model import Agent, Reading, State
@@ -22,6 +25,23 @@ HELP = (
     "Tap: talk, or take the marked choice.\nHold: talk.\nSwipe: pages, then choices or earlier cards.\n"
     "Double tap: dismiss, cancel or later.",
 )
+
+SILENT_AFTER_MINUTES = 2
+"""Longer than most jobs take between two lines of progress."""
+
+
+class Standing(StrEnum):
+    """A pane's place on the fleet card, most pressing first."""
+
+    AT_A_DIALOG = "at a dialog"
+    ASKING = "asking"
+    IN_TROUBLE = "in trouble"
+    UNREAD_AGENT = "unreadable"
+    WORKING = "working"
+    FINISHED = "finished"
+    UNREAD_PROGRAM = "unknown"
+    EXITED = "exited"
+    IDLE = "idle"
 
 
 def card(turn: Turn, kind: Kind, text: str | Sequence[str], choices: Sequence[Choice] = (), **fields: Any) -> Card:
@@ -61,30 +81,62 @@ def urgency(agent: Agent) -> int:
     return order.index(True)
 
 
+def noting_silence(agent: Agent) -> str:
+    """Its name and, for a job that has long printed nothing, how long. A hung job looks just like a healthy one."""
+    minutes = int(time.time() - agent.active_at) // 60
+    if agent.reading.cli != PLAIN or not agent.reading.busy or minutes < SILENT_AFTER_MINUTES:
+        return name_of(agent)
+    return f"{name_of(agent)} (silent for {f'{minutes} min' if minutes < 120 else f'{minutes // 60} h'})"
+
+
 def fleet_text(agents: Sequence[Agent], problems: Mapping[str, str]) -> str:
-    """One line an agent, those who wait first and then those in trouble. Idle panes share a line."""
-    troubled = {agent.target for agent in agents if _is_in_trouble(agent.reading)}
-    ranked = sorted(agents, key=lambda a: (not a.reading.waiting, a.target not in troubled, urgency(a)))
-    idle = [a for a in ranked if a.reading.state is State.IDLE and urgency(a) > 3 and a.target not in troubled]
-    lines = [_headline(sum(agent.reading.waiting for agent in agents), len(troubled))] if agents else []
+    """One line an agent: those who wait, those in trouble, those that cannot be read, and the rest.
+
+    It never says that all is well, since a failure that was not recognized would make that a lie.
+    """
+    standings = {agent.target: _standing(agent.reading) for agent in agents}
+    order = list(Standing)
+    ranked = sorted(agents, key=lambda agent: order.index(standings[agent.target]))
+    lines = [_headline(Counter(standings.values()))] if agents else []
     lines += [f"{host}: {problem}." if host else f"{problem}." for host, problem in problems.items()]
-    resting = {agent.target for agent in idle}
-    lines += [fit_line(_sentence(f"{name_of(a)}: {brief(a.reading)}")) for a in ranked if a.target not in resting]
+    idle = [agent for agent in ranked if standings[agent.target] is Standing.IDLE]
+    told = ranked[: len(ranked) - len(idle)]
+    lines += [fit_line(_sentence(f"{noting_silence(agent)}: {brief(agent.reading)}")) for agent in told]
     if idle:
         lines.append(f"Idle: {', '.join(map(name_of, idle))}.")
     return plain("\n".join(lines)) or "No panes in tmux."
 
 
-def _is_in_trouble(reading: Reading) -> bool:
-    """It has failed, or its last reply says that the work has."""
-    has_replied = reading.state is State.IDLE and reading.cli != PLAIN and not reading.interrupted
-    return not reading.waiting and (reading.state is State.ERROR or (has_replied and reports_failure(reading.reply)))
+def _standing(reading: Reading) -> Standing:
+    is_agent = reading.cli != PLAIN
+    has_replied = is_agent and reading.state is State.IDLE and bool(reading.reply) and not reading.interrupted
+    if reading.waiting:
+        return Standing.AT_A_DIALOG if reading.dialog else Standing.ASKING
+    if (
+        reading.state is State.ERROR
+        or (reading.busy and reading.error)
+        or (has_replied and reports_failure(reading.reply))
+    ):
+        return Standing.IN_TROUBLE
+    if reading.state is State.UNKNOWN:
+        return Standing.UNREAD_AGENT if is_agent else Standing.UNREAD_PROGRAM
+    if reading.busy or reading.background:
+        return Standing.WORKING
+    if reading.state is State.EXITED:
+        return Standing.EXITED
+    return Standing.FINISHED if has_replied else Standing.IDLE
 
 
-def _headline(waiting: int, troubled: int) -> str:
-    counts = [(waiting, "needs you", "need you"), (troubled, "has a problem", "have problems")]
-    said = [f"{count} {one if count == 1 else several}." for count, one, several in counts if count]
-    return " ".join(said) or "Nobody needs you."
+def _headline(counts: Counter[Standing]) -> str:
+    pressing = [
+        (counts[Standing.AT_A_DIALOG] + counts[Standing.ASKING], "needs you", "need you"),
+        (counts[Standing.IN_TROUBLE], "has a problem", "have problems"),
+        (counts[Standing.UNREAD_AGENT], "can't be read", "can't be read"),
+    ]
+    said = [f"{count} {one if count == 1 else several}." for count, one, several in pressing if count]
+    return (
+        " ".join(said) or f"No prompt seen: {', '.join(f'{counts[each]} {each}' for each in Standing if counts[each])}."
+    )
 
 
 def _sentence(text: str) -> str:

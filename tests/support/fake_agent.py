@@ -61,6 +61,10 @@ class FakeAgent:
     def ask(self, question, *options):
         self._order("ask", question, options)
 
+    def show(self, *rows):
+        """Put these rows in place of the input box."""
+        self._order("open", rows, {})
+
     def ignore(self, *inputs):
         """Swallow these from now on: "paste", "\\r"."""
         self._order("ignore", inputs)

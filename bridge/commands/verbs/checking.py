@@ -62,7 +62,7 @@ class Checking:
             case Topic.REPLY:
                 name += " (no reply yet)"
             case Topic.ERROR:
-                name += " (no error on screen)"
-            case Topic.SUMMARY if fitting > 1:
-                name += f" (liveliest of {fitting} matches)"
+                name += " (no error recognized)"
+            case Topic.SUMMARY:
+                name = wording.noting_silence(agent) + f" (liveliest of {fitting} matches)" * (fitting > 1)
         return agent_cards.status(turn, agent, name)

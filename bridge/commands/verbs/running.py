@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from agents.fleet import Fleet
 from agents.reading.job import PLAIN
 from agents.tmux import TargetChangedError
+from bridge.commands.attention import Attention
 from bridge.commands.decisions import Offer, Proposer
 from bridge.commands.directory import Addressee, Directory, as_heard, unless_spelled
 from bridge.commands.model import Interrupt, Named, Start
@@ -24,6 +25,7 @@ class Running:
     _settings: AgentSettings
     _directory: Directory
     _proposer: Proposer
+    _attention: Attention
     _sessions: Sessions
     _turns: Turns
     _display: Display
@@ -54,12 +56,13 @@ class Running:
         binding = self._fleet.bind(to.agent.target)
         agent = binding.agent
         name, about = wording.name_of(agent), wording.about(agent)
-        if not agent.reading.busy:
+        if not (agent.reading.busy or agent.reading.still_runs):
             why = 'it waits at a dialog, so say "deny"' if agent.reading.dialog else "it is not working"
             raise Refusal(f"nothing to stop in {name}: {why}")
         submits = self._fleet.submits_queue_on_interrupt(agent)
 
         def stop(turn: Turn) -> None:
+            self._attention.note_stopping(agent.target)
             try:
                 after = self._fleet.interrupt(agent.target, binding)
             except TargetChangedError as error:

@@ -101,10 +101,15 @@ class Watching:
         return watched is not None and _is_done(agent, watched)
 
     def on_change(self, change: Change) -> None:
-        agent = change.after or change.before
-        watched = self._watches.get(_key(agent.target)) if agent else None
-        if watched and (change.after is None or _is_done(change.after, watched)):
+        agent = change.after
+        if agent and (watched := self._watches.get(_key(agent.target))) and _is_done(agent, watched):
             self._report_aside(watched)
+
+    def end_with_pane(self, target: Target) -> Turn | None:
+        """End the watches on a pane that has closed. Returns the turn that should say so, if there was one."""
+        watches = (self._watches.get(_key(target, repeating=repeating)) for repeating in (False, True))
+        ended = [watched for watched in watches if watched and self._end(watched)]
+        return ended[0].resumed() if ended else None
 
     def sweep(self) -> None:
         """Look for endings that no change announces: a background job's, and those while the bridge was down."""
@@ -151,7 +156,8 @@ class Watching:
                 self._display.publish(card.but(kind=Kind.ALERT, arrival=Arrival.ALERT, rank=Rank.FAILURE))
             return
         if watched.every_s and not agent.attended:
-            self._display.publish(agent_cards.status(turn, agent).but(arrival=Arrival.ALERT, topic=watched.key))
+            status = agent_cards.status(turn, agent, wording.noting_silence(agent))
+            self._display.publish(status.but(arrival=Arrival.ALERT, topic=watched.key))
         elif not watched.every_s and _is_done(agent, watched) and self._end(watched):
             self._attention.report_ending(turn, agent)
 

@@ -185,3 +185,32 @@ def test_a_yes_no_that_the_cursor_has_left_is_not_answered():
 def test_a_password_prompt_waits_for_the_keyboard():
     reading = running("[sudo] password for dev: ", "sudo")
     assert (reading.state, reading.dialog.options) == (State.NEEDS_ANSWER, ())
+
+
+@pytest.mark.parametrize(
+    ("output", "error"),
+    [
+        ("╷\n│ Error: quota exceeded\n│\n│   on db.tf line 4\n╵", "Error: quota exceeded"),
+        ("step 9\nsrun: error: node3: task 0: Terminated\nsrun: Terminating job step 7.0", "srun: error: node3"),
+        ("Test Suites: 1 failed, 2 total\nTests:       12 passed, 12 total\nRan all test suites.", "Test Suites: 1 f"),
+    ],
+)
+def test_a_failure_is_seen_through_what_its_tool_prints_around_it(output, error):
+    reading = ended(output)
+    assert (reading.state, reading.error[: len(error)]) == (State.ERROR, error)
+
+
+def test_a_rank_that_reports_an_error_has_failed_though_it_still_runs():
+    reading = running("step 820 loss 1.8\n[rank1]:[E101 04:00:02 NCCL.cpp:616] Watchdog caught a timeout\n")
+    assert (reading.state, reading.still_runs, reading.error) == (State.ERROR, True, "Watchdog caught a timeout")
+
+
+def test_a_watching_test_runner_shows_its_last_totals():
+    keys = "Ran all test suites.\n\nWatch Usage\n › Press a to run all tests.\n › Press q to quit watch mode.\n"
+    assert running(f"Tests:       2 failed, 9 passed\n{keys}", "node").error == "Tests: 2 failed, 9 passed"
+    assert running(f"Tests:       11 passed\n{keys}", "node").error == ""
+
+
+def test_a_prompt_that_shows_the_time_still_parts_one_command_from_the_next():
+    screen = "[13:17:12] shop # python3 bad.py\nValueError: bad\n[13:17:33] shop # ls\na.py\n[13:17:38] shop # "
+    assert read(drawn(screen, "zsh")).state is State.IDLE

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.fake_agent import FakeAgent
 from tests.support.waiting import wait_for
 
@@ -77,3 +79,43 @@ def test_a_scripts_card_waits_out_quiet(bridge):
     assert "1 waiting" in bridge.frame()["header"]
     bridge.ask("alerts on")
     wait_for(lambda: bridge.frame()["body"] == "build passed")
+
+
+@pytest.mark.parametrize("size", [(120, 50), (80, 24)])
+def test_a_traceback_is_a_failure_however_long_its_message(tmux, bridge, size):
+    (tmux.home / "job.py").write_text('raise ValueError("bad rows: " + " ".join(f"{n}/900 x" for n in range(280)))')
+    pane = tmux.window("loader", size=size)
+    tmux.run("send-keys", "-t", pane, "python3 job.py", "Enter")
+    bridge.wait_for_state("loader", "error")
+    assert "ValueError: bad rows" in bridge.card(lambda card: card["kind"] == "alert")["text"]
+
+
+@pytest.mark.parametrize("watched", [False, True])
+def test_a_job_that_takes_its_pane_with_it_is_reported_once_with_what_it_last_showed(tmux, yams, bridge, watched):
+    pane = tmux.window("train", """python3 -c 'print("step 40/500 loss 2.1"); input(); 1 / 0'""")
+    wait_for(lambda: "step 40" in (bridge.agent("train") or {}).get("summary", ""))
+    if watched:
+        bridge.card_of(bridge.begin("watch train"), bool)
+    tmux.run("send-keys", "-t", pane, "Enter")
+    alert = bridge.card(lambda card: "closed" in card["text"])
+    assert alert["text"].startswith("train: closed") and "It last showed: " in alert["text"]
+    bridge.ask("who needs me")
+    assert sum("closed" in card["text"] for card in bridge.cards()) == 1
+
+
+def test_a_job_that_failed_and_still_runs_can_be_stopped_and_its_closing_is_no_news(tmux, yams, bridge):
+    tmux.window("train", """python3 -c 'import time; print("step 40 loss nan"); time.sleep(600)'""")
+    assert "still running" in bridge.card(lambda card: card["kind"] == "alert")["text"]
+    assert bridge.ask("stop train")["text"] == "train: interrupted."
+    wait_for(lambda: bridge.agent("train") is None)
+    bridge.ask("who needs me")
+    assert "waiting" not in bridge.frame()["header"]
+    assert not any("closed" in card["text"] for card in bridge.cards())
+
+
+def test_an_agent_that_stops_work_at_a_screen_that_no_rule_knows_is_named(yams, bridge):
+    yams.work()
+    bridge.wait_for_state("yams", "working")
+    yams.show("Something new is being asked here.")
+    assert bridge.card(lambda card: card["kind"] == "alert")["text"].startswith("yams: can't tell from its screen")
+    assert bridge.ask("who needs me")["text"] == "1 can't be read. yams: can't be read."

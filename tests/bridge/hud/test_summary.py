@@ -24,7 +24,7 @@ def test_a_card_says_what_its_capture_is_labelled_with(name):
 
 def test_a_training_run_reads_at_a_glance():
     screen = drawn("v3 towel finetune\nstep 15300 loss 0.42\nstep 15400 loss 0.41\n", "python3")
-    assert describe("yams", read(screen)) == "yams: v3 towel finetune, step 15400, loss 0.41, no errors."
+    assert describe("yams", read(screen)) == "yams: v3 towel finetune, step 15400, loss 0.41."
     assert brief(read(screen)) == "running, step 15400"
 
 

@@ -30,8 +30,7 @@ def test_an_agent_whose_reply_reports_a_failure_is_not_listed_as_idle(tmux, yams
     bridge = start_bridge()
     bridge.wait_for_state("beets", "idle")
     fleet = bridge.ask("who needs me")["text"]
-    assert fleet.startswith("1 has a problem. beets: finished, reports a problem. Idle: ")
-    assert "yams" in fleet
+    assert fleet.startswith("1 has a problem. beets: said: Two tests still fail. yams: said: All 14 tests pass.")
 
 
 def test_unknown_words_about_an_agent_get_its_card_or_what_to_say(yams, bridge):
