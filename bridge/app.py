@@ -145,7 +145,14 @@ class EvidenceSide:
     def __init__(self, settings: Settings, home: Home, core: Core, agents: AgentSide, speech: Speech) -> None:
         sessions, journal, proposer, display = core.sessions, core.journal, core.proposer, core.display
         roots, memory_url = [*settings.evidence.roots, home.facts], settings.evidence.memory_url
-        self.library = library = Library(roots, home.index, should_yield=lambda: speech.busy, memory_url=memory_url)
+        self.library = library = Library(
+            roots,
+            home.index,
+            should_yield=lambda: speech.busy,
+            memory_url=memory_url,
+            private=home.own_paths(),
+            facts=home.facts,
+        )
         library.on_removed(Erasure(home.facts, core.traces, journal, core.store, display).of_files)
         self.facts = Facts(home.facts, library)
         self.briefing = briefing = Briefing(library, sessions, core.database, display)

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, Self
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     HttpUrl,
@@ -22,9 +23,17 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
-from bridge.home import Home
+from bridge.home import Home, model_cache, user_path
 
-UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+
+def _not_empty(path: object) -> object:
+    # It would mean the folder that the bridge happens to start in.
+    if path == "":
+        raise ValueError("a path cannot be empty")
+    return path
+
+
+UserPath = Annotated[Path, BeforeValidator(_not_empty), AfterValidator(user_path)]
 Url = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)))]
 BaseUrl = Annotated[Url, Field(pattern=r"^[^?#]*$"), AfterValidator(lambda url: url.rstrip("/"))]
 
@@ -85,6 +94,12 @@ class SpeechSettings(Section):
     url: BaseUrl | None = None
     """An OpenAI-compatible server, up to `/v1`, that transcribes in place of the local model."""
     key: Key | None = None
+
+    @field_validator("model")
+    @classmethod
+    def _may_be_a_path(cls, model: str) -> str:
+        user_path(model)
+        return model
 
 
 class EvidenceSettings(Section):
@@ -209,6 +224,10 @@ def load_settings(home: Home) -> Settings:
         if name.startswith("G2HUD_") and nested and section.lower() not in Settings.model_fields:
             raise ConfigError(f"{name}: there is no section {section.lower()}")
     try:
+        model_cache()
+    except ValueError as error:
+        raise ConfigError(f"G2HUD_MODELS: {error}") from None
+    try:
         text = home.config.read_text(encoding="utf-8-sig") if home.config.exists() else ""
         values = tomllib.loads(text)
         # pydantic-settings would take a key such as `_env_file` for an option of its own.
@@ -219,7 +238,7 @@ def load_settings(home: Home) -> Settings:
         faults = (
             ".".join(map(str, fault["loc"]))
             + ": "
-            + ("unknown key" if fault["type"] == "extra_forbidden" else fault["msg"])
+            + ("unknown key" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, "))
             for fault in error.errors()
         )
         raise ConfigError(f"{home.config} or a G2HUD_ variable: {'; '.join(faults)}") from None

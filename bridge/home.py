@@ -1,5 +1,6 @@
 """Where the bridge keeps the user's files."""
 
+import errno
 import os
 import secrets
 import tempfile
@@ -15,10 +16,19 @@ class Home:
 
     @classmethod
     def locate(cls) -> "Home":
-        chosen = os.environ.get("G2HUD_HOME")
-        root = Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("g2hud")
-        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        """The home that the environment names, made if need be. Ends the program if it cannot be had."""
+        try:
+            root = _chosen_root()
+            root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except (OSError, ValueError) as error:
+            raise SystemExit(f"g2hud: the home folder cannot be used: {error}. Set G2HUD_HOME to another.") from None
         return cls(root)
+
+    def own_paths(self) -> list[Path]:
+        """All that is the bridge's own. The home's entries are named too, since each may be a link to elsewhere."""
+        entries = (self.config, self.database, self.answers, self.index, self.rules, self.address, self.token)
+        defaults = (platformdirs.user_data_path("g2hud"), platformdirs.user_cache_path("g2hud"))
+        return [_chosen_root(), *defaults, model_cache(), *entries, self.root / "agent-tokens"]
 
     @property
     def config(self) -> Path:
@@ -55,17 +65,42 @@ class Home:
         """Held by the bridge that runs on this home."""
         return self.root / "lock"
 
+    @property
+    def token(self) -> Path:
+        return self.root / "token"
+
     def owner_token(self) -> str:
         if token := os.environ.get("G2HUD_TOKEN"):
             return token
-        path = self.root / "token"
-        if not path.exists():
-            write_atomically(path, f"g2o_{secrets.token_urlsafe(32)}\n")
-        return path.read_text().strip()
+        if not self.token.exists():
+            write_atomically(self.token, f"g2o_{secrets.token_urlsafe(32)}\n")
+        return self.token.read_text().strip()
+
+
+def user_path(given: str | Path) -> Path:
+    """A path as the user wrote it, with `~` filled in. Raises ValueError, with the cause, if no file can have it."""
+    if "\0" in str(given):
+        raise ValueError("a path cannot hold a NUL character")
+    try:
+        path = Path(given).expanduser()
+    except RuntimeError:
+        user = Path(given).parts[0][1:]
+        cause = f"there is no user named {user} (your own home is ~/)" if user else "HOME is not set"
+        raise ValueError(f"{given}: {cause}") from None
+    try:
+        path.stat()
+    except OSError as error:
+        if error.errno in (errno.ELOOP, errno.ENAMETOOLONG):
+            raise ValueError(f"{given}: {error.strerror}") from None
+    return path
 
 
 def model_cache() -> Path:
-    return Path(os.environ.get("G2HUD_MODELS") or platformdirs.user_cache_path("g2hud") / "models").expanduser()
+    return user_path(os.environ.get("G2HUD_MODELS") or platformdirs.user_cache_path("g2hud") / "models")
+
+
+def _chosen_root() -> Path:
+    return user_path(os.environ.get("G2HUD_HOME") or platformdirs.user_data_path("g2hud")).absolute()
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+MOST_SKIPPED_FILES = 20
+
 
 class Verdict(StrEnum):
     OK = "ok"
@@ -68,6 +70,7 @@ def _checks() -> Iterator[Check]:
     yield _program("rg", "ripgrep", needed=bool(settings.evidence.roots))
     yield _models(settings)
     yield _microphone()
+    yield from _skipped_files(home)
     if not ((url := find_bridge()) and _answers(url)):
         fix = "run `g2hud serve`, then this again for agents, reachability and pairing"
         yield Check("bridge", Verdict.FAIL, f"nothing answers at {url}" if url else "none is running", fix)
@@ -115,6 +118,19 @@ def _microphone() -> Check:
     if found:
         return Check("microphone", Verdict.OK, f"{len(found)} found: `g2hud listen --list` names them")
     return Check("microphone", Verdict.NOTE, problem, "connect one; only `g2hud listen` needs it")
+
+
+def _skipped_files(home: Home) -> Iterator[Check]:
+    from bridge.evidence.indexing.index import omissions
+    from bridge.evidence.indexing.sources import Form, form_of, is_pdf
+
+    causes = omissions(home.index)
+    # Documents come first, since a skipped data file is seldom missed.
+    paths = sorted(causes, key=lambda path: (not is_pdf(path), form_of(path) is not Form.PROSE, path))
+    for path in paths[:MOST_SKIPPED_FILES]:
+        yield Check("not searched", Verdict.NOTE, f"{path}: {causes[path]}")
+    if more := paths[MOST_SKIPPED_FILES:]:
+        yield Check("not searched", Verdict.NOTE, f"{len(more)} more files", "to see them, list those above in .ignore")
 
 
 def _running(report: Json) -> Iterator[Check]:

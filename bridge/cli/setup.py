@@ -9,7 +9,7 @@ import typer
 from bridge.cli import devices
 from bridge.cli.client import fail
 from bridge.cli.serving import read_settings
-from bridge.home import Home, write_atomically
+from bridge.home import Home, user_path, write_atomically
 
 app = typer.Typer()
 
@@ -28,8 +28,8 @@ def pack(
     if not origin:
         fail("the app is packed for one address: pass --origin, or run `g2hud setup`")
     try:
-        package = pack_app(origin, output)
-    except PackError as error:
+        package = pack_app(origin, user_path(output))
+    except (PackError, ValueError) as error:
         fail(error)
     typer.echo(f"Built {package}. To upload it as a beta build:")
     for line in upload_commands(origin, package):
@@ -59,7 +59,13 @@ def setup() -> None:
     roots = [str(root) for root in settings.evidence.roots]
     typer.echo("".join(f"  {root}\n" for root in roots), nl=False)
     while folder := _prompt("Folder"):
-        if not (root := Path(folder).expanduser().absolute()).is_dir():
+        try:
+            root = user_path(folder).absolute()
+            is_folder = root.is_dir()
+        except (OSError, ValueError) as error:
+            typer.echo(error)
+            continue
+        if not is_folder:
             typer.echo(f"There is no folder {root}")
         elif str(root) not in roots:
             roots.append(str(root))

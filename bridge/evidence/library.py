@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bridge.evidence.indexing.roots import Roots
 from bridge.evidence.model import Finding, Status, Trace
 from bridge.evidence.terms import symbol_key
 from sanitize import redact
@@ -23,7 +24,8 @@ _START_WAIT_S = 8
 class Library:
     """Searches the files under `roots`. Safe to use from any thread.
 
-    Background work pauses whenever `should_yield` returns true.
+    Background work pauses whenever `should_yield` returns true. Nothing under a `private` path is searched, apart
+    from the root that `facts` names.
     """
 
     def __init__(
@@ -33,8 +35,10 @@ class Library:
         *,
         should_yield: Callable[[], bool],
         memory_url: str | None = None,
+        private: Sequence[Path] = (),
+        facts: Path | None = None,
     ) -> None:
-        self._roots = tuple(roots)
+        self._roots = Roots(roots, private, facts)
         self._index_path = index_path
         self._should_yield = should_yield
         self._memory_url = memory_url
@@ -54,9 +58,16 @@ class Library:
 
     def start(self) -> None:
         """Returns at once. Questions can be asked from now on, also while the status is `loading`."""
-        if self._roots and self._opening is None:
+        if self._roots.by_prefix and self._opening is None:
             self._opening = threading.Thread(target=self._open, name="evidence-open", daemon=True)
             self._opening.start()
+
+    def discard_index(self) -> None:
+        """For a library that is off: nothing follows the files, so an earlier run's copies of them must go."""
+        if self._opening is None and self._index_path.exists():
+            from bridge.evidence.indexing.removals import discard
+
+            discard(self._index_path, self._roots, self._report_removed)
 
     def close(self) -> None:
         if keeper := self._opened():
@@ -82,8 +93,7 @@ class Library:
         keeper = self._keeper
         if keeper is None:
             return self._failure
-        missing = [f"the evidence root {root} is not a folder" for root in self._roots if not root.is_dir()]
-        return "; ".join(filter(None, (keeper.failure, *missing, keeper.model_failure))) or None
+        return "; ".join(filter(None, (keeper.failure, *self._roots.problems(), keeper.model_failure))) or None
 
     @property
     def is_complete(self) -> bool:
@@ -126,7 +136,8 @@ class Library:
     def refresh(self, path: Path) -> None:
         """Index one file now or, if it is gone, erase it. No byte of its earlier text stays in the index's files."""
         if keeper := self._listed():
-            keeper.indexer.refresh(path)
+            with keeper.answering():
+                keeper.indexer.refresh(path)
 
     def unresolved(self, memory_keys: Iterable[str]) -> list[str]:
         """The keys that are no file, symbol or phrase in the library, and that the memory service does not hold."""

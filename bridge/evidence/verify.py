@@ -1,15 +1,19 @@
 """Checking a passage against its file as it is now."""
 
+import hashlib
 import subprocess
 from pathlib import Path
 
-from bridge.evidence.indexing.sources import digest_of, read_bytes, repository_of
+from bridge.evidence.indexing.sources import UnreadableError, opened, repository_of
 from bridge.evidence.model import Passage
 
 
 def is_unchanged(path: Path, digest: str) -> bool:
-    content = read_bytes(path)
-    return content is not None and digest_of(content) == digest
+    try:
+        with opened(path) as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == digest
+    except UnreadableError:
+        return False
 
 
 def still_holds(passage: Passage) -> bool:

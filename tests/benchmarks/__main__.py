@@ -18,10 +18,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 
+import platformdirs
 import psutil
 from mcp import Client, StdioServerParameters
 
-from bridge.home import model_cache
 from bridge.speech.audio import decode_audio, to_pcm
 from tests.benchmarks.evidence_speed import make_corpus
 from tests.support.bridge import ROOT, RunningBridge
@@ -194,7 +194,7 @@ def time_glasses(bridge):
 
 def measure(name, size):
     print(f"\n{name}: {size}")
-    corpus = model_cache().parent / f"benchmark-files-{size.files}"
+    corpus = platformdirs.user_cache_path("g2hud-benchmarks") / f"files-{size.files}"
     if not corpus.exists():
         make_corpus(corpus, size.files, [], 8_000)
     with PrivateTmux() as tmux:

@@ -47,7 +47,7 @@ class Package:
 def arguments(description):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds retrieval/ and meetings/")
-    work = platformdirs.user_cache_path("g2hud") / "benchmarks"
+    work = platformdirs.user_cache_path("g2hud-benchmarks")
     parser.add_argument("--work", type=Path, default=work, help="where packages and indexes are kept between runs")
     return parser
 

@@ -32,11 +32,37 @@ def test_a_file_saved_on_windows_reads_the_same(load):
         ("[server]\nport = 'many'", "server.port"),
         ("[hosts.gpu]\nssh = '-oProxyCommand=x'", "hosts.gpu.ssh"),
         ("[tmux\n", "line 1"),
+        ("[evidence]\nroots = ['~nosuchuser/x']", "evidence.roots.0: ~nosuchuser/x: there is no user named nosuchuser"),
+        ("[evidence]\nroots = ['']", "evidence.roots.0: a path cannot be empty"),
+        ('[evidence]\nroots = ["a\\u0000b"]', "evidence.roots.0: a path cannot hold a NUL"),
+        pytest.param(f"[evidence]\nroots = ['/{'x' * 300}']", "evidence.roots.0: .* too long", id="long"),
+        ("[tmux]\nsocket = '~nosuchuser/x'", "tmux.socket: .* no user named"),
+        ("[agents.projects]\nshop = '~code/shop'", "agents.projects.shop: .* no user named code"),
+        ("[speech]\nmodel = '~nosuchuser/x'", "speech.model: .* no user named"),
     ],
 )
 def test_a_fault_is_named(load, content, named):
     with pytest.raises(ConfigError, match=named):
         load(content)
+
+
+def test_a_root_that_links_to_itself_is_named(load, tmp_path):
+    (tmp_path / "loop").symlink_to(tmp_path / "loop")
+    with pytest.raises(ConfigError, match="loop: Too many levels"):
+        load(f"[evidence]\nroots = ['{tmp_path}/loop']")
+
+
+def test_a_models_folder_that_cannot_be_is_named(load, monkeypatch):
+    monkeypatch.setenv("G2HUD_MODELS", "~nosuchuser/x")
+    with pytest.raises(ConfigError, match=r"G2HUD_MODELS: .* no user named"):
+        load("")
+
+
+@pytest.mark.parametrize(("folder", "cause"), [("~nosuchuser/x", "no user named"), (f"{__file__}/x", "Not a dir")])
+def test_a_home_that_cannot_be_made_ends_the_command_with_the_cause(monkeypatch, folder, cause):
+    monkeypatch.setenv("G2HUD_HOME", folder)
+    with pytest.raises(SystemExit, match=f"{cause}.*G2HUD_HOME"):
+        Home.locate()
 
 
 def test_the_environment_overrides_one_key_and_keeps_the_rest(load, monkeypatch):

@@ -1,7 +1,7 @@
 """Cutting a file into pieces that each hold one definition, section or group of settings."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bridge.evidence.indexing import syntax
 from bridge.evidence.indexing.sources import Form
@@ -9,6 +9,8 @@ from bridge.evidence.indexing.syntax import Definition, Kind
 
 # Past this size a chunk ends at the next blank line, and past twice this size at any line.
 _FULL_CHARS = {Form.CODE: 900, Form.CONFIG: 400, Form.PROSE: 350}
+# Only a very long line makes a chunk this large, and every search that met it would be slow.
+_LONGEST_CHARS = 4000
 # Deeper functions are closures and callbacks, which belong with the code around them.
 _DEEPEST_DEFINITION = 8
 _TOO_DEEP = " " * (_DEEPEST_DEFINITION + 1)
@@ -48,7 +50,7 @@ def cut(text: str, form: Form, page: int | None = None) -> Iterator[Chunk]:
         if filled:
             first, last = filled[0], filled[-1]
             above = "\n".join(lines[max(opened_at, 0) : first]) if is_prose[first] else ""
-            yield Chunk(
+            whole = Chunk(
                 line_start=first + 1,
                 text="\n".join(lines[first : last + 1]),
                 scope=tuple(each.name for each in scope),
@@ -56,6 +58,7 @@ def cut(text: str, form: Form, page: int | None = None) -> Iterator[Chunk]:
                 in_docstring=(above.count('"""') + above.count("'''")) % 2 == 1,
                 page=page,
             )
+            yield from _pieces(whole)
 
     for at, line in enumerate(lines):
         opening = openings.get(at)
@@ -75,6 +78,19 @@ def cut(text: str, form: Form, page: int | None = None) -> Iterator[Chunk]:
         in_table |= form is Form.CONFIG and line.startswith("[")
         size += len(line.strip())
     yield from chunk(len(lines))
+
+
+def _pieces(chunk: Chunk) -> Iterator[Chunk]:
+    """Cut at a line's end if there is one, else at a sentence's or a word's."""
+    text, start, line = chunk.text, 0, chunk.line_start
+    while start < len(text):
+        end = start + _LONGEST_CHARS
+        if end < len(text):
+            places = {mark: text.rfind(mark, start + _LONGEST_CHARS // 2, end) for mark in ("\n", ". ", " ")}
+            end = next((place + len(mark) for mark, place in places.items() if place >= 0), end)
+        if (piece := text[start:end].removesuffix("\n")).strip():
+            yield replace(chunk, line_start=line, text=piece, defines=() if start else chunk.defines)
+        start, line = end, line + text.count("\n", start, end)
 
 
 def _definitions(lines: list[str], is_prose: list[bool], form: Form) -> dict[int, Definition]:

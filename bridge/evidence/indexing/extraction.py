@@ -1,14 +1,19 @@
 """One file on disk -> the masked rows that the index stores. Shares no state, so any process can do it."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
-from bridge.evidence.indexing import sources
-from bridge.evidence.indexing.chunks import cut
+from bridge.evidence.indexing import documents, sources
+from bridge.evidence.indexing.chunks import Chunk, cut
 from bridge.evidence.indexing.index import File, Row, rows_of
 from sanitize import redact
+
+# Twice what the longest book gives. Storing more would hold the index's one writer for seconds.
+_MOST_CHUNKS = 10_000
 
 
 @dataclass(frozen=True)
@@ -20,37 +25,61 @@ class Extract:
     """None if it may not be cited."""
     rows: tuple[Row, ...] = ()
 
+    def skipped(self, cause: str) -> "Extract":
+        return replace(self, file=self.file and replace(self.file, omission=cause))
+
+
+def unread(path: str, root: Path) -> Extract:
+    """All that is known without opening the file. The stamp is taken first, so that a later edit shows."""
+    try:
+        facts = os.lstat(path)
+    except OSError:
+        return Extract(path)
+    stamp, cite = _stamp(facts), path.removeprefix(str(root)).lstrip("/")
+    if not sources.may_cite(cite):
+        return Extract(path, stamp)
+    project = _project_of(path.rpartition("/")[0], root)
+    return Extract(path, stamp, File(path, cite, project, stamp, digest="", device=device_of(facts), omission=None))
+
 
 def extract(path: str, root: Path) -> Extract:
-    # Taken before reading, so that an edit made meanwhile shows in the next sweep.
-    stamp = stamp_of(path)
-    cite = path.removeprefix(str(root)).lstrip("/")
-    if stamp is None or not sources.may_cite(cite):
-        return Extract(path, stamp)
-    content = sources.read_bytes(Path(path)) or b""
-    folder = path.rpartition("/")[0]
-    file = File(path, cite, _project_of(folder, root), stamp, sources.digest_of(content), _device_of(path))
-    form, pages = sources.form_of(cite), sources.pages_of(cite, content).items()
-    return Extract(
-        path, stamp, file, rows_of(file, (chunk for n, text in pages for chunk in cut(redact(text), form, n)))
-    )
+    known = unread(path, root)
+    if known.file is None:
+        return known
+    try:
+        content = sources.read_bytes(Path(path))
+        document = documents.parse(known.file.cite, content)
+    except sources.UnreadableError as error:
+        return known.skipped(str(error))
+    chunks = list(islice(_masked_chunks(document, sources.form_of(known.file.cite)), _MOST_CHUNKS + 1))
+    if len(chunks) > _MOST_CHUNKS:
+        return known.skipped(f"it has over {_MOST_CHUNKS:,} sections")
+    file = replace(known.file, digest=sources.digest_of(content), omission=document.omission)
+    return replace(known, file=file, rows=rows_of(file, chunks))
 
 
 def stamp_of(path: str) -> int | None:
     try:
-        facts = os.lstat(path)
+        return _stamp(os.lstat(path))
     except OSError:
         return None
+
+
+def device_of(facts: os.stat_result) -> int:
+    # Some network filesystems use all 64 bits, and SQLite's integers are signed.
+    return hash(facts.st_dev)
+
+
+def _stamp(facts: os.stat_result) -> int:
     # The change time catches an edit that keeps the size and restores the modification time.
     return hash((facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
 
 
-def _device_of(path: str) -> int:
-    try:
-        # Some network filesystems use all 64 bits, and SQLite's integers are signed.
-        return hash(os.lstat(path).st_dev)
-    except OSError:
-        return 0
+def _masked_chunks(document: documents.Document, form: sources.Form) -> Iterator[Chunk]:
+    """The text is masked whole, since a secret's label may stand on an earlier line or page."""
+    lines = iter(redact("\n".join(document.pages.values())).split("\n"))
+    for number, text in document.pages.items():
+        yield from cut("\n".join(islice(lines, text.count("\n") + 1)), form, number)
 
 
 @lru_cache(maxsize=256)

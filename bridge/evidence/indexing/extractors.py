@@ -1,25 +1,31 @@
-"""Extracts a long queue of files in other processes, which use the idle cores and leave commands the interpreter.
+"""Extracts files in other processes: a long queue to use the idle cores, and a heavy document to bound its cost.
 
 Not `multiprocessing`: its workers outlive a killed bridge, and import from the folder that the bridge was started in.
 """
 
 import os
 import pickle
+import resource
+import selectors
 import signal
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Generator, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
 from typing import IO, cast
 
-from bridge.evidence.indexing.extraction import Extract, extract
+from bridge.evidence.indexing.extraction import Extract, extract, unread
+from bridge.evidence.indexing.limits import Limits
 from bridge.evidence.indexing.sources import SourceError
 from sanitize import warm_up
 
 # The index's one writer keeps up with no more than this.
 _MOST_WORKERS = 3
+# Several times what a book of 500 pages needs.
+_DOCUMENT_LIMITS = Limits(processor_s=15, memory_mb=200)
+_POLL_S = 0.1
 
 Batch = list[tuple[str, Path]]
 """Files, each with its root."""
@@ -32,15 +38,37 @@ def extract_in_parallel(batches: Iterable[Batch]) -> Generator[list[Extract], No
         busy: deque[_Worker] = deque()
         for batch in batches:
             worker = _Worker(running) if len(busy) < count else busy.popleft()
-            done = worker.exchange(batch)
+            done = worker.take()
+            worker.give(batch)
             busy.append(worker)
             yield done
-        yield from (worker.exchange([]) for worker in busy)
+        yield from (worker.take() for worker in busy)
+
+
+def extract_within_limits(files: Batch, go_on: Callable[[], bool]) -> Generator[list[Extract], None, None]:
+    """One at a time, for as long as `go_on` says so. A file that exceeds the limits comes back skipped."""
+    with ExitStack() as running:
+        worker = None
+        for file in files:
+            worker, known = worker or _Worker(running), unread(*file)
+            worker.give([file], _DOCUMENT_LIMITS)
+            if not worker.wait(go_on):
+                return
+            try:
+                done = worker.take()
+            except SourceError:
+                if not (cause := _DOCUMENT_LIMITS.cause_of(worker.process.wait())):
+                    raise
+                done, worker = [known.skipped(cause)], None
+                running.close()
+            yield done
 
 
 class _Worker:
+    _DIED = "a process that was reading the files died; indexing starts again"
+
     def __init__(self, running: ExitStack) -> None:
-        process = subprocess.Popen(
+        self.process = process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -53,15 +81,28 @@ class _Worker:
         self._asked, self._answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         self._is_busy = False
 
-    def exchange(self, batch: Batch) -> list[Extract]:
-        """Take what came of the last batch, and hand over the next."""
+    def give(self, batch: Batch, limits: Limits | None = None) -> None:
         try:
-            done: list[Extract] = pickle.load(self._answers) if self._is_busy else []
-            _send(batch, self._asked)
-        except (EOFError, pickle.UnpicklingError, BrokenPipeError):
-            raise SourceError("a process that was reading the files died; indexing starts again") from None
+            _send((batch, limits), self._asked)
+        except BrokenPipeError:
+            raise SourceError(self._DIED) from None
         self._is_busy = True
-        return done
+
+    def wait(self, go_on: Callable[[], bool]) -> bool:
+        """Whether it answered or died before `go_on` said to stop."""
+        with selectors.DefaultSelector() as selector:
+            selector.register(self._answers, selectors.EVENT_READ)
+            while go_on():
+                if selector.select(_POLL_S):
+                    return True
+        return False
+
+    def take(self) -> list[Extract]:
+        """What came of the last batch."""
+        try:
+            return pickle.load(self._answers) if self._is_busy else []
+        except (EOFError, pickle.UnpicklingError):
+            raise SourceError(self._DIED) from None
 
 
 def _send(value: object, pipe: IO[bytes]) -> None:
@@ -69,10 +110,19 @@ def _send(value: object, pipe: IO[bytes]) -> None:
     pipe.flush()
 
 
-if __name__ == "__main__":
+def _work() -> None:
     os.nice(5)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # A core dump would hold the document unmasked.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warm_up()
     with suppress(EOFError):
         while True:
-            _send([extract(*file) for file in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)
+            batch, limits = pickle.load(sys.stdin.buffer)
+            with limits.enforced() if limits else nullcontext():
+                done = [extract(*file) for file in batch]
+            _send(done, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _work()

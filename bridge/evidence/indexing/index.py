@@ -1,27 +1,33 @@
 """The SQLite index of masked chunks: full-text search, vectors, and what was indexed when."""
 
 import json
+import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from bridge.evidence.indexing.chunks import Chunk
+from bridge.evidence.indexing.slack import PAGE_BYTES, zero_slack
 from bridge.evidence.indexing.syntax import Definition, Kind
 from bridge.evidence.terms import symbol_key, terms
 
 # Raise this whenever chunks, terms, masking or the embedded text change: the index is then rebuilt.
-VERSION = 4
+VERSION = 5
+# One step of a scrub holds the writer for about a tenth of a second.
+_MERGE_PAGES = 500
 
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE files (
-    id INTEGER PRIMARY KEY, path TEXT UNIQUE, cite TEXT, project TEXT, stamp INTEGER, digest TEXT, device INTEGER
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, cite TEXT, project TEXT, stamp INTEGER, digest TEXT, device INTEGER,
+    omission TEXT
 );
 CREATE TABLE missing (path TEXT PRIMARY KEY, device INTEGER);
+CREATE TABLE erasures (id INTEGER PRIMARY KEY AUTOINCREMENT);
 CREATE TABLE chunks (
     id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER, place TEXT, names TEXT, body TEXT, shape TEXT, text TEXT
 );
@@ -45,6 +51,8 @@ class File:
     """Changes whenever the file does."""
     digest: str
     device: int
+    omission: str | None
+    """Why some or all of it is not searched."""
 
 
 @dataclass(frozen=True)
@@ -97,12 +105,14 @@ class Index:
             self.rebuild()
 
     def _open(self) -> None:
-        self._path.touch(mode=0o600)
+        # Closing any descriptor of the file drops SQLite's locks on it, so this one lasts as long as the connections.
+        self._file = os.fdopen(os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600), "rb")
         self._writer = sqlite3.connect(self._path, check_same_thread=False)
         self._reader = sqlite3.connect(self._path, check_same_thread=False)
         self._surveyor = sqlite3.connect(self._path, check_same_thread=False)
-        # Rows are about a kilobyte, and would leave a fifth of each smaller page empty.
-        self._writer.execute("PRAGMA page_size = 16384")
+        for connection in (self._writer, self._reader, self._surveyor):
+            connection.execute("PRAGMA temp_store = MEMORY")
+        self._writer.execute(f"PRAGMA page_size = {PAGE_BYTES}")
         self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
 
     def rebuild(self) -> None:
@@ -113,8 +123,7 @@ class Index:
                 with suppress(sqlite3.Error):
                     known += self._read(f"SELECT path FROM {table}")
             self.close()
-            for suffix in ("", "-wal", "-shm"):
-                Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+            delete(self._path)
             self._open()
             self._writer.executescript(_SCHEMA)
             with self._writer:
@@ -125,6 +134,7 @@ class Index:
             self._reader.close()
             self._surveyor.close()
             self._writer.close()
+            self._file.close()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -136,8 +146,8 @@ class Index:
         """Replace a file's chunks, and return the ids of the old ones."""
         run = self._writer.execute
         old = self._erase(file.path)
-        values = (file.path, file.cite, file.project, file.stamp, file.digest, file.device)
-        file_id = run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
+        values = (file.path, file.cite, file.project, file.stamp, file.digest, file.device, file.omission)
+        file_id = run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid
         for *columns, symbols in rows:
             chunk_id = run("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)", (file_id, *columns)).lastrowid
             run("INSERT INTO search (rowid, place, names, body) VALUES (?, ?, ?, ?)", (chunk_id, *columns[:3]))
@@ -147,8 +157,12 @@ class Index:
 
     def restamp(self, file: File) -> bool:
         """Note a file's new stamp if nothing else about it changed, and say whether that was so."""
-        update = "UPDATE files SET stamp = ? WHERE path = ? AND cite = ? AND project = ? AND digest = ?"
-        return self._writer.execute(update, (file.stamp, file.path, file.cite, file.project, file.digest)).rowcount > 0
+        update = """
+            UPDATE files SET stamp = ?, device = ?
+            WHERE path = ? AND cite = ? AND project = ? AND digest = ? AND omission IS ?
+        """
+        values = (file.stamp, file.device, file.path, file.cite, file.project, file.digest, file.omission)
+        return self._writer.execute(update, values).rowcount > 0
 
     def remove(self, path: str) -> list[int]:
         """Erase a file's chunks, and return their ids. It counts as `missing` until it is settled."""
@@ -161,7 +175,8 @@ class Index:
 
     def settle(self, paths: Iterable[str]) -> None:
         with self.writing():
-            self._writer.executemany("DELETE FROM missing WHERE path = ?", zip(paths))
+            if self._writer.executemany("DELETE FROM missing WHERE path = ?", zip(paths)).rowcount > 0:
+                self._writer.execute("INSERT INTO erasures DEFAULT VALUES")
 
     def _erase(self, path: str) -> list[int]:
         run = self._writer.execute
@@ -171,20 +186,38 @@ class Index:
             run("INSERT INTO search (search, rowid, place, names, body) VALUES ('delete', ?, ?, ?, ?)", row)
             for table, column in (("chunks", "id"), ("symbols", "chunk"), ("vectors", "chunk")):
                 run(f"DELETE FROM {table} WHERE {column} = ?", row[:1])
-        run("DELETE FROM files WHERE path = ?", (path,))
+        if run("DELETE FROM files WHERE path = ?", (path,)).rowcount:
+            run("INSERT INTO erasures DEFAULT VALUES")
         return [row[0] for row in rows]
 
     def put_vector(self, chunk_id: int, vector: bytes) -> bool:
         insert = "INSERT OR IGNORE INTO vectors SELECT id, ? FROM chunks WHERE id = ?"
         return self._writer.execute(insert, (vector, chunk_id)).rowcount > 0
 
-    def scrub(self) -> None:
-        """Leave no trace of removed text: FTS5 keeps deleted terms until it merges, and the log keeps old pages."""
+    def scrub(self, go_on: Callable[[], bool]) -> None:
+        """Leave no byte of what was erased. If `go_on` stops it early, the next call finishes it, in any later run."""
+        ((last,),) = self._survey("SELECT max(id) FROM erasures")
+        if last is None:
+            return
+        while self._merge_some():
+            if not go_on():
+                return
         with self._write_lock:
-            with self._writer:
-                self._writer.execute("INSERT INTO search (search) VALUES ('optimize')")
             with self._survey_lock, self._read_lock:
-                self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                is_busy, *_ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not is_busy:
+                zero_slack(self._file.fileno())
+                # The writer's cached pages would bring their slack back.
+                self._writer.execute("PRAGMA shrink_memory")
+                with self._writer:
+                    self._writer.execute("DELETE FROM erasures WHERE id <= ?", (last,))
+
+    def _merge_some(self) -> bool:
+        """FTS5 keeps a deleted term until all its segments are merged into one. Says whether any work was left."""
+        with self.writing():
+            before = self._writer.total_changes
+            self._writer.execute("INSERT INTO search (search, rank) VALUES ('merge', ?)", (-_MERGE_PAGES,))
+            return self._writer.total_changes - before > 1
 
     def stamps(self) -> dict[str, int]:
         return dict(self._survey("SELECT path, stamp FROM files"))
@@ -261,12 +294,13 @@ class Index:
 
     def entries(self, ids: Sequence[int]) -> list[Entry]:
         query = """
-            SELECT chunks.id, files.path, cite, project, stamp, digest, device, place, names, body, vector, shape, text
+            SELECT chunks.id, files.path, cite, project, stamp, digest, device, omission,
+                place, names, body, vector, shape, text
             FROM json_each(?) AS wanted CROSS JOIN chunks ON chunks.id = wanted.value
             JOIN files ON files.id = file LEFT JOIN vectors ON chunk = chunks.id
         """
         return [
-            Entry(row[0], File(*row[1:7]), _chunk(*row[11:]), *row[7:11]) for row in self._read(query, json.dumps(ids))
+            Entry(row[0], File(*row[1:8]), _chunk(*row[12:]), *row[8:12]) for row in self._read(query, json.dumps(ids))
         ]
 
     def _survey(self, query: str, *values: object) -> list[Any]:
@@ -276,6 +310,18 @@ class Index:
     def _read(self, query: str, *values: object) -> list[Any]:
         with self._read_lock:
             return self._reader.execute(query, values).fetchall()
+
+
+def delete(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def omissions(path: Path) -> dict[str, str]:
+    """The files that the index at `path` holds in part or not at all, each with the cause. Any process may ask."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
+        return dict(database.execute("SELECT path, omission FROM files WHERE omission IS NOT NULL"))
+    return {}
 
 
 def is_damage(error: sqlite3.Error) -> bool:

@@ -1,16 +1,21 @@
 """Keeping the index equal to the files under the roots."""
 
-from collections.abc import Callable, Iterable, Sequence
+import logging
+import time
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from bridge.evidence.indexing import sources
 from bridge.evidence.indexing.extraction import Extract, extract, stamp_of
-from bridge.evidence.indexing.extractors import Batch, extract_in_parallel
+from bridge.evidence.indexing.extractors import Batch, extract_in_parallel, extract_within_limits
 from bridge.evidence.indexing.index import Index
 from bridge.evidence.indexing.removals import Removals
+from bridge.evidence.indexing.roots import Roots, is_folder
 from bridge.evidence.indexing.sources import Role
 from bridge.evidence.indexing.vectors import Sieve
+
+log = logging.getLogger(__name__)
 
 # One transaction, and so about as long as speech or a question waits for a pause: some 40 ms.
 _BATCH_FILES = 24
@@ -21,17 +26,15 @@ _GREP_S = 0.5
 # Rather than be told that there is nothing, the wearer waits this long. It reads about 100,000 files.
 _PATIENT_GREP_S = 5
 _GREPPED_FILES = 12
+_HURRIED_READING_S = 1
 _VECTOR_PAGE = 5000
 
 
 class Indexer:
-    def __init__(self, roots: Sequence[Path], index: Index, on_removed: Callable[[list[Path]], None]) -> None:
-        # Innermost first, so that a file under two roots belongs to the nearer.
-        ordered = sorted({root.resolve() for root in roots}, key=lambda root: (-len(root.parts), root))
-        # Paths are strings here, since pathlib is several times slower, for every file.
-        self._roots = {f"{str(root).rstrip('/')}/": root for root in ordered}
+    def __init__(self, roots: Roots, index: Index, on_removed: Callable[[list[Path]], None]) -> None:
+        self._roots = roots
         self._index = index
-        self._removals = Removals(index, self._root_of, on_removed)
+        self._removals = Removals(index, roots, on_removed)
         self._waiting: dict[str, None] = {}
         self._stamps: dict[str, int] = {}
         self.sieve = Sieve()
@@ -39,8 +42,9 @@ class Indexer:
         """Grows whenever the indexed text changes."""
 
     def load(self) -> None:
-        """Take up what an earlier run left in the index."""
+        """Take up what an earlier run left in the index, apart from what is no longer under a root."""
         self._stamps = self._index.stamps()
+        self._store([Extract(path) for path in self._stamps if not self._roots.of(path)])
         self.sieve = Sieve()
         after = 0
         while page := self._index.vectors(after, _VECTOR_PAGE):
@@ -51,9 +55,11 @@ class Indexer:
         """Forget files that are gone or now ignored, and queue those that are new or changed."""
         gone = set(self._stamps)
         changed = {}
-        for prefix, root in self._roots.items():
-            for cite in sources.list_files(root) if root.is_dir() else ():
+        for prefix, root in self._roots.by_prefix.items():
+            for cite in sources.list_files(root) if is_folder(root) else ():
                 path = prefix + cite
+                if self._roots.is_private(path):
+                    continue
                 gone.discard(path)
                 known = self._stamps.get(path)
                 if sources.may_read(cite) if known is None else known != stamp_of(path):
@@ -64,10 +70,7 @@ class Indexer:
 
     def catch_up(self, pause: Callable[[], bool]) -> None:
         """Index the queue, calling `pause` between batches until it returns false."""
-        queue = list(self._waiting)
-        batches = (self._with_roots(queue[at : at + _BATCH_FILES]) for at in range(0, len(queue), _BATCH_FILES))
-        here = ([extract(*file) for file in batch] for batch in batches)
-        with closing(here if len(queue) < _PARALLEL_FILES else extract_in_parallel(batches)) as extracted:
+        with closing(self._extract_queue(pause)) as extracted:
             while pause() and (batch := next(extracted, None)) is not None:
                 # A file that has left the queue meanwhile was read later than this, or forgotten.
                 self._store(each for each in batch if each.path in self._waiting)
@@ -78,21 +81,26 @@ class Indexer:
         if len(waiting) > _GREPPED_FILES:
             within_s = _PATIENT_GREP_S if patient else _GREP_S
             waiting = sources.files_mentioning(fragments, waiting, within_s)[:_GREPPED_FILES] if fragments else []
-        if waiting:
-            self.update(waiting)
+        deadline = time.monotonic() + _HURRIED_READING_S
+        if waiting := [path for path in waiting if not sources.is_heavy(path)]:
+            self.update(path for path in waiting if time.monotonic() < deadline)
         return bool(waiting)
 
     def update(self, paths: Iterable[str]) -> None:
-        self._store(extract(path, root) if (root := self._root_of(path)) else Extract(path) for path in paths)
+        """Read these files again now. A heavy one is only forgotten, and the next sweep queues it."""
+        self._store(
+            extract(path, root) if (root := self._roots.of(path)) and not sources.is_heavy(path) else Extract(path)
+            for path in paths
+        )
 
     def refresh(self, path: Path) -> None:
         """Bring one file up to date now, and erase what it used to say."""
         path = path.parent.resolve() / path.name
-        root = self._root_of(str(path))
+        root = self._roots.of(str(path))
         if root is None:
             raise ValueError(f"{path} is not under an evidence root")
         cite = path.relative_to(root).as_posix()
-        is_wanted = sources.may_read(cite) and cite in sources.list_files(root) if root.is_dir() else False
+        is_wanted = sources.may_read(cite) and cite in sources.list_files(root) if is_folder(root) else False
         is_new = is_wanted and str(path) not in self._stamps
         if is_wanted:
             self.update([str(path)])
@@ -101,17 +109,28 @@ class Indexer:
         if stamp_of(str(path)) is None:
             self._removals.announce([str(path)])
         if not is_new:
-            self._index.scrub()
+            self._index.scrub(_let_others_write)
 
     def store_vectors(self, vectors: Sequence[tuple[int, bytes]]) -> None:
         with self._index.writing():
             self.sieve.add([each for each in vectors if self._index.put_vector(*each)])
 
-    def _root_of(self, path: str) -> Path | None:
-        return next((root for prefix, root in self._roots.items() if path.startswith(prefix)), None)
+    def _extract_queue(self, pause: Callable[[], bool]) -> Generator[list[Extract], None, None]:
+        """The light files first, so that no heavy one holds them up."""
+        queue = list(self._waiting)
+        heavy: Batch = []
 
-    def _with_roots(self, paths: Iterable[str]) -> Batch:
-        return [(path, root) for path in paths if (root := self._root_of(path))]
+        def light_part(paths: list[str]) -> Batch:
+            light: Batch = []
+            for path in paths:
+                if root := self._roots.of(path):
+                    (heavy if sources.is_heavy(path) else light).append((path, root))
+            return light
+
+        batches = (light_part(queue[at : at + _BATCH_FILES]) for at in range(0, len(queue), _BATCH_FILES))
+        here = ([extract(*file) for file in batch] for batch in batches)
+        yield from here if len(queue) < _PARALLEL_FILES else extract_in_parallel(batches)
+        yield from extract_within_limits(heavy, pause)
 
     def _store(self, extracts: Iterable[Extract]) -> None:
         removed: list[int] = []
@@ -120,8 +139,16 @@ class Indexer:
                 if not (each.file and self._index.restamp(each.file)):
                     removed += self._index.put(each.file, each.rows) if each.file else self._index.remove(each.path)
                     self.changes += 1
+                    if each.file and each.file.omission and sources.is_pdf(each.path):
+                        log.warning("%s is not searched in full: %s", each.path, each.file.omission)
                 self._waiting.pop(each.path, None)
                 self._stamps.pop(each.path, None)
                 if each.stamp is not None:
                     self._stamps[each.path] = each.stamp
             self.sieve.drop(removed)
+
+
+def _let_others_write() -> bool:
+    """A thread that takes a lock again at once keeps it from those that wait."""
+    time.sleep(0.001)
+    return True

@@ -4,8 +4,8 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bridge.evidence.indexing import vectors
@@ -13,6 +13,7 @@ from bridge.evidence.indexing.embedder import MODEL, Embedder, gist
 from bridge.evidence.indexing.index import Index, is_damage
 from bridge.evidence.indexing.indexer import Indexer
 from bridge.evidence.indexing.lexicon import Lexicon, survey
+from bridge.evidence.indexing.roots import Roots
 from bridge.evidence.indexing.sources import SourceError
 from sanitize import warm_up
 
@@ -23,6 +24,9 @@ _SWEEP_REST = 40
 _MIN_SWEEP_INTERVAL_S = 1.0
 # Surveying the words reads the whole index, so it is spaced out in the same way.
 _SURVEY_REST = 40
+# So is scrubbing, which rewrites the whole list of terms.
+_SCRUB_REST = 40
+_LAST_SCRUB_S = 2
 _YIELD_POLL_S = 0.05
 _VECTOR_BATCH = 8
 # The first vectors are made flat out, since they complete a small project; after that, on half a core.
@@ -33,7 +37,7 @@ _MODEL_RETRY_S = 300
 class Keeper:
     def __init__(
         self,
-        roots: Sequence[Path],
+        roots: Roots,
         index_path: Path,
         should_yield: Callable[[], bool],
         on_removed: Callable[[list[Path]], None],
@@ -54,7 +58,7 @@ class Keeper:
         self._damaged = threading.Event()
         self._questions: list[None] = []
         self._surveyed: tuple[int, bool] | None = None
-        self._next_survey_at = 0.0
+        self._next_survey_at = self._next_scrub_at = 0.0
         self._embedded_up_to = self._vectors_made = 0
         self._thread = threading.Thread(target=self._run, name="evidence-index", daemon=True)
 
@@ -65,6 +69,9 @@ class Keeper:
     def stop(self) -> None:
         self._stopping.set()
         self._thread.join()
+        deadline = time.monotonic() + _LAST_SCRUB_S
+        with suppress(OSError, sqlite3.Error):
+            self.index.scrub(lambda: time.monotonic() < deadline)
         self.index.close()
 
     @contextmanager
@@ -138,11 +145,19 @@ class Keeper:
         self.failure = None
         self._survey()
         self.caught_up.set()
+        self._scrub()
         while time.monotonic() < started + interval_s and not self._damaged.is_set() and self._pause():
+            self._scrub()
             self._survey()
             if not self._embed_some():
                 self._stopping.wait(_MIN_SWEEP_INTERVAL_S / 4)
         self._pause()
+
+    def _scrub(self) -> None:
+        if time.monotonic() >= self._next_scrub_at:
+            cpu_before = time.thread_time()
+            self.index.scrub(self._pause)
+            self._next_scrub_at = time.monotonic() + _SCRUB_REST * (time.thread_time() - cpu_before)
 
     def _survey(self) -> None:
         state = self.indexer.changes, self.embedder is not None

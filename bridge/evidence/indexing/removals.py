@@ -2,11 +2,15 @@
 
 import logging
 import os
+import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 
-from bridge.evidence.indexing.index import Index
+from bridge.evidence.indexing.extraction import device_of
+from bridge.evidence.indexing.index import Index, delete
+from bridge.evidence.indexing.roots import Roots
 
 log = logging.getLogger(__name__)
 
@@ -18,11 +22,9 @@ _RETRY_S = 60
 class Removals:
     """The index remembers each file that left it until its fate is known, so that a restart loses no report."""
 
-    def __init__(
-        self, index: Index, root_of: Callable[[str], Path | None], report: Callable[[list[Path]], None]
-    ) -> None:
+    def __init__(self, index: Index, roots: Roots, report: Callable[[list[Path]], None]) -> None:
         self._index = index
-        self._root_of = root_of
+        self._roots = roots
         self._report = report
         self._due_at: dict[str, float] = {}
 
@@ -30,7 +32,7 @@ class Removals:
         """Report the files that have stayed deleted. Those on a volume that is away wait for its return."""
         now, due_at, settled = time.monotonic(), {}, []
         for path, device in self._index.missing().items():
-            root = self._root_of(path)
+            root = self._roots.of(path)
             if root is None or os.path.lexists(path):
                 settled.append(path)
             elif _is_deleted(Path(path), root, device):
@@ -50,11 +52,21 @@ class Removals:
             self._index.settle(paths)
 
 
+def discard(index_path: Path, roots: Roots, report: Callable[[list[Path]], None]) -> None:
+    """Delete an index, after reporting those of its files that are gone."""
+    with suppress(OSError, sqlite3.Error):
+        with closing(Index(index_path)) as index:
+            known = {*index.stamps(), *index.missing()}
+            if gone := [path for path in known if roots.of(path) and not os.path.lexists(path)]:
+                Removals(index, roots, report).announce(gone)
+        delete(index_path)
+
+
 def _is_deleted(path: Path, root: Path, device: int | None) -> bool:
     """An unmounted volume leaves no root, or an empty folder on another device than its files were on."""
     try:
         folder = next(each for each in path.parents if each.is_dir())
         with os.scandir(folder) as entries:
-            return folder.is_relative_to(root) and (hash(folder.stat().st_dev) == device or any(entries))
+            return folder.is_relative_to(root) and (device_of(folder.stat()) == device or any(entries))
     except OSError:
         return False

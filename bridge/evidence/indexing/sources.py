@@ -10,8 +10,10 @@ import subprocess
 import sysconfig
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
+from io import BufferedReader
 from pathlib import Path, PurePath
 
 from bridge.evidence.terms import word_set
@@ -19,10 +21,8 @@ from sanitize import redact
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_PDF_BYTES = 30_000_000
-MAX_PDF_PAGES = 500
-# Hand-written code and prose average far less; bundles and data dumps far more.
-_MINIFIED_LINE_CHARS = 300
-_MINIFIED_PARAGRAPH_CHARS = 20_000
+# Masking and cutting this much text takes a few tenths of a second at worst.
+_HEAVY_BYTES = 200_000
 _LISTING_TIMEOUT_S = 120
 # Keeps one ripgrep command line well inside every system's limit.
 _GREP_BATCH = 1000
@@ -90,6 +90,10 @@ class SourceError(Exception):
     """The roots cannot be searched. The message names the remedy."""
 
 
+class UnreadableError(Exception):
+    """One file cannot be searched. The message says why, and calls the file "it"."""
+
+
 def form_of(cite: str) -> Form:
     path = PurePath(cite.lower())
     if path.suffix in _PROSE or not (path.suffix or path.name in _CODE_WITHOUT_SUFFIX):
@@ -125,7 +129,7 @@ def list_files(root: Path) -> list[str]:
 
 
 def files_mentioning(fragments: Sequence[str], paths: Sequence[str], within_s: float) -> list[str]:
-    """Those of `paths` that hold the most of these word fragments, from as many as can be read in time."""
+    """The light files among `paths` that hold the most of these word fragments, from as many as can be read in time."""
     deadline = time.monotonic() + within_s
     # Time may run out, so the files whose paths hold a fragment go first.
     in_path = re.compile("|".join(map(re.escape, fragments)).lower())
@@ -133,7 +137,8 @@ def files_mentioning(fragments: Sequence[str], paths: Sequence[str], within_s: f
     search = ["--only-matching", "--with-filename", "--max-count=50", "-iF", *(f"--regexp={f}" for f in fragments)]
     found: set[tuple[str, str]] = set()
     for start in range(0, len(paths), _GREP_BATCH):
-        output = _ripgrep([*search, "--", *paths[start : start + _GREP_BATCH]], _LISTING_TIMEOUT_S)
+        batch = [path for path in paths[start : start + _GREP_BATCH] if not is_heavy(path)]
+        output = _ripgrep([*search, "--", *batch], _LISTING_TIMEOUT_S) if batch else ""
         found.update((path, word.lower()) for path, _, word in (line.partition("\0") for line in output.splitlines()))
         if time.monotonic() > deadline:
             break
@@ -149,7 +154,7 @@ def _size_of(path: str) -> int:
     try:
         return os.lstat(path).st_size
     except OSError:
-        return MAX_TEXT_BYTES
+        return 0
 
 
 def _ripgrep(arguments: Sequence[str], timeout_s: float, folder: Path | None = None) -> str:
@@ -166,42 +171,41 @@ def _ripgrep(arguments: Sequence[str], timeout_s: float, folder: Path | None = N
     return os.fsdecode(done.stdout)
 
 
-def read_bytes(path: Path) -> bytes | None:
-    """A regular file's content, or None if it is gone, too large, or reached through a link."""
-    limit = MAX_PDF_BYTES if path.suffix.lower() == ".pdf" else MAX_TEXT_BYTES
+def is_pdf(path: str) -> bool:
+    return path.lower().endswith(".pdf")
+
+
+def is_heavy(path: str) -> bool:
+    """Whether reading a file may take long, so that no question should wait for it. A PDF's size says nothing."""
+    return is_pdf(path) or _size_of(path) > _HEAVY_BYTES
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BufferedReader]:
+    """A regular file that is not too large, and is not reached through a link."""
     try:
         if os.path.realpath(path) != str(path):
-            return None
+            raise UnreadableError("it is reached through a link")
         # O_NONBLOCK: a named pipe put in a file's place must not hang the search.
         with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
             facts = os.fstat(file.fileno())
-            return file.read(limit) if stat.S_ISREG(facts.st_mode) and facts.st_size <= limit else None
-    except OSError:
-        return None
+            if not stat.S_ISREG(facts.st_mode):
+                raise UnreadableError("it is not a regular file")
+            if facts.st_size > _most_bytes(path):
+                raise UnreadableError(f"it is over {_most_bytes(path) // 1_000_000} MB")
+            yield file
+    except OSError as error:
+        raise UnreadableError(f"it cannot be read: {error.strerror}") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with opened(path) as file:
+        return file.read(_most_bytes(path))
 
 
 def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def pages_of(cite: str, content: bytes) -> dict[int | None, str]:
-    """A file's text: by page number for a PDF, else under None. Empty for what is not worth searching."""
-    if cite.lower().endswith(".pdf"):
-        return _pdf_pages(content)
-    longest = _MINIFIED_PARAGRAPH_CHARS if form_of(cite) is Form.PROSE else _MINIFIED_LINE_CHARS
-    if b"\0" in content or len(content) > longest * (content.count(b"\n") + 3):
-        return {}
-    return {None: content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")}
-
-
-def _pdf_pages(content: bytes) -> dict[int | None, str]:
-    import pypdfium2
-
-    try:
-        with pypdfium2.PdfDocument(content) as document:
-            return {
-                number + 1: document[number].get_textpage().get_text_bounded().replace("\r\n", "\n")
-                for number in range(min(len(document), MAX_PDF_PAGES))
-            }
-    except pypdfium2.PdfiumError:
-        return {}
+def _most_bytes(path: Path) -> int:
+    return MAX_PDF_BYTES if is_pdf(path.name) else MAX_TEXT_BYTES

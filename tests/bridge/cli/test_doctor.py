@@ -21,3 +21,8 @@ def test_doctor_names_a_tmux_that_is_too_old(tmux, tmp_path):
     (tmp_path / "tmux").write_text("#!/bin/sh\necho tmux 3.0a")
     (tmp_path / "tmux").chmod(0o700)
     assert "tmux 3.0a is too old" in RunningBridge(tmux, env={"PATH": str(tmp_path)}).cli("doctor").stdout
+
+
+def test_doctor_names_a_document_that_is_not_searched_and_why(tmp_path, start_bridge):
+    (tmp_path / "plan.pdf").write_text("%PDF-1.4 nothing")
+    assert "plan.pdf: it is damaged" in start_bridge(roots=[tmp_path]).cli("doctor").stdout

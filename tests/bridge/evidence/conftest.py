@@ -22,6 +22,19 @@ def write(root, files):
     return root
 
 
+def pdf_saying(*pages):
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", None]
+    for text in pages:
+        stream = f"BT /F1 12 Tf 50 700 Td ({text}) Tj ET"
+        font = "/Resources<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R{font}>>")
+        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
+    kids = " ".join(f"{3 + 2 * page} 0 R" for page in range(len(pages)))
+    objects[1] = f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"
+    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
+
+
 def cites(library, question, **options):
     return [passage.cite for passage in library.search(question, overheard=False, **options).passages]
 

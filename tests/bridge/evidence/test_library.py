@@ -12,7 +12,7 @@ from bridge.evidence.library import Library
 from bridge.evidence.model import Status
 from bridge.evidence.verify import still_holds
 from bridge.evidence.wording import evidence_pages
-from tests.bridge.evidence.conftest import FIXTURES, cites, stored_bytes, write
+from tests.bridge.evidence.conftest import FIXTURES, cites, pdf_saying, stored_bytes, write
 from tests.support.waiting import wait_for
 
 FACT = "The zeppelin hangar closes at 19:45.\n"
@@ -22,19 +22,6 @@ QUESTION = "when does the zeppelin hangar close"
 def git(folder, *arguments):
     command = ["git", "-c", "user.name=t", "-c", "user.email=t@example.org", "-c", "commit.gpgsign=false", *arguments]
     return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout.strip()
-
-
-def pdf_saying(*pages):
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", None]
-    for text in pages:
-        stream = f"BT /F1 12 Tf 50 700 Td ({text}) Tj ET"
-        font = "/Resources<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
-        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R{font}>>")
-        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
-    kids = " ".join(f"{3 + 2 * page} 0 R" for page in range(len(pages)))
-    objects[1] = f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"
-    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
 
 
 def test_secret_ignored_generated_and_linked_files_are_never_indexed(tmp_path, open_library, index_path):

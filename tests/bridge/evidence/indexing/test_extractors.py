@@ -8,6 +8,7 @@ import pytest
 
 from bridge.evidence.indexing.index import Index
 from bridge.evidence.indexing.indexer import Indexer
+from bridge.evidence.indexing.roots import Roots
 from tests.bridge.evidence.conftest import FIXTURES, cites, write
 from tests.support.processes import extractors, has_ended
 from tests.support.waiting import wait_for
@@ -21,7 +22,7 @@ def in_parallel(monkeypatch):
 
 def indexed_rows(root, path):
     with closing(Index(path)) as index:
-        indexer = Indexer([root], index, print)
+        indexer = Indexer(Roots([root]), index, print)
         indexer.sweep()
         indexer.catch_up(lambda: True)
         return index.entries(list(range(index.newest() + 1)))
@@ -53,7 +54,8 @@ def test_no_helper_outlives_a_process_that_is_killed_in_mid_index(tmp_path):
         import itertools, pathlib, sys
         from bridge.evidence.indexing.index import Index
         from bridge.evidence.indexing.indexer import Indexer
-        indexer = Indexer([pathlib.Path(sys.argv[1])], Index(pathlib.Path(sys.argv[2])), print)
+        from bridge.evidence.indexing.roots import Roots
+        indexer = Indexer(Roots([pathlib.Path(sys.argv[1])]), Index(pathlib.Path(sys.argv[2])), print)
         batches = itertools.count()
         indexer.sweep()
         indexer.catch_up(lambda: next(batches) < 6 or input("paused\\n"))

@@ -8,6 +8,7 @@ import pytest
 from bridge.evidence.indexing import removals
 from bridge.evidence.indexing.index import Index
 from bridge.evidence.indexing.indexer import Indexer
+from bridge.evidence.indexing.roots import Roots
 from tests.bridge.evidence.conftest import write
 from tests.support.waiting import wait_for
 
@@ -25,7 +26,7 @@ def run(root, index_path, monkeypatch):
         monkeypatch.setattr(removals, "_GRACE_S", grace_s)
         reported = []
         with closing(Index(index_path)) as index:
-            indexer = Indexer([root], index, report or reported.extend)
+            indexer = Indexer(Roots([root]), index, report or reported.extend)
             indexer.load()
             indexer.sweep()
             indexer.catch_up(lambda: True)
