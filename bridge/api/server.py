@@ -6,6 +6,7 @@ import fcntl
 import logging
 import signal
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
@@ -46,6 +47,9 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
             asyncore_use_poll=True,
             channel_request_lookahead=1,
             max_request_body_size=2 * MAX_UPLOAD_BYTES,
+            # Past these sizes waitress would spool a body to a temporary file.
+            inbuf_overflow=sys.maxsize,
+            outbuf_overflow=sys.maxsize,
             ident="g2hud",
         )
         server.channel_class = capped_channel(door.may_upload)  # type: ignore[union-attr]
@@ -60,6 +64,7 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
         try:
             on_ready(bridge, origin)
             bridge.load_models()
+            bridge.evidence.library.discard_index()
             server.run()
         finally:
             home.address.unlink(missing_ok=True)
