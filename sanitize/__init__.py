@@ -1,8 +1,10 @@
 """Turns any text into what the glasses can show: masked, ASCII, wrapped by pixel and paged."""
 
+from sanitize.credentials.looks import MASK
+from sanitize.documents import redact_json
 from sanitize.font import LINE_PX, width_px
 from sanitize.layout import CARD_CHARS, clip, fit_line, paginate, wrap
-from sanitize.masking import MASK, redact, warm_up
+from sanitize.masking import redact, warm_up
 from sanitize.text import literal, literal_lines, plain, prose, strip_escapes
 
 __all__ = [
@@ -17,6 +19,7 @@ __all__ = [
     "plain",
     "prose",
     "redact",
+    "redact_json",
     "strip_escapes",
     "warm_up",
     "width_px",

@@ -1,23 +1,27 @@
-"""Finds vendors' keys and tokens with Kingfisher, and stands in for it while it starts."""
+"""Finds vendors' keys and tokens with Kingfisher."""
 
 import re
 import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import TYPE_CHECKING
+
+from sanitize.credentials import Span
+from sanitize.credentials.looks import Look, look_of
 
 if TYPE_CHECKING:
     import kingfisher_sdk
-
-Span = tuple[int, int]
 
 # Vendors' keys are at least this long; text without such a run never needs the scanner.
 _RUN = re.compile(r"[A-Za-z0-9_+/-]{16,}={0,2}")
 _MARK_AFTER_RUN = re.compile(r"(?<=[A-Za-z0-9_-]{16})[^A-Za-z0-9_\s=+-]")
 _CHUNK = re.compile(r"[A-Za-z0-9]{8,}")
 _SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_START, _END = itemgetter(0), itemgetter(1)
 
 
-def looks_random(run: str) -> bool:
+def _looks_random(run: str) -> bool:
     """Whether some part of `run` is generated, unlike a path or a `camelCaseName`."""
     for chunk in _CHUNK.findall(run):
         lengths = [len(syllable) for syllable in _SYLLABLE.findall(chunk)]
@@ -29,7 +33,7 @@ def looks_random(run: str) -> bool:
 
 
 class VendorScanner:
-    """Compiling the rules takes seconds on a first run, so it happens once and no caller waits on another."""
+    """Compiling the rules takes seconds on a first run, so it happens once, and only a text with a suspect waits."""
 
     def __init__(self) -> None:
         self._starting = threading.Lock()
@@ -43,32 +47,34 @@ class VendorScanner:
 
                 self._scanner = kingfisher_sdk.Scanner(base64=False)
 
-    def find(self, text: str) -> Iterator[Span]:
-        """Where the keys are. While another thread starts the scanner, everything that could be one."""
-        if not _RUN.search(text):
+    def find(self, text: str, *, certain: bool) -> Iterator[Span]:
+        """Where the keys are. With `certain`, none that could be a commit or an id instead.
+
+        Only a finding that holds a suspect counts, so a text with none gets the same answer without the scanner.
+        """
+        if not _RUN.search(text) or (self._scanner is None and not any(_suspects(text, certain))):
             return
         if self._scanner is None:
-            suspects = list(_random_runs(text, 0, len(text)))
-            if not suspects or self._starting.locked():
-                yield from suspects
-                return
             self.start()
         # Several rules want a space or a quote after the key, and would miss one that ends a sentence.
-        for variant in dict.fromkeys((text, _MARK_AFTER_RUN.sub(" ", text))):
-            yield from self._scan(variant)
+        found = {span for variant in {text, _MARK_AFTER_RUN.sub(" ", text)} for span in self._scan(variant)}
+        suspects = list(_suspects(text, certain)) if found else []
+        for start, end in found:
+            inside = suspects[bisect_right(suspects, start, key=_END) : bisect_left(suspects, end, key=_START)]
+            if len(text[start:end].split()) > 1:
+                yield from ((max(first, start), min(last, end)) for first, last in inside)
+            elif inside and not (certain and look_of(text[start:end]) is Look.HASH):
+                yield start, end
 
     def _scan(self, text: str) -> Iterator[Span]:
         assert self._scanner is not None
         # One byte a character, so that the scanner's offsets are ours; NULs would make it guess UTF-16.
         for finding in self._scanner.scan(text.encode("ascii", "replace").replace(b"\0", b" ")):
-            start, end = finding.location["start_offset"], finding.location["end_offset"]
-            if not finding.visible or finding.rule_id.endswith("credential-uri"):
-                continue  # The keyword rules cover URLs, and tell a password from a variable.
-            if len(text[start:end].split()) > 1:
-                yield from _random_runs(text, start, end)
-            else:
-                yield start, end
+            # Addresses are left to the rules that can tell a password from a variable.
+            if finding.visible and not finding.rule_id.endswith("credential-uri"):
+                yield finding.location["start_offset"], finding.location["end_offset"]
 
 
-def _random_runs(text: str, start: int, end: int) -> Iterator[Span]:
-    return (run.span() for run in _RUN.finditer(text, start, end) if looks_random(run[0]))
+def _suspects(text: str, certain: bool) -> Iterator[Span]:
+    runs = (run for run in _RUN.finditer(text) if _looks_random(run[0]))
+    return (run.span() for run in runs if not (certain and look_of(run[0]) is Look.HASH))

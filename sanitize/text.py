@@ -3,7 +3,7 @@
 import re
 
 from sanitize.folding import fold
-from sanitize.masking import redact
+from sanitize.masking import redact, redact_certain
 
 _ESCAPE = re.compile(
     r"""(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?                 # colours and cursor moves
@@ -23,7 +23,9 @@ def strip_escapes(text: str) -> str:
 
 def plain(text: str) -> str:
     """`text` masked and drawable, with its spaces tidied and its line breaks kept. Markdown is left as it is."""
-    folded = _SPACES.sub(" ", fold(strip_escapes(text)))
+    bare = strip_escapes(text)
+    # Tidying takes away the rules and the spacing by which a table's columns are known.
+    folded = _SPACES.sub(" ", fold(redact(bare) if "\n" in bare else bare))
     tidy = _BLANK_LINES.sub("\n\n", folded.replace(" \n", "\n").replace("\n ", "\n")).strip()
     # Masking comes last, to see a secret that escapes had split or that another script had disguised.
     return redact(tidy)
@@ -39,13 +41,13 @@ def prose(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    r"""`text` masked and otherwise exact, for approval. What cannot be drawn shows as `\n`, `\x60` or `\u2013`."""
-    return _NEEDS_ESCAPE.sub(_escape, redact(text))
+    r"""`text` exact but for what is certainly a credential. What cannot be drawn shows as `\n`, `\x60` or `\u2013`."""
+    return _NEEDS_ESCAPE.sub(_escape, redact_certain(text))
 
 
 def literal_lines(text: str) -> list[str]:
     """As `literal`, line by line. The text is masked as a whole, since a label may stand on an earlier line."""
-    return [_NEEDS_ESCAPE.sub(_escape, line) for line in redact(text).split("\n")]
+    return [_NEEDS_ESCAPE.sub(_escape, line) for line in redact_certain(text).split("\n")]
 
 
 def _escape(match: re.Match[str]) -> str:

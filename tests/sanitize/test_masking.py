@@ -3,11 +3,13 @@
 import random
 import string
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import kingfisher_sdk
 import pytest
 
-from sanitize import redact, warm_up
+from sanitize import literal, redact, warm_up
 from sanitize.scanner import VendorScanner
 
 
@@ -147,11 +149,16 @@ def test_code_and_ordinary_words_are_left_alone(text):
         ("echo 'password='; rm x; echo ''", "echo 'password='; rm x; echo ''"),
         ("ssh box password='a|sh'", "ssh box password='[secret]|sh'"),
         ("curl http://a:b;reboot;@host", "curl http://a:[secret];reboot;@host"),
-        ("PASSWORD='Tr0ub4dor&3'", "PASSWORD='[secret]&[secret]'"),
     ],
 )
 def test_a_mask_never_hides_what_a_shell_would_run(command, shown):
+    assert literal(command) == shown.replace("`", r"\x60")
     assert redact(command) == shown
+
+
+def test_only_a_text_for_approval_shows_the_operator_in_a_password():
+    assert literal("PASSWORD='Tr0ub4dor&3'") == "PASSWORD='[secret]&[secret]'"
+    assert redact("PASSWORD='Tr0ub4dor&3'") == "PASSWORD='[secret]'"
 
 
 @pytest.mark.parametrize(
@@ -175,13 +182,33 @@ def test_a_private_key_is_masked_line_by_line_even_if_half_is_off_screen():
 
 
 @pytest.mark.parametrize(
-    "unit", ["password=", "password is ", "://a:", "curl ", "token: '", "eyJ", "sk-", "bearer ", "_KEY=a"]
+    "unit",
+    [
+        *("password=", "password is ", "://a:", "curl ", "token: '", "eyJ", "sk-", "bearer ", "_KEY=a", "password,"),
+        *(
+            "user,password\n",
+            " password:\n  a: b\n",
+            "aaaaaaaa@",
+            "mysql -p",
+            "echo x | ",
+            "passwd <<<",
+            "Cookie: a=b;",
+        ),
+        *("name: password\n", "PASSWORD=a;", "password) VALUES (", "rm '\"token ", "key"),
+    ],
 )
-def test_repetitive_text_finishes(unit):
-    assert redact(unit * 5000 + "\nend").endswith("\nend")
+def test_the_work_grows_no_faster_than_repetitive_text(unit):
+    def cpu_s(chars):
+        text, started = unit * (chars // len(unit)), time.thread_time()
+        redact(text)
+        return time.thread_time() - started
+
+    warm_up()
+    # Eight times the text would take 64 times as long if the work were quadratic.
+    assert cpu_s(24_000) < 24 * cpu_s(3_000) + 0.05
 
 
-def test_while_the_scanner_starts_nobody_waits_and_no_key_gets_through(monkeypatch):
+def test_the_answers_are_the_same_while_the_scanner_starts_and_only_a_suspect_waits(monkeypatch):
     compiling, may_finish = threading.Event(), threading.Event()
     real_scanner = kingfisher_sdk.Scanner
 
@@ -191,17 +218,20 @@ def test_while_the_scanner_starts_nobody_waits_and_no_key_gets_through(monkeypat
         return real_scanner(**options)
 
     monkeypatch.setattr(kingfisher_sdk, "Scanner", slow_scanner)
-    scanner = VendorScanner()
-    text = f"{STRIPE_KEY} at {COMMIT} in runs/v3_towel_finetune/getUserAccountById"
-    starter = threading.Thread(target=scanner.start)
-    starter.start()
-    try:
-        assert compiling.wait(60)
-        assert [text[start:end] for start, end in scanner.find(text)] == [STRIPE_KEY, COMMIT]
-    finally:
-        may_finish.set()
-        starter.join()
-    assert {text[start:end] for start, end in scanner.find(text)} == {STRIPE_KEY}
+    monkeypatch.setattr("sanitize.masking._VENDORS", VendorScanner())
+    usual = f"git reset --hard {COMMIT} && rm -r runs/v3_towel_finetune/getUserAccountById"
+    suspect = f"pay {STRIPE_KEY} /tmp/{generated(20)} {COMMIT}"
+    with ThreadPoolExecutor(3) as threads:
+        try:
+            threads.submit(warm_up)
+            assert compiling.wait(60)
+            waiting = threads.submit(literal, suspect)
+            assert threads.submit(literal, usual).result(30) == usual
+            assert not waiting.done()
+        finally:
+            may_finish.set()
+        assert waiting.result() == literal(suspect) == suspect.replace(STRIPE_KEY, "[secret]")
+    assert literal(usual) == usual
 
 
 @pytest.mark.parametrize(("prefix", "length"), [("AIza", 35), ("sk_live_", 24), ("hf_", 34), ("ghp_", 36)])

@@ -1,0 +1,16 @@
+"""Finds the credentials that text itself gives away, by a label, by a command's grammar or by their form."""
+
+from collections.abc import Iterator
+
+from sanitize.credentials.commands import in_commands
+from sanitize.credentials.formats import Span, by_format
+from sanitize.credentials.labelled import labelled
+
+__all__ = ["Span", "find"]
+
+
+def find(text: str, *, certain: bool) -> Iterator[Span]:
+    """Where the credentials are. Spans may overlap. With `certain`, none could be a command's operand instead."""
+    yield from by_format(text)
+    yield from ((value.start, value.end) for value in in_commands(text))
+    yield from ((value.start, value.end) for value in labelled(text, certain=certain))
