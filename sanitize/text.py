@@ -25,7 +25,7 @@ def plain(text: str) -> str:
     """`text` masked and drawable, with its spaces tidied and its line breaks kept. Markdown is left as it is."""
     bare = strip_escapes(text)
     # Tidying takes away the rules and the spacing by which a table's columns are known.
-    folded = _SPACES.sub(" ", fold(redact(bare) if "\n" in bare else bare))
+    folded = _SPACES.sub(" ", fold(redact(bare) if "\n" in bare or "\t" in bare else bare))
     tidy = _BLANK_LINES.sub("\n\n", folded.replace(" \n", "\n").replace("\n ", "\n")).strip()
     # Masking comes last, to see a secret that escapes had split or that another script had disguised.
     return redact(tidy)

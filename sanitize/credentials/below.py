@@ -8,7 +8,7 @@ from sanitize.credentials.looks import Look
 from sanitize.credentials.values import REACH, Candidate, Tie, Value, line_after, line_before, value_at
 
 # What may stand before a line's content: indentation, a diff's sign, a bullet, a quotation mark, a line number.
-_MARGIN = r"(?:[ \t│⎿]|[-+>*#•](?=[ \t])|(?<=\n)\+|(?<=[+-] )\d{1,5}(?= )|\d{1,5}[.\t→](?=\s)){0,80}+"
+_MARGIN = r"(?:[ \t│⎿]|[-+>*#•](?=[ \t])|(?<=\n)\+|(?<=[+-] )\d{1,5}(?= )|\d{1,5}(?:[.→]|(?=\t|  ))){0,80}+"
 _NEXT_LINE = re.compile(rf"\r?\n(?:{_MARGIN}(?:```\w*|[-=~─*+>]*)[ \t\r]*\n){{0,3}}(?P<margin>{_MARGIN})")
 _LINE_END = re.compile(r"""["'`*]{0,3}[ \t]*(?:[,;.)\]\\│]{1,3}[ \t]*|</\w+>)?(?:(?:#|//|\().*)?(?:\r|$)""", re.M)
 _OPEN_END = re.compile(
@@ -23,7 +23,7 @@ _VALUE_FIELD = re.compile(
     |<(?:value|string)>)[ ]*""",
     re.X,
 )
-_OTHER_ENTRY = re.compile(r"""[}\])]|/>|\n\s*\n|\b(?:name|key)["']?[:=>]|&&|[;|]""")
+_OTHER_ENTRY = re.compile(r"""[}\])]|/>|\n\s*\n|(?<![/\w])(?:name|key)["']?[:=>]|&&|[;|]""")
 _NAMED_BY = re.compile(r"""(?i)(?:name|key|variable|id|type|set|argument\(|option\()\\?["']?[ :=>]*\\?["']?[\w/.-]*$""")
 _VALUE_THEN_NAME = re.compile(r"""(?i)\bvalue["']? ?[:=] ?(?=[^\s{}]+,?\s+["']?(?:name|key)["']? ?[:=] ?["']?$)""")
 _SECRET_DATA = re.compile(r"\n[-+ ]{0,40}(?:data|stringData):(?=\r?\n)")
@@ -82,7 +82,7 @@ def sibling(text: str, label: Label) -> Iterator[Candidate]:
         return
     field = _VALUE_FIELD.search(text, label.end, label.end + REACH)
     if field and not _OTHER_ENTRY.search(between := text[label.end : field.start()]):
-        is_adjacent = is_named and len(re.findall(r"\w+", between)) <= 1
+        is_adjacent = is_named and len(re.findall(r"(?<![/\w])\w+", between)) <= 1
         if (field[0].strip()[-1] in ":=>" or between.endswith("-")) and (value := value_at(text, field.end())):
             yield value, _sibling_tie(value, bool(is_adjacent))
     earlier = _VALUE_THEN_NAME.search(text, max(label.start - REACH, 0), label.start)

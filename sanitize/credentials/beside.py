@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sanitize.credentials.labels import Kind, Label
+from sanitize.credentials.labels import ABOUT, Kind, Label, words_of
 from sanitize.credentials.looks import FUNCTION_WORD, Look
 from sanitize.credentials.programs import PROMPT_FOR_PASSWORD
 from sanitize.credentials.values import Candidate, Tie, Value, line_after, line_before, value_at
@@ -23,14 +23,18 @@ _LINK = re.compile(
           [ ](?:is|was|are|be)(?:[ ](?:now|still|just))?(?:[ ](?:set|reset|changed)[ ]to)?:?[ ]{1,4}
           | 's[ ] | [ ](?:for|of|on)(?:[ ][\w@./'"`-]{1,40}){1,5}?(?::|[ ]to|[ ]=)[ ]
           | (?:[ ](?:has[ ]been[ ])?(?:set|reset|changed|updated))?[ ](?:to|as):?[ ])
+      | (?P<described>(?:[ ][\w'"`.@-]{1,24}){1,3}[ ]{0,40}[:=][ ]+)
       | (?P<space>[ ](?:<<<[ ]?)?) )""",
     re.X,
 )
 _CLAUSE_END = re.compile(r"""[.;]?["']?(?:[ \t\r|│]*$|,? +(?:and|but|so|for|#|//|\()|[.,] +(?!\w+ ?[=:]))""", re.M)
 _STARTS_LINE = re.compile(r"[\s>#*+|│\d-]*(?:export |ENV |set )?[\w.]*")
+_STARTS_CELL = re.compile(r"[|│>\t] *(?:\w+ )?$")
 _WORDS = re.compile(r"[a-z]{2,20}(?: [a-z]{2,20}){2,23}(?=[ .\r]*$)", re.M)
-_WRAPPER = re.compile(r"(?:new )?[\w.:\[\]]{1,40}\((?=b?[\"'])|\[(?=[\"'])")
+_WRAPPER = re.compile(r"(?:new )?[\w.:\[\]]{1,40}\((?=b?[\"'])|[\[{(] ?(?=[\"'`])")
 _PAIR = re.compile(r"""\(?["']?[\w.@-]{1,60}(?:["']?, ?(?=["'])| / |[:/](?!/))""")
+_UNPACKS = re.compile(r"[\s+-]*[\w.]+, [\w.]*")
+_IN_PROSE = re.compile(r"(?i)(?<![\w-])(?:the|and|or|an?) $")
 _TAKES_PAIR = re.compile(r"(?i)(?:cred\w*|auth\w*|login)$")
 _SQL = re.compile(r"(?i:\b(?:user|role|login|with|encrypted|grant)\b)")
 
@@ -44,6 +48,8 @@ def beside(text: str, label: Label) -> Iterator[Candidate]:
     before = line_before(text, label.start)
     if _TAKES_PAIR.search(label.name) and (second := _second_of_pair(text, label, link)):
         yield second
+    if how == "spaced" and _UNPACKS.fullmatch(before) and (first := _PAIR.match(text, at)):
+        at = first.end()
     if how in ("tight", "spaced", "colon") and (wrapper := _WRAPPER.match(text, at)):
         if wrapped := value_at(text, wrapper.end()):
             yield wrapped, Tie.NEARBY if "." in wrapper[0] else Tie.LOOSE
@@ -68,6 +74,8 @@ def _tie(text: str, label: Label, before: str, link: re.Match[str], value: Value
                 return None
             if link["space"] and any(program in before for program in PROMPT_FOR_PASSWORD):
                 return None
+            if link["space"] and value.look is Look.WORD and not value.quoted and _IN_PROSE.search(before):
+                return None  # A sentence about the flag.
             if label.name in ("--secret", "--secrets", "--credentials"):
                 return Tie.NEARBY  # These mostly take the name of one.
             return Tie.FIRM if link["tight"] or value.quoted or value.look > Look.NAME else None
@@ -90,15 +98,19 @@ def _tie(text: str, label: Label, before: str, link: re.Match[str], value: Value
                 return Tie.FIRM  # A flag of Windows, or of OpenSSL.
             if before.endswith("/"):
                 return None
-            return Tie.LINKED if not before.strip() or before.endswith(("{", "-H '", '-H "')) else Tie.NEARBY
+            is_field = label.name.startswith("X-") or not before.strip() or before.endswith(("{", "-H '", '-H "'))
+            return Tie.LINKED if is_field else Tie.NEARBY
         case "colon" | "told":
             is_aim = link[0].endswith((" to ", " as "))
             return Tie.STATED if (ends or value.quoted) and not is_aim else Tie.LINKED
+        case "described":
+            is_about = any(ABOUT.fullmatch(word) for word in words_of(link[0])[-1:])
+            return Tie.LOOSE if value.look >= Look.STRONG and not is_about else None
         case "argument":
             is_default = link["closed"] and label.name.isupper() and before[-2:-1] == "("
             return Tie.STATED if is_default and not value.text.isupper() else Tie.LINKED
         case "cell":
-            return Tie.LINKED if starts or before.rstrip().endswith(("|", "│", ">")) else Tie.LOOSE
+            return Tie.LINKED if starts or _STARTS_CELL.search(before) else Tie.LOOSE
         case _ if link["closed"] in ('"', "'") and not value.quoted:
             return Tie.NEARBY
         case _ if value.quoted and text[link.end()] == "'" and _SQL.search(before):

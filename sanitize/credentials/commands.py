@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import takewhile, zip_longest
 
 from sanitize.credentials.looks import Look
 from sanitize.credentials.programs import PROGRAMS, Takes
@@ -13,6 +13,7 @@ _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-
 _ONLY_NAMES = bytes(byte if byte in _NAME_BYTES else 32 for byte in range(256))
 _NAMES = frozenset(name.encode() for name in (*PROGRAMS, "echo", "printf", "-u", "-U"))
 _PORTS = re.compile(r"\d{1,5}(?:/\w+)?|[\d.]+(?::\d+){1,2}(?:/\w+)?")
+_ASSIGNED = re.compile(r"(--from-literal=[\"']?)?\w[\w.-]*=")
 _USER = re.compile(r"[\w.@\\/-]{0,80}[:%,]")
 _READER = r"""(?:chpasswd|kinit|cryptsetup|smbpasswd|(?<![/.])passwd|sudo[ ]-\w?S
     |secrets?[ ](?:create|set|put|add|versions)|(?:docker|podman|auth|vault)[ ]login
@@ -50,36 +51,46 @@ def _commands(text: str, program: str) -> Iterator[list[Value]]:
 
 
 def _arguments(words: list[Value], takes: Takes) -> Iterator[Value]:
-    if takes.after and not any(_is_word_or_flag(word.text, takes.after) for word in words):
+    if takes.after and not any(_is_given(word.text, wanted) for word in words[:3] for wanted in takes.after.split()):
         return
-    for word, following in pairwise([*words, None]):
-        for flag in f"{takes.flags} {takes.attached} {takes.pairs}".split():
-            if not word or not word.text.startswith(flag):
-                continue
-            if word.text != flag:
-                value = unquoted(word.part(len(flag) + word.text.startswith(f"{flag}=")))
-            elif following and (flag != takes.attached or following.look is Look.RANDOM):
-                value = following
-            else:
-                continue
-            if not takes.pairs:
-                yield value
-            elif user := _USER.match(value.text):
-                password = unquoted(value.part(user.end()))
-                # Some services take the key as the user's name, with no password.
-                yield password if password.text or value.look < Look.HASH else value.part(0, user.end() - 1)
-            break
-        if word and takes.flags == "-p" and word.text in ("ssh", "scp", "rsync", "sftp"):
-            return  # `sshpass` runs these, and they have a -p of their own.
-    operands = [word for word in words if not word.text.startswith("-") and word.text != takes.after]
-    if not takes.last or len(operands) < takes.last or "=" in operands[-1].text.rstrip("="):
-        return
-    if takes.last > 1 or operands[-1].look >= Look.STRONG:
-        yield operands[-1]
+    if takes.assigns:
+        yield from _assigned(words)
+    words = list(takewhile(lambda word: word.text not in takes.until.split(), words))
+    yield from _flagged(words, takes.flags)
+    yield from _flagged(words, takes.attached, least_apart=Look.RANDOM)
+    for pair in _flagged(words, takes.pairs):
+        if user := _USER.match(pair.text):
+            password = unquoted(pair.part(user.end()))
+            # Some services take the key as the user's name, with no password.
+            yield password if password.text or pair.look < Look.HASH else pair.part(0, user.end() - 1)
+    operands = [
+        word for word in words if not re.match(r"-|/[a-z]+$", word.text) and word.text not in takes.after.split()
+    ]
+    if takes.last and len(operands) >= takes.last and "=" not in operands[-1].text.rstrip("="):
+        yield from (last for last in operands[-1:] if not takes.optional or last.look >= Look.STRONG)
 
 
-def _is_word_or_flag(word: str, wanted: str) -> bool:
+def _flagged(words: list[Value], flags: str, least_apart: Look = Look.NOTHING) -> Iterator[Value]:
+    """The value of each of these flags, which may end a group of switches as in `curl -sSu`."""
+    for flag in flags.split():
+        for word, following in zip_longest(words, words[1:]):
+            if word.text == flag or (flag == "-u" and re.fullmatch("-[sSfLkiv]+u", word.text)):
+                if following and following.look >= least_apart:
+                    yield following
+            elif word.text.startswith(f"{flag}=" if flag.startswith("--") else flag):
+                yield unquoted(word.part(len(flag) + word.text.startswith(f"{flag}=")))
+
+
+def _is_given(word: str, wanted: str) -> bool:
     return word == wanted or (wanted[0] == "-" and bool(re.fullmatch(rf"-\w*{wanted[1]}\w*", word)))
+
+
+def _assigned(words: list[Value]) -> Iterator[Value]:
+    for word in words:
+        if name := _ASSIGNED.match(word.text):
+            value = unquoted(word.part(name.end()))
+            if value.look >= (Look.MIXED if name[1] else Look.STRONG):
+                yield value
 
 
 def _after_user(words: list[Value]) -> Iterator[Value]:
@@ -87,7 +98,7 @@ def _after_user(words: list[Value]) -> Iterator[Value]:
     for flag, value in zip(words[1:6:2], words[2:7:2], strict=False):
         if not flag.text.startswith("-"):
             return
-        if flag.text in ("-p", "-P") and value.look in (Look.STRONG, Look.RANDOM):
+        if flag.text in ("-p", "-P") and value.look >= Look.STRONG:
             yield value
 
 

@@ -26,6 +26,8 @@ _USER_INFO = re.compile(
     |(?P<user>[\w-]{20,200}+))@(?!sha256:)(?=[\w\[$/{<(])""",
     re.X,
 )
+# Whoever knows the last part of such an address can post to it.
+_WEBHOOK = re.compile(r"(?:://hooks\.[a-z.]{1,30}|/api/webhooks)(?:/\w{1,30}){1,3}/([\w-]{16,200}+)(?![/.]\w)")
 _BARE_USER_INFO = re.compile(r"""(?<![\w.-])[A-Za-z][\w.-]{0,40}+[:/]((?!//)[^\s"'@:]{6,80}+)$""")
 _AUTHORIZATION = re.compile(
     r"""uthorization(?:\\?["']\]?)? ?[:=,] *\\?["']?[A-Za-z-]{3,20} +(?=[\w.~+/:-]{6,}=*(?![\w=]))""", re.I
@@ -62,6 +64,8 @@ def _in_addresses(text: str) -> Iterator[Value]:
             else not re.match(r"\$[A-Z_a-z]+$|\$[{(]|[<{\[*]|%[s(]|%\w+%$", value.text)
         ):
             yield value
+    hooks = (Value(*hook.span(1), hook[1]) for hook in _WEBHOOK.finditer(text))
+    yield from (value for value in hooks if value.look >= Look.HASH)
     # With no scheme, as in `app:x@tcp(db)` and `scott/x@db`.
     for at in re.finditer(r"@(?<=\S{8}@)(?!sha256:|v?\d+(?:\.\d+){0,2}(?![\d.]))", text):
         if pair := _BARE_USER_INFO.search(text, max(at.start() - REACH // 2, 0), at.start()):

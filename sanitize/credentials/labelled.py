@@ -11,7 +11,7 @@ from sanitize.credentials.beside import beside
 from sanitize.credentials.columns import Columns
 from sanitize.credentials.labels import Kind, Label, find_labels
 from sanitize.credentials.looks import FUNCTION_WORD, MASK, Look
-from sanitize.credentials.nearby import nearby
+from sanitize.credentials.nearby import answers, nearby
 from sanitize.credentials.values import Tie, Value, line_after, line_before
 
 # The least that a value must look like, for each tie in order: sure, firm, stated, linked, loose, nearby.
@@ -63,13 +63,14 @@ class _Judge:
                 return
             if accepted := self._accepted(label, value, tie):
                 yield accepted
-                if not label.name.lower().endswith("s"):
+                # A plain word may be only the user's name, and a plural has more to come.
+                if accepted.look > Look.WORD and not label.name.lower().endswith("s"):
                     return
                 break
         others = chain(below(text, label), block(text, label))
         if _LEAST[label.kind][Tie.NEARBY] is not Look.NEVER and label.start >= self._searched_to.get(label.kind, 0):
             self._searched_to[label.kind] = label.end + len(line_after(text, label.end)) // 2
-            others = chain(others, nearby(text, label))
+            others = chain(others, nearby(text, label), () if self._certain else answers(text, label))
         yield from filter(None, (self._accepted(label, value, tie) for value, tie in others))
 
     def fits(self, kind: Kind, value: Value, tie: Tie) -> bool:
@@ -95,11 +96,14 @@ class _Judge:
         text, look = self._text, value.look
         if look < Look.RANDOM and text.startswith("=", label.end) and label.name in self._operand_variables:
             return True
-        could_be_name = tie >= Tie.LOOSE or (look < Look.STRONG and not value.quoted)
+        is_plain = look < Look.HASH and not _NEVER_IN_A_NAME.search(value.text)
+        could_be_name = tie >= Tie.LOOSE or (is_plain and (tie is Tie.LINKED or not value.quoted))
         if could_be_name and "\n" not in text[label.end : value.start] and shell.is_operand(text, label.start):
             return self._certain or look < Look.RANDOM or shell.is_removed(text, label.start)
         if tie >= Tie.LOOSE:
             return self._is_loose_operand(label, before, value, tie)
+        if label.name == "secret" and look < Look.STRONG and not value.quoted:
+            return shell.is_in_command(text, label.start)  # There it mostly gives the name of one.
         if kind not in (Kind.KEY, Kind.ID) or label.name.isupper() or before.endswith(("?", "&", "'", '"')):
             return False
         # `--key` names an object in a store as often as it gives a key.

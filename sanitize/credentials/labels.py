@@ -77,9 +77,13 @@ def find_labels(text: str) -> Iterator[Label]:
         start = at - len(before) + len(rest)
         name = text[start:end]
         # In "API key" and "jwt.secret" the word before belongs to the label, unlike in "the secret".
-        lead = rest[-14:-1].rpartition(" ")[2] if rest.endswith((" ", ".")) else ""
+        lead = _last_word(rest[-16:-1]) if rest.endswith((" ", ".")) else ""
         if kind := kind_of(f"{lead} {name}" if _LEAD.fullmatch(lead) else name):
             yield Label(start, end, kind, name)
+
+
+def _last_word(text: str) -> str:
+    return text[len(text.rstrip(string.ascii_lowercase)) :]
 
 
 @lru_cache(maxsize=8192)

@@ -4,7 +4,6 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
-from string import ascii_uppercase
 
 MASK = "[secret]"
 
@@ -37,6 +36,8 @@ xceipt yeinpst zei"""
 _USUAL_PAIRS = frozenset(row[0] + follower for row in _FOLLOWERS.split() for follower in row[1:])
 # Of neighbouring characters, about 0.7 are odd in a generated value and under 0.2 in a name.
 _ODD_SHARE = 0.33
+# Of small letters alone, 0.55 are odd by chance and 0.04 in words.
+_ODD_SHARE_OF_LETTERS = 0.2
 # This much of a value decides, which bounds the work for each label.
 _SAMPLE_CHARS = 96
 
@@ -46,8 +47,8 @@ _PLACEHOLDER = re.compile(
     | %\w+%$ | %\w$ | \$\d$ | \$env: | __\w+__$ | @\w+@$ | \W*$ | .*(?:\*{3}|\.{3}|…|[xX]{5}|\[secret\]) | [xX]{3,4}$
     | [a-z][a-z\d+]*:// | arn: | (?:sha\d+|md5): | \d{4}-\d\d-\d\d | v?\d+(?:\.\d+)+(?:[-+][a-z\d.]+)?$
     | \d{1,4}(?:[smhdk]|ms|min|px|[KMG]i?B?)$ | [\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,6}$
-    | .*(?:ABCDEFGHIJ|\\[wsdbWS]|\(\?[:P=!<i]|a-z|0-9|\.\*|\[\^) | (?:[\w\[\]]*\|){3}
-    | [#][\da-fA-F]{6}$ | --[a-z] | -[a-zA-Z]$ | !(?:Ref|Sub|vault|secret)\b
+    | .*(?:\\[wsdbWS]|\(\?[:P=!<i]|\[\w?(?:a-z|A-Z|0-9)|\.\*|\[\^) | (?:[\w\[\]]*\|){3}
+    | (?:[^\\]*+\\[^\w"'\\]){2} | [#][\da-fA-F]{6}$ | --[a-z] | -[a-zA-Z]$ | !(?:Ref|Sub|vault|secret)\b
     | (?i:your[_ -]
       | (?:none|null|nil|true|false|undefined|yes|no|on|off|n/a|[01]|password|secret|token|redacted|string\??)$
       | (?:utf|base|sha|md|aes|[her]s|oauth|argon|pbkdf|u?int|float|bytes|[uif])-?\d{1,3}(?:id)?$)""",
@@ -63,7 +64,8 @@ _PATH = re.compile(
 _HASH = re.compile(r"(?:0x)?(?:[\da-f]{12,}|[\dA-F]{12,})|(?i:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})")
 _CODE = re.compile(r"[*&!@:]{0,2}[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)*(?:[(\[].*|<[A-Za-z&].*)?")
 _CAMEL_CASE = re.compile(r"(?:[A-Z]?[a-z]{3,12}+|[._-]|(?<=[a-z]{3})(?:8|16|32|64|2)(?=[A-Z]))++")
-_TYPE = re.compile(r"\([a-z]+|[A-Z]\w*[a-z](?:Key|Token|Secret|Password)[A-Za-z]*")
+_TYPE = re.compile(r"\([a-z]+|[A-Z]\w*[a-z](?:Key|Token|Secret|Password)[A-Za-z]*(?:\$\d)?")
+_SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _CHOSEN = re.compile(r"[A-Za-z]+\d+[A-Za-z\d]*|[A-Za-z_]+\d\d\w*")
 _ABOUT_SECRETS = re.compile(r"(?i:pass(?:w|ph)|secret|token|key|credential)")
 _STRONG = re.compile(
@@ -92,7 +94,7 @@ def look_of(value: str, *, quoted: bool = False) -> Look:
 
 @lru_cache(maxsize=4096)
 def _look_of(value: str, quoted: bool) -> Look:
-    if value[:1] in "<[{" and value[1:].isalnum() and is_random(value[1:]):
+    if value.startswith(("<", "[", "{")) and value[1:].isalnum() and _look_of(value[1:], quoted) >= Look.HASH:
         return Look.RANDOM
     if _PLACEHOLDER.match(value) or _PATH.match(value):
         return Look.NOTHING
@@ -113,12 +115,8 @@ def _look_of_word(value: str, quoted: bool) -> Look:
     is_simple = value.isalpha() and value[1:].islower()
     if not quoted and _TYPE.fullmatch(value):
         return Look.NAME
-    if (
-        len(value) >= 8
-        and value.isalpha()
-        and len(re.findall(r"[A-Z][a-z]?(?![a-z])", value.lstrip(ascii_uppercase))) >= 3
-    ):
-        return Look.MIXED  # Too short to show as random, but no name changes case so often.
+    if value.isalpha() and len(value) >= 8 and len(value) < 2.6 * len(_SYLLABLE.findall(value)):
+        return Look.MIXED  # It is too short to show as random, but no name changes case so often.
     if _CODE.fullmatch(value) and not is_simple and not _CHOSEN.fullmatch(value):
         if value.isidentifier() and _ABOUT_SECRETS.search(value):
             return Look.NAME if value.islower() or value.isalpha() else Look.NOTHING
@@ -142,6 +140,9 @@ def is_random(value: str) -> bool:
     """Whether neighbouring characters go together as seldom as by chance, unlike in words, names and dates."""
     if not value.islower() and _CAMEL_CASE.fullmatch(value):
         return False
+    is_mixed = value.isalnum() and not value.islower() and not value.isupper()
+    if is_mixed and len(value) >= 8 and len(_SYLLABLE.findall(value[:_SAMPLE_CHARS])) >= max(5, len(value) / 2.1):
+        return True
     odd = pairs = 0.0
     for first, second in pairwise(value[:_SAMPLE_CHARS]):
         if first in "_-./:=" or second in "_-./:=":
@@ -158,5 +159,7 @@ def is_random(value: str) -> bool:
             odd += 0.7 * (first.isdigit() != second.isdigit())
         elif first not in "()[]\"'," and second not in "()[]\"',":
             odd += 0.5
+    if len(value) >= 12 and value.isalpha() and value.islower():
+        return odd >= max(_ODD_SHARE_OF_LETTERS * pairs, 3)
     # A short name needs only one abbreviation to look odd, so it must be odd throughout.
     return pairs >= 7 and odd >= max(_ODD_SHARE * pairs, 3.8)

@@ -26,8 +26,9 @@ _HAS_ARGUMENTS = re.compile(
 )
 _REMOVES = re.compile(r"(?<!\S)(?:del|delete|rm|rmi|remove|destroy|drop)(?:-\w+)* [^;|&]*$")
 _RUNS_ITS_ARGUMENTS = re.compile(r"\b(?:eval|ssh|su|watch|xargs|parallel|env|exec)\s|\s-\w?c\s")
-_USED_AS_OPERAND = re.compile(
-    r"""(?:(?:^|[;|&(]|\b(?:eval|sudo|exec|rm|mv|cd)(?:[ ]-\w{1,8})?[ ])[ ]{0,8}"?|(?<![/\w])[/~]|\./)\$\{?(\w+)""",
+_MOVES_OR_REMOVES = re.compile(r"\b(?:rm|mv|cp|cd) [^;|&\n]*")
+_RUN_OR_IN_A_PATH = re.compile(
+    r"""(?:(?:^|[;|&(]|\b(?:eval|sudo|exec)[ ])[ ]{0,8}"?|(?<![/\w])[/~]|\./)\$\{?(\w+)""",
     re.M | re.X,
 )
 _OPERATOR = re.compile(r"(?:[;|&<>`\n\r]|\$[({])+")
@@ -70,7 +71,8 @@ def may_be_run(text: str, at: int) -> bool:
 
 def operand_variables(text: str) -> frozenset[str]:
     """The variables that are run, removed or made part of a path. To hide their values would hide the command."""
-    return frozenset(_USED_AS_OPERAND.findall(text)) if "$" in text else frozenset()
+    moved = " ".join(_MOVES_OR_REMOVES.findall(text))
+    return frozenset(_RUN_OR_IN_A_PATH.findall(text) + re.findall(r"\$\{?(\w+)", moved))
 
 
 def inert_parts(text: str, start: int, end: int, *, exact: bool) -> Iterator[tuple[int, int]]:

@@ -68,7 +68,7 @@ def value_at(text: str, at: int) -> Value | None:
         if scheme := _SCHEME.match(value.text):
             return value.part(scheme.end())
         return None if _BETWEEN_STRINGS.match(value.text) else value
-    at += text.startswith(('"', "'"), at)  # The closing quote may be off screen.
+    at += text.startswith(('"', "'", "`"), at)  # The closing quote may be off screen.
     bare = _BARE.match(text, at, at + 4000)
     word = _trimmed(bare[0]) if bare else ""
     return Value(at, at + len(word), word) if word else None
