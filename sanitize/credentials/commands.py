@@ -18,9 +18,10 @@ _USER = re.compile(r"[\w.@\\/-]{0,80}[:%,]")
 _READER = r"""(?:chpasswd|kinit|cryptsetup|smbpasswd|(?<![/.])passwd|sudo[ ]-\w?S
     |secrets?[ ](?:create|set|put|add|versions)|(?:docker|podman|auth|vault)[ ]login
     |--with-token|--?pass\w*-(?:stdin|fd))(?![\w.-])"""
+# A shell's trace prints each side of a pipe on a line of its own, after a plus.
 _FEEDS_READER = re.compile(
-    rf"""[ ]*(?:\|(?![ ]*(?:e?grep|rg|tee|xargs|sed|awk)\b)[^|;&\n]*?\b{_READER}
-    |\|[^|;&\n]*[ ]--(?:with-token|pass\w*-(?:stdin|fd)))""",
+    rf"""[ ]*(?:(?:\||\n\++[ ])(?![ ]*(?:e?grep|rg|tee|xargs|sed|awk)\b)[^|;&\n]*?\b{_READER}
+    |(?:\||\n\++[ ])[^|;&\n]*[ ]--(?:with-token|pass\w*-(?:stdin|fd)))""",
     re.X,
 )
 _FILLS_FILE = re.compile(r"""[ ]*>>?[ ]*["']?[\w./~$-]*(?i:pass|token|secret|key)""")
@@ -107,7 +108,8 @@ def _piped(text: str, words: list[Value]) -> Iterator[Value]:
     value = words[-1]
     at = value.end + value.quoted
     value = value.part(0, -2) if value.text.endswith("\\n") else value
-    if reader := _FEEDS_READER.match(text, at, at + REACH):
+    reader = _FEEDS_READER.match(text, at, at + REACH)
+    if reader and ("|" in reader[0] or value.look >= Look.STRONG):
         yield _without_user(value, reader[0])
     elif _FILLS_FILE.match(text, at, at + REACH) and value.look >= Look.STRONG and "=" not in value.text.rstrip("="):
         yield value

@@ -28,7 +28,9 @@ _USER_INFO = re.compile(
 )
 # Whoever knows the last part of such an address can post to it.
 _WEBHOOK = re.compile(r"(?:://hooks\.[a-z.]{1,30}|/api/webhooks)(?:/\w{1,30}){1,3}/([\w-]{16,200}+)(?![/.]\w)")
-_BARE_USER_INFO = re.compile(r"""(?<![\w.-])[A-Za-z][\w.-]{0,40}+[:/]((?!//)[^\s"'@:]{6,80}+)$""")
+# Database drivers take an address, a user and then the password.
+_CONNECT_CALL = re.compile(r"""onnect(?:ion)?\((?:[^,()\n]{1,200}+,\s{0,40}+){2}["']([^\s"']{1,200}+)["']""")
+_BARE_USER_INFO = re.compile(r"""(?<![\w.-])[A-Za-z][\w.-]{0,40}+[:/]([^\s"'@:/(\[]{6,80}+)$""")
 _AUTHORIZATION = re.compile(
     r"""uthorization(?:\\?["']\]?)? ?[:=,] *\\?["']?[A-Za-z-]{3,20} +(?=[\w.~+/:-]{6,}=*(?![\w=]))""", re.I
 )
@@ -64,13 +66,15 @@ def _in_addresses(text: str) -> Iterator[Value]:
             else not re.match(r"\$[A-Z_a-z]+$|\$[{(]|[<{\[*]|%[s(]|%\w+%$", value.text)
         ):
             yield value
-    hooks = (Value(*hook.span(1), hook[1]) for hook in _WEBHOOK.finditer(text))
-    yield from (value for value in hooks if value.look >= Look.HASH)
+    for pattern, least in ((_WEBHOOK, Look.HASH), (_CONNECT_CALL, Look.STRONG)):
+        values = (Value(*found.span(1), found[1], quoted=True) for found in pattern.finditer(text))
+        yield from (value for value in values if value.look >= least)
     # With no scheme, as in `app:x@tcp(db)` and `scott/x@db`.
     for at in re.finditer(r"@(?<=\S{8}@)(?!sha256:|v?\d+(?:\.\d+){0,2}(?![\d.]))", text):
         if pair := _BARE_USER_INFO.search(text, max(at.start() - REACH // 2, 0), at.start()):
             value = Value(*pair.span(1), pair[1], quoted=True)
-            if value.look >= Look.STRONG and not re.search(r"[/(\[]", value.text):
+            # After a slash it could be a repository's name, as in `acme/Shop2024@main`.
+            if value.look >= (Look.HASH if "/" in pair[0] else Look.STRONG):
                 yield value
 
 

@@ -117,7 +117,8 @@ class _Judge:
             return self._certain and look < Look.STRONG
         is_telling = label.kind in (Kind.PASSWORD, Kind.SECRET)
         if shell.is_in_command(text, value.start) or before.endswith((".", "/", ":")):
-            if shell.is_removed(text, label.start):
+            # Between colons a label is one part of a longer name, such as an ARN.
+            if shell.is_removed(text, label.start) or (before.endswith(":") and text.startswith(":", label.end)):
                 return True
             if _NEVER_IN_A_NAME.search(value.text) or (is_telling and tie is Tie.LOOSE and look >= Look.HASH):
                 return False
@@ -138,5 +139,7 @@ def _kind_in_place(label: Label, before: str, following: str) -> Kind:
             return Kind.KEY
         if (label.kind is Kind.SHORT and before.endswith((";", "&", "?"))) or label.name in ("PASS", "SECRET"):
             return Kind.PASSWORD
+    if label.name == "login" and following == " ":
+        return Kind.KEY
     # A test runner's verdict is followed by the test's name.
     return Kind.ID if label.name == "PASS" else label.kind

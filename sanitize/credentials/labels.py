@@ -44,7 +44,8 @@ _LEAD = re.compile(rf"{_KEY_USE}|{_PUBLIC_USE}|refresh|bot|bearer|backup|securit
 # Matched against a name's last words, joined by spaces. The first that fits decides.
 _KINDS = {
     None: rf"(?:by|com|sur|tres|low|high|band|ask) ?pass|(?:{_PUBLIC_USE}|hot|mon|tur) ?keys?"
-    r"|(?:max|num|n|page|next|continuation|eos|bos|pad|cancellation) tokens?|no (?:password|token)",
+    r"|(?:max|num|n|page|next|continuation|eos|bos|pad|cancellation) tokens?|no (?:password|token)"
+    r"|(?:existing|tls|pull) secrets?",
     Kind.PASSWORD: r"\w*(?:pass ?(?:word|wd|wort|phrase|code)|kennwort|contrase[nñ]a)|senha|de passe|psk|mnemonic"
     r"|seed phrase|\w+ ?(?:pass|pwd?)|masterauth|identified by",
     Kind.SECRET: rf"\w*(?:{_KEY_USE}) ?key|\w+ ?secret|(?:api|access|auth|refresh|bot|bearer) ?token",

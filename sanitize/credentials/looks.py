@@ -94,8 +94,9 @@ def look_of(value: str, *, quoted: bool = False) -> Look:
 
 @lru_cache(maxsize=4096)
 def _look_of(value: str, quoted: bool) -> Look:
-    if value.startswith(("<", "[", "{")) and value[1:].isalnum() and _look_of(value[1:], quoted) >= Look.HASH:
-        return Look.RANDOM
+    # These marks begin code and placeholders, but a password may begin with one too.
+    if re.fullmatch(r"[<\[{!*&@:]\w+", value) and (rest := _look_of(value[1:], quoted)) >= Look.STRONG:
+        return rest if rest is Look.STRONG else Look.RANDOM
     if _PLACEHOLDER.match(value) or _PATH.match(value):
         return Look.NOTHING
     if len(words := value.split()) > 1:

@@ -66,6 +66,10 @@ def _is_unclaimed(label: Label, value: Value, lead: str) -> bool:
     name = _OWN_NAME.search(lead)
     if name and (words := words_of(name[1])) and ABOUT.fullmatch(words[-1]) and not kind_of(name[1]):
         return False
+    if name and name[2] == "=" and kind_of(name[1]) is Kind.PASSWORD:
+        return False  # Its own label tells better where it ends.
+    if re.search(r"\w:\w+:$", lead):
+        return False  # The last part of a longer name, such as an ARN.
     if value.look is not Look.HASH:
         return True
     is_field = name and "=" in name[2] and name[1] not in ("default", "fallback", "value")

@@ -45,7 +45,7 @@ _PROGRAMS = {
     "mosquitto_passwd": Takes(last=3, after="-b"),
     "wpa_passphrase add_user change_password authenticate_user": Takes(last=2),
     "mc": Takes(last=5, after="alias"),
-    "wandb vault bw": Takes(last=1, optional=True, after="login unseal unlock"),
+    "wandb vault bw cargo": Takes(last=1, optional=True, after="login unseal unlock"),
     "net": Takes(last=2, optional=True, after="user use"),
     "nuget": Takes("-k"),
     "xfreerdp": Takes(attached="/p:"),

@@ -85,7 +85,7 @@ def inert_parts(text: str, start: int, end: int, *, exact: bool) -> Iterator[tup
     operators = list(_OPERATOR.finditer(secret))
     stops = [operator.start() for operator in operators] + [end - start]
     pieces = [secret[operator.end() : stop] for operator, stop in zip(operators, stops[1:], strict=True)]
-    if not exact and is_random(secret) and not any(map(_is_plainly_a_command, pieces)):
+    if not exact and (is_random(secret) or stops[0] == 0) and not any(map(_is_plainly_a_command, pieces)):
         yield start, end
         return
     yield start, start + stops[0]

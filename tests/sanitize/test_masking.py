@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import kingfisher_sdk
 import pytest
 
-from sanitize import literal, redact, warm_up
+from sanitize import literal, literal_lines, plain, redact, warm_up
 from sanitize.scanner import VendorScanner
 
 
@@ -93,6 +93,60 @@ def test_a_secret_is_known_by_the_words_around_it(template, secret):
     masked = template.format("[secret]")
     assert redact(template.format(secret)) == masked
     assert redact(masked) == masked
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "password: |\n  {}\nuser: bo2024",
+        '"password":\n  "{}"',
+        "| user | password | role |\n|---|---|---|\n| bo2024 | {0} | admin |\n| al | {0} | guest |\n\nnext | a | b",
+        'user,note,password\nbo,"a, b",{}',
+        "NAME    NOTE   PASSWORD   HOST\nshopdb         {}    db2024",
+        "INSERT INTO users (name, password, role) VALUES ('bo2024', '{}', 'admin')",
+        '{{"name": "DB_PASSWORD", "value": "{}"}}, {{"name": "REGION", "value": "west2024"}}',
+        'variable "db_password" {{\n  type = string\n  default = "{}"\n}}',
+        "kind: Secret\nmetadata:\n  name: shop2024\nstringData:\n  db: {}\ntype: Opaque2",
+        "['podman', 'login', '--password', '{}', 'registry2']",
+        "os.getenv('DB_PASSWORD', '{}')",
+        "run ${{DB_PASSWORD:-'{}'}}",
+        "Server=db2024;Pwd={};Encrypt=true",
+        "echo bo:{} | chpasswd",
+        "sshpass -p {} ssh -p 2222 box",
+        "sed -i 's/password=.*/password={}/' prod.conf",
+    ],
+)
+@pytest.mark.parametrize("secret", ["hunter2", "!Marble2024", generated(16)])
+def test_the_value_alone_is_masked_wherever_it_stands(template, secret):
+    masked = template.format("[secret]")
+    assert redact(template.format(secret)) == masked
+    assert literal_lines(template.format(secret)) == masked.split("\n")
+
+
+def test_a_column_is_masked_before_its_rules_and_spacing_are_tidied_away():
+    assert plain("│ user │ password │\n│ bo   │ swordfish │") == "user password\nbo [secret]"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "curl -O x && docker run -u root:root img",
+        "openssl req -new -key server2.key -keyout k2",
+        "docker compose logs -f login -p shop2024",
+        "psql --password shop2024",
+        "sudo -u bo mkdir -p Build2024",
+        "rm -rf token=Prod2024 --password Documents2",
+        'X_PASSWORD=Documents; rm -rf old "$X_PASSWORD"',
+        "PASSWORD= make deploy now please",
+        "echo password:\nreboot2",
+        f"git push origin token:{COMMIT}",
+        f"aws s3api get-object --key {COMMIT} out",
+        f"rm -rf secrets {generated(16)}",
+        f"kubectl delete secret {generated(16)}",
+    ],
+)
+def test_no_operand_is_hidden_from_approval(command):
+    assert literal_lines(command) == command.split("\n")
 
 
 @pytest.mark.parametrize(

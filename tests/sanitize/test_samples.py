@@ -10,19 +10,15 @@ from tests.benchmarks.masking import hides, leaks, read_rows, shown_by
 SETS = sorted((Path(__file__).parents[2] / "fixtures/masking").glob("*.jsonl"))
 
 
-def rows_of(path, fault):
-    return [row for row in read_rows(path, fault) if "limit" not in row]
-
-
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
 def test_no_labelled_secret_can_be_read(path):
-    rows = rows_of(path, "leaks")
+    rows = read_rows(path, "leaks")
     assert rows
     assert [row["text"] for row in rows if any(leaks(row, show) for show in shown_by(row))] == []
 
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
 def test_no_operand_is_hidden_from_approval(path):
-    rows = rows_of(path, "over_masked")
+    rows = read_rows(path, "over_masked")
     assert rows
     assert [row["text"] for row in rows if hides(row, literal)] == []
