@@ -23,7 +23,7 @@ def voice_routes(bridge: Bridge, door: Door) -> Blueprint:
         if (audio := request.files.get("audio")) is None:
             raise BadRequest("send the clip as the multipart file field `audio`")
         upload = schemas.Upload.model_validate({**request.values.to_dict(), "audio": audio.read()})
-        text = bridge.talking.transcribe(caller, upload.audio, audio.content_type or "")
+        text = bridge.talking.transcribe(caller, upload.audio, audio.content_type or "", is_command=upload.ask)
         if not upload.ask:
             return {"text": text}
         return {"text": text, "turn": bridge.dispatcher.ask(caller, text, spoken=True, request_id=upload.request_id)}

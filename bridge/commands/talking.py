@@ -89,8 +89,10 @@ class Talking:
         """Each device's stream, until it has its outcome. A device has one microphone."""
         sessions.subscribe(self._session_changed)
 
-    def transcribe(self, caller: Caller, data: bytes, content_type: str) -> str:
+    def transcribe(self, caller: Caller, data: bytes, content_type: str, *, is_command: bool) -> str:
         self._sessions.authorize(caller, Action.SPEAK)
+        if is_command:
+            self._display.disarm()
         samples = decode_audio(data, content_type)
         self._sessions.record(Event.AUDIO, by=caller.id, samples=len(samples))
         return self._speech.transcribe(samples, self.vocabulary())
