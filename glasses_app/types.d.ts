@@ -21,6 +21,10 @@ export interface Frame extends Picture {
   pages: number;
   choices: Choice[];
   highlight: string | null;
+  /** The id of the choice whose words are awaited. */
+  awaiting: string | null;
+  /** How many dialogs a swipe can bring back. */
+  put_off: number;
   listening: boolean;
   meeting: boolean;
   /** What a rehearsal wants said aloud. */

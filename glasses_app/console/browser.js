@@ -4,9 +4,20 @@ import { BrowserMicrophone } from "./microphone.js";
 
 /** @import { Device, Store, Surface } from "../types.js" */
 
+// In order: most browsers also claim to be the ones further down.
+const BROWSERS = { Edge: /Edg/, Opera: /OPR/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ };
+const SYSTEMS = { iPhone: /iPhone/, iPad: /iPad/, Android: /Android/, Mac: /Mac/, Windows: /Windows/, Linux: /Linux/ };
+
+/** @param {string} userAgent */
+export function nameOf(userAgent) {
+  /** @param {Record<string, RegExp>} marks */
+  const find = (marks) => Object.entries(marks).find(([, mark]) => mark.test(userAgent))?.[0];
+  return [find(BROWSERS) ?? "browser", find(SYSTEMS)].filter(Boolean).join(" on ");
+}
+
 /** @implements {Device} */
 export class BrowserTab extends EventTarget {
-  name = "browser";
+  name = nameOf(navigator.userAgent);
   microphone = new BrowserMicrophone();
   tapSettlesMs = 0;
   onGesture = () => {};

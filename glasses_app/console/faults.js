@@ -1,7 +1,9 @@
 // Says what went wrong. What the session rules out is said calmly, since nothing is broken.
 
-import { isForbidden, reasonOf } from "../device/link.js";
+import { isForbidden, isUnanswered, reasonOf } from "../device/link.js";
 import { el, watch } from "./dom.js";
+
+const LINK_IS_BACK = "The link is back. If that did not go through, try again.";
 
 /** A screen reader speaks it when it changes. */
 export const faultLine = () => el("p", { class: "fault", role: "alert" });
@@ -12,6 +14,7 @@ export const faultLine = () => el("p", { class: "fault", role: "alert" });
  */
 function show(line, error) {
   const text = error ? reasonOf(error) : "";
+  line.classList.remove("unanswered");
   line.classList.toggle("calm", isForbidden(error));
   line.setAttribute("role", isForbidden(error) ? "status" : "alert");
   if (line.textContent !== text) line.textContent = text;
@@ -24,7 +27,19 @@ function show(line, error) {
  */
 export async function attempt(line, work) {
   show(line, null);
-  await work().catch((error) => show(line, error));
+  await work().catch((error) => {
+    show(line, error);
+    line.classList.toggle("unanswered", isUnanswered(error));
+  });
+}
+
+/** An attempt that got no answer may not have been carried out, so its line does not simply go. */
+export function noteLinkIsBack() {
+  for (const line of document.querySelectorAll(".fault.unanswered")) {
+    line.classList.replace("unanswered", "calm");
+    line.setAttribute("role", "status");
+    line.textContent = LINK_IS_BACK;
+  }
 }
 
 /**

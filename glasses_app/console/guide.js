@@ -23,8 +23,8 @@ const TABLES = {
     ["Key", "On the lens", "In the command box"],
     ["Enter", "tap", "run; with Shift, a new line"],
     ["Up, Down", "swipe", ""],
-    ["Esc", "double tap", "go to the lens"],
-    ["/", "go to the command box", ""],
+    ["Esc", "double tap", "go to the lens, or back to the choices"],
+    ["/, or any letter", "go to the command box", ""],
   ],
 };
 

@@ -31,7 +31,10 @@ export class BrowserMicrophone {
       context.close();
     };
     try {
-      await context.audioWorklet.addModule(new URL("capture.js", import.meta.url));
+      // This is fetched from the bridge each time.
+      await context.audioWorklet.addModule(new URL("capture.js", import.meta.url)).catch(() => {
+        throw new Error("No link: talk again once it is back.");
+      });
       const mono = { channelCount: 1, channelCountMode: /** @type {const} */ ("explicit") };
       const capture = new AudioWorkletNode(context, "capture", mono);
       capture.port.onmessage = ({ data }) => sink(new Uint8Array(data));

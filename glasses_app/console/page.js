@@ -1,8 +1,12 @@
 // Fills the page's sections with the console's panels and views.
 
+import { Aim } from "./aim.js";
+import { mountAside } from "./aside.js";
 import { mountComposer } from "./composer.js";
 import { mountDecision } from "./decision.js";
+import { Dictation } from "./dictation.js";
 import { watch } from "./dom.js";
+import { noteLinkIsBack } from "./faults.js";
 import { guide } from "./guide.js";
 import { meeting } from "./meeting/view.js";
 import { overview } from "./overview.js";
@@ -15,34 +19,43 @@ import { mountStatus } from "./status.js";
 import { mountViews } from "./views.js";
 
 /**
+ * This device's side of the link.
+ * @typedef {ReturnType<typeof import("../device/client.js").startClient>} Client
+ */
+
+/**
  * What every panel and view is given.
- * @typedef {object} App
- * @property {import("../device/link.js").Link} link
- * @property {import("../device/display.js").Display} display
- * @property {import("../device/voice.js").Voice} voice
- * @property {import("../device/controls.js").Controls} controls
- * @property {Records} records
- * @property {Speaker} speaker
+ * @typedef {Client & { records: Records, speaker: Speaker, dictation: Dictation, aim: Aim }} App
  */
 
 /** One tab each, beside the lens. */
 const VIEWS = [overview, meeting, review, guide];
 
 /**
- * @param {Omit<App, "records" | "speaker">} device
+ * @param {Client} device
  * @param {boolean} sound whether it starts with its sound on, which a phone in a pocket must not
  */
 export function mountConsole(device, sound) {
   const { link, display } = device;
-  const app = { ...device, records: new Records(link, display), speaker: new Speaker(display, sound) };
   /** @param {string} id */
   const section = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const app = {
+    ...device,
+    records: new Records(link, display),
+    speaker: new Speaker(display, sound),
+    dictation: new Dictation(device),
+    aim: new Aim(["masthead", "preview", "composer"].map(section)),
+  };
 
-  watch([app.display], () => (document.body.dataset.link = app.display.state));
+  watch([display], () => {
+    document.body.dataset.link = display.state;
+    if (display.state === "online") noteLinkIsBack();
+  });
   mountStatus(section("status"), app);
   mountPairing(section("pairing"), app);
   mountPreview(section("preview"), app);
-  mountDecision(section("decision"), app);
   mountComposer(section("composer"), app);
+  mountDecision(section("decision"), app);
+  mountAside(section("aside"), app);
   mountViews(section("views"), app, VIEWS);
 }

@@ -32,9 +32,10 @@ export function mountPairing(root, { link, display }) {
   const submit = el("button", { class: "primary" }, "Pair");
   const entry = form(() => pair(input.value), el("label", { for: "code" }, "Pairing code"), row(input, submit));
   const fault = faultLine();
+  const command = el("code", {}, "g2hud pair");
   root.append(
     el("h2", {}, "Pair this device"),
-    el("p", {}, "Run ", el("code", {}, "g2hud pair"), ` on the computer at ${link.origin} and type its code.`),
+    el("p", {}, "Run ", command, ` on the computer at ${link.origin} and type its code.`),
     entry,
     fault,
   );
@@ -63,6 +64,9 @@ export function mountPairing(root, { link, display }) {
   watch([display], () => {
     const appears = root.hidden && display.state === "unpaired";
     root.hidden = display.state !== "unpaired";
-    if (appears) input.focus();
+    if (!appears) return;
+    input.focus();
+    // The demo has a command of its own. With no answer, the usual one is the best guess.
+    link.pairCommand().then((text) => (command.textContent = text), () => {});
   });
 }

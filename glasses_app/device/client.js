@@ -31,5 +31,5 @@ export function startClient(device, origin) {
   for (const event of ["online", "pageshow"]) window.addEventListener(event, () => feed.wake());
 
   feed.run();
-  return { link, display, voice, controls };
+  return { link, display, voice, controls, store: device.store };
 }

@@ -15,9 +15,12 @@ const SETTLING = "Tapped. Swipe to take it back.";
  * Whether a tap would do what cannot be taken back: take a choice, or let a paused meeting listen again.
  * @param {Frame | null} frame
  */
-const tapActs = (frame) => Boolean(frame?.choices.length || frame?.menu.some(({ id }) => id === "resume"));
+const tapActs = (frame) =>
+  Boolean(frame?.choices.length ? !frame.awaiting : frame?.menu.some(({ id }) => id === "resume"));
 
 export class Controls {
+  /** @type {(frame: Frame) => void} Called when a tap on that frame's marked choice opens the microphone for it. */
+  onDictation = () => {};
   #link;
   #display;
   #feed;
@@ -71,6 +74,11 @@ export class Controls {
     }
   }
 
+  /** Resolves once the gestures that were sent so far have their answers. */
+  answered() {
+    return this.#sending.add(async () => {});
+  }
+
   /**
    * @param {Gesture} gesture
    * @param {string | undefined} item
@@ -99,6 +107,7 @@ export class Controls {
       // The microphone opens ahead of the drawing, or the first word would be lost.
       if (frame?.action === "listen") this.#voice.listen(takenBack);
       if (frame) this.#display.setState("online", frame);
+      if (frame?.action === "listen" && gesture === "tap" && drawn?.highlight) this.onDictation(drawn);
       await this.#display.paint();
       if (frame?.action === "exit") await this.#display.exit();
     } catch (error) {

@@ -87,6 +87,11 @@ export class Link extends EventTarget {
     return this.#credential !== "";
   }
 
+  /** @returns {Promise<string>} what to run for a pairing code */
+  async pairCommand() {
+    return (await this.#send("/api/pair", {})).command;
+  }
+
   /** @param {string} code */
   async pair(code) {
     const { credential } = await this.#send("/api/pair", { json: { code, name: this.#name } });

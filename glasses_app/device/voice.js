@@ -19,6 +19,8 @@ export class Voice extends EventTarget {
   /** @type {Upload | null} */
   #command = null;
   #finishing = false;
+  /** @type {Promise<unknown>} settles when the last command's stream has ended */
+  #streamed = Promise.resolve();
   /** @type {Upload | null} */
   #meeting = null;
   /** @type {import("../types.js").Frame | null} */
@@ -68,11 +70,11 @@ export class Voice extends EventTarget {
     const command = new Upload(this.#link, COMMAND);
     this.#finishing = false;
     takenBack?.addEventListener("abort", () => this.#command === command && this.cancel());
+    if (takenBack?.aborted) command.cancel();
+    const opened = takenBack?.aborted ? Promise.resolve() : this.#setCommand(command);
     try {
-      if (takenBack?.aborted) command.cancel();
-      else await this.#setCommand(command);
-      // A command that is cancelled by now runs too: the bridge is waiting for sound, and must be told.
-      await command.run();
+      // A command that is cancelled by then runs too: the bridge is waiting for sound, and must be told.
+      await (this.#streamed = opened.then(() => command.run()));
     } catch (error) {
       if (this.#command === command) this.#notify(isUnanswered(error) ? WORDS_LOST : reasonOf(error));
     }
@@ -88,9 +90,11 @@ export class Voice extends EventTarget {
     command.end();
   }
 
-  cancel() {
+  /** Resolves once the bridge has been told. */
+  async cancel() {
     this.#command?.cancel();
     this.#setCommand(null).catch(() => {});
+    await this.#streamed.catch(() => {});
   }
 
   /**

@@ -19,7 +19,18 @@ def panel(page, name):
 
 
 def press(within, name):
-    within.get_by_role("button", name=name, exact=True).press("Enter")
+    button = within.get_by_role("button", name=name, exact=True)
+    expect(button).to_be_enabled()
+    button.press("Enter")
+
+
+def command_box(page):
+    return page.locator("#composer").get_by_role("textbox")
+
+
+def run(page, lines):
+    command_box(page).fill(lines)
+    page.keyboard.press("Enter")
 
 
 def set_hidden(page, hidden):

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
 
+import { nameOf } from "../../glasses_app/console/browser.js";
 import { Fetched } from "../../glasses_app/console/fetched.js";
 import { parseLines } from "../../glasses_app/console/meeting/paste.js";
 import { Speaker } from "../../glasses_app/console/speaker.js";
@@ -17,6 +18,17 @@ test("a pasted line keeps its speaker, and a colon in a sentence names nobody", 
     ["Zoë B.", "https://example.com"],
     ["Me", "fine"],
   ]);
+});
+
+test("a browser is named for itself and its system, not for those that it claims to be like", () => {
+  const agents = {
+    "Safari on iPhone": "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) Version/18.0 Mobile Safari/604.1",
+    "Chrome on Android": "Mozilla/5.0 (Linux; Android 10; K) Chrome/140.0.0.0 Mobile Safari/537.36",
+    "Edge on Windows": "Mozilla/5.0 (Windows NT 10.0) Chrome/140.0.0.0 Safari/537.36 Edg/140.0.0.0",
+    "Firefox on Mac": "Mozilla/5.0 (Macintosh; Intel Mac OS X 10.15) Gecko/20100101 Firefox/140.0",
+    browser: "",
+  };
+  assert.deepEqual(Object.values(agents).map(nameOf), Object.keys(agents));
 });
 
 test("a reply that was on its way when the session changed is never shown", async (context) => {

@@ -1,5 +1,6 @@
 """The console in headless Chromium, against the real bridge."""
 
+import re
 import shutil
 import threading
 from functools import partial
@@ -9,7 +10,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.glasses_app.console import MARKUP, fits, open_console, set_hidden
+from tests.glasses_app.console import MARKUP, command_box, fits, open_console, panel, press, run, set_hidden
+from tests.glasses_app.wire import Wire
 from tests.support.browser import chromium
 from tests.support.waiting import wait_for
 
@@ -25,11 +27,6 @@ def browser():
 
 def newest_seq(bridge):
     return max((card["seq"] for card in bridge.cards()), default=0)
-
-
-def run(page, lines):
-    page.get_by_role("textbox", name="Type a command").fill(lines)
-    page.keyboard.press("Enter")
 
 
 def test_a_typed_code_pairs_for_good_and_nothing_comes_from_elsewhere(page, bridge):
@@ -50,6 +47,7 @@ def test_a_typed_code_pairs_for_good_and_nothing_comes_from_elsewhere(page, brid
     expect(page.get_by_label("Pairing code")).to_be_hidden()
     assert page.url == f"{bridge.url}/"
     assert all(address.startswith(bridge.url) for address in addresses)
+    assert re.match("Chrome on (Linux|Mac)", bridge.get("/api/devices").json()["devices"][-1]["name"])
 
 
 def test_a_packed_copy_works_from_another_origin_until_it_is_revoked(page, bridge, yams, tmp_path):
@@ -104,6 +102,7 @@ def test_a_proposal_shows_whole_at_phone_width_and_is_sent_once_confirmed(page, 
     decision.get_by_role("button", name="add").click()
     expect(lens).to_contain_text("say or type it")
     assert yams.messages == []
+    decision.get_by_role("button", name="Go back").click()
     decision.get_by_role("button", name="confirm").click()
     assert [text.strip() for text in wait_for(lambda: yams.messages)] == [message]
     expect(lens).to_contain_text("Got: rename")
@@ -154,3 +153,67 @@ def test_the_browser_microphone_carries_a_command_once_it_is_allowed(page, bridg
     page.get_by_role("button", name="Push to talk").press("Enter")
     expect(lens).to_contain_text("step 15400")
     expect(page.locator("#status")).not_to_contain_text("Microphone on")
+
+
+def test_lines_pasted_as_speech_wait_their_turn_and_the_setting_outlives_a_reload(page, bridge, yams):
+    open_console(page, bridge)
+    page.get_by_label("Treat as speech").check()
+    page.reload()
+    expect(page.get_by_label("Treat as speech")).to_be_checked()
+    expect(page.locator("#status")).to_contain_text("Link online")
+    composer, decision = panel(page, "Command"), panel(page, "Waiting for you")
+    run(page, "tell yams to lint\ntell yams to test\ntell yams to ship")
+    expect(composer).to_contain_text("2 lines wait until the card is decided")
+
+    press(decision, "redo")
+    page.keyboard.type("format instantly\n")
+    expect(decision).to_contain_text("format instantly")
+    expect(composer).to_contain_text("2 lines wait")
+    press(decision, "confirm")
+    expect(decision).to_contain_text("yams: test")
+    assert wait_for(lambda: yams.messages) == ["format instantly"]
+    press(composer, "Drop")
+    expect(composer).not_to_contain_text("yams to ship")
+
+
+def test_an_outage_is_told_in_plain_words_and_so_is_its_end(page, bridge):
+    page.context.grant_permissions(["microphone"])
+    with Wire(bridge.port) as wire:
+        page.goto(f"{wire.url}/#pair={bridge.pairing_code()}")
+        expect(page.locator("#status")).to_contain_text("Link online")
+        wire.reset()
+        expect(page.locator("#status")).to_contain_text("Link lost")
+        run(page, "help\nlist my agents")
+        expect(panel(page, "Command")).to_contain_text("No answer from")
+        expect(command_box(page)).to_have_value("help\nlist my agents")
+        press(page, "Push to talk")
+        expect(page.locator("#lens")).to_contain_text("No link: talk again")
+        wire.mend()
+        expect(panel(page, "Command")).to_contain_text("The link is back")
+        expect(page.locator("main")).not_to_contain_text("No answer from")
+
+
+def test_a_dialog_pushed_aside_leaves_a_way_back(page, bridge, yams):
+    lens = open_console(page, bridge)
+    yams.ask_permission("rm -rf build")
+    expect(lens).to_contain_text("rm -rf build")
+    run(page, "help")
+    expect(lens).not_to_contain_text("rm -rf build")
+    expect(panel(page, "Put aside")).to_contain_text("1 dialog put aside")
+    press(page, "Bring back")
+    expect(lens).to_contain_text("rm -rf build")
+    expect(panel(page, "Put aside")).to_be_hidden()
+
+
+def test_touching_the_hint_talks_and_a_double_click_on_tap_does_not(page, bridge, yams):
+    page.context.grant_permissions(["microphone"])
+    lens = open_console(page, bridge)
+    before = newest_seq(bridge)
+    with page.expect_request(lambda request: "x-cancel" in request.headers):
+        page.get_by_role("button", name="Tap", exact=True).dblclick()
+    expect(page.locator("#status")).not_to_contain_text("Microphone on")
+    expect(lens).to_be_empty()
+    assert bridge.cards(before) == []
+
+    page.get_by_text("Tap to talk").click()
+    expect(lens).to_contain_text("step 15400")

@@ -212,10 +212,13 @@ def test_a_review_leads_from_each_claim_to_its_turn_and_exports_and_deletes(page
         bridge.hear(text, speaker="Dana")
     bridge.choose(bridge.ask("remember that"), "confirm")
     bridge.session("stop")
-    runbook.write_text("Rewritten.\n")
 
     page.set_viewport_size(PHONE)
     open_newest_review(page, bridge)
+    expect(panel(page, "Questions")).to_contain_text("roll back")
+    runbook.write_text("Rewritten.\n")
+    page.get_by_role("tab", name="Review").click()
+    expect(panel(page, "Questions")).to_contain_text("invalidated")
     marked = page.locator("[aria-current]")
     firsts = {"Openings": turns["Questions"], "Expected questions": turns["Questions"], "Actions": turns["Decisions"]}
     for name, text in (turns | firsts).items():
@@ -225,7 +228,6 @@ def test_a_review_leads_from_each_claim_to_its_turn_and_exports_and_deletes(page
         expect(marked).to_be_in_viewport()
         page.keyboard.press("Escape")
         expect(claim).to_be_focused()
-    expect(panel(page, "Questions")).to_contain_text("invalidated")
     expect(panel(page, "Expected questions")).to_contain_text("did not come up")
     expect(panel(page, "Actions")).to_contain_text("Receipt: Remembered")
     expect(panel(page, "Summary")).to_contain_text("days. Secrets were masked")

@@ -1,5 +1,6 @@
 """Headless Chromium, with a WAV file as its microphone."""
 
+import os
 import shutil
 from contextlib import contextmanager
 
@@ -17,11 +18,12 @@ TIMEOUT_MS = 45_000
 
 
 @contextmanager
-def chromium(microphone):
-    """Each time that a page opens the microphone, it hears the file once."""
+def chromium(microphone=None):
+    """Each time that a page opens the microphone, it hears the file once. With no file it hears silence."""
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     assert program, "Chromium is not on PATH: install it"
-    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={microphone}%noloop"]
+    sound = f"{microphone or os.devnull}%noloop"
+    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={sound}"]
     expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=flags)

@@ -12,6 +12,7 @@ import { Timeline } from "./timeline.js";
 
 // The bridge reads a whole day's journal, and checks every quoted file.
 const REVIEW_TIMEOUT_MS = 60_000;
+const RECHECK_MS = 15_000;
 
 /** @type {import("../views.js").View} */
 export const review = { title: "Review", mount };
@@ -24,11 +25,11 @@ function mount(root, { link, records }) {
   let chosen = "";
   /** @type {Fetched<{ sessions: Session[] }>} */
   const listed = records.follow(() => !root.hidden && "/api/sessions");
-  /** @type {Fetched<Review>} Fetched once, so that the page holds still under its reader. */
-  const opened = records.follow(
-    () => !root.hidden && chosen !== "" && !opened.value && `/api/sessions/${encodeURIComponent(chosen)}`,
-    { timeoutMs: REVIEW_TIMEOUT_MS },
-  );
+  /** @type {Fetched<Review>} */
+  const opened = records.follow(() => !root.hidden && chosen !== "" && `/api/sessions/${encodeURIComponent(chosen)}`, {
+    everyMs: RECHECK_MS,
+    timeoutMs: REVIEW_TIMEOUT_MS,
+  });
   const list = el("ul", { class: "fleet", tabindex: "-1" });
   const index = panel("Sessions", list, faultOf(listed));
   const back = button({ class: "small back" }, () => open(""), "All sessions");
@@ -63,11 +64,17 @@ function mount(root, { link, records }) {
     if (chosen && sessions?.every(({ session_id }) => session_id !== chosen)) open("");
   });
   watch([listed], () => renderList(listed.value?.sessions ?? null));
-  watch([opened], () => {
+  const renderPage = whenChanged(() => {
     const review = opened.value;
     if (!review) return content.replaceChildren(opened.error ? "" : el("p", { class: "note" }, "Loading..."));
     const timeline = new Timeline(review);
     const claims = el("div", { class: "column" }, ...claimPanels(review, timeline));
     content.replaceChildren(summaryPanel(review, link, () => open("")), timeline.panel, claims);
+  });
+  watch([opened], () => {
+    // The page holds still under its reader, unless a quoted file has changed.
+    const sources = opened.value?.questions.flatMap(({ sources }) => sources);
+    const invalidated = sources?.filter(({ status }) => status === "invalidated").length;
+    renderPage(opened.value ? invalidated : Boolean(opened.error));
   });
 }
