@@ -23,6 +23,9 @@ export class Upload {
   /** @type {"X-End" | "X-Cancel" | null} */
   #closing = null;
   #wake = () => {};
+  #onCancel = () => {};
+  /** @type {Promise<void>} */
+  cancelled = new Promise((resolve) => (this.#onCancel = resolve));
 
   /**
    * @param {import("./link.js").Link} link
@@ -52,6 +55,7 @@ export class Upload {
     this.#closing = "X-Cancel";
     this.#pending = [];
     this.#wake();
+    this.#onCancel();
   }
 
   /** Resolves when either side has ended the stream. The first chunk goes at once, to light the microphone sign. */

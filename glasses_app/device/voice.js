@@ -70,8 +70,9 @@ export class Voice extends EventTarget {
     const command = new Upload(this.#link, COMMAND);
     this.#finishing = false;
     takenBack?.addEventListener("abort", () => this.#command === command && this.cancel());
-    if (takenBack?.aborted) command.cancel();
-    const opened = takenBack?.aborted ? Promise.resolve() : this.#setCommand(command);
+    const opening = takenBack?.aborted ? command.cancel() : this.#setCommand(command);
+    // Opening can take for ever, as a browser may first ask its user.
+    const opened = Promise.race([opening, command.cancelled]);
     try {
       // A command that is cancelled by then runs too: the bridge is waiting for sound, and must be told.
       await (this.#streamed = opened.then(() => command.run()));

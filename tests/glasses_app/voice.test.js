@@ -53,6 +53,16 @@ test("the tail of a cancelled command stays out of the next", async (t) => {
   assert.notEqual(sent[0].headers["X-Stream"], sent[2].headers["X-Stream"]);
 });
 
+test("the bridge hears of a cancel at once, though the microphone is still opening", async (t) => {
+  const { even, bridge, pass, voice } = await launch(t);
+  even.scripted.audioControl = () => new Promise(() => {});
+  voice.listen();
+  await pass(500);
+  voice.cancel();
+  await pass(50);
+  assert.deepEqual(await chunks(bridge.to("voice/audio")), ["0: X-Cancel"]);
+});
+
 test("a failed chunk goes again under its number, and what piled up goes as one", async (t) => {
   const { even, bridge, pass } = await talking(t);
   bridge.down = true;
