@@ -62,10 +62,11 @@ class Shell(Step):
 
     command: str
     background: bool = False
+    reason: str = "Run a command"
 
     def call(self, cli, prompt):
-        common = {"command": self.command, "description": "Run a command"}
-        escalate = {"sandbox_permissions": "require_escalated", "justification": "Run a command?"}
+        common = {"command": self.command, "description": self.reason}
+        escalate = {"sandbox_permissions": "require_escalated", "justification": self.reason}
         return {
             "claude": ("Bash", common | {"run_in_background": self.background}),
             "opencode": ("bash", common),
@@ -91,6 +92,55 @@ class Write(Step):
             "opencode": ("write", {"filePath": str(self.path), "content": self.content}),
             "gemini": ("write_file", {"file_path": str(self.path), "content": self.content}),
             "codex": ("apply_patch", f"*** Begin Patch\n*** Add File: {self.path}\n{added}*** End Patch"),
+        }[cli]
+
+
+@dataclass
+class Read(Step):
+    """Claude Code and OpenCode edit only a file that they have read."""
+
+    path: str
+
+    def call(self, cli, prompt):
+        return {
+            "claude": ("Read", {"file_path": str(self.path)}),
+            "opencode": ("read", {"filePath": str(self.path)}),
+            "gemini": ("read_file", {"file_path": str(self.path)}),
+            "codex": ("exec_command", {"cmd": "true"}),
+        }[cli]
+
+
+@dataclass
+class Edit(Step):
+    """Replaces whole lines of the file at an absolute path."""
+
+    path: str
+    old: str
+    new: str
+
+    def call(self, cli, prompt):
+        common = {"file_path": str(self.path), "old_string": self.old, "new_string": self.new}
+        sides = (("-", self.old), ("+", self.new))
+        hunk = "".join(f"{sign}{line}\n" for sign, text in sides for line in text.splitlines())
+        return {
+            "claude": ("Edit", common),
+            "opencode": ("edit", {"filePath": str(self.path), "oldString": self.old, "newString": self.new}),
+            "gemini": ("replace", common | {"instruction": "Edit the file"}),
+            "codex": ("apply_patch", f"*** Begin Patch\n*** Update File: {self.path}\n@@\n{hunk}*** End Patch"),
+        }[cli]
+
+
+@dataclass
+class Delegate(Step):
+    """Hands a task to a subagent, whose turn is scripted like any other."""
+
+    task: str
+
+    def call(self, cli, prompt):
+        common = {"description": "Scout the repo", "prompt": self.task}
+        return {
+            "claude": ("Agent", common | {"subagent_type": "general-purpose", "run_in_background": True}),
+            "opencode": ("task", common | {"subagent_type": "general"}),
         }[cli]
 
 
