@@ -48,9 +48,6 @@ class ClaudeFiles:
         self._suspects: dict[Target, list[_Suspect]] = {}
         self._last_reply = lru_cache(maxsize=16)(_last_reply)
 
-    def knows(self, target: Target) -> bool:
-        return target in self._suspects
-
     def forget(self, target: Target) -> None:
         self._suspects.pop(target, None)
 

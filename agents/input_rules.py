@@ -88,10 +88,12 @@ def refusal(reading: Reading, text: str, rules: InputRules) -> str:
         return "it is not an agent, and a shell or a job would run the words"
     if rules.commands.search(text):
         return f"{reading.cli} would run {text.split()[0][:40]} as a command of its own"
+    if reading.unseen:
+        return reading.unseen
     if reading.draft and not rules.stash_key:
         return "an unsent draft is in its input box"
     if not (reading.has_input_box or reading.busy or reading.dialog):
-        return "its input box is not in sight"
+        return "it waits at a notice" if reading.error else "its input box is not in sight"
     return ""
 
 

@@ -8,10 +8,11 @@ from functools import lru_cache
 from agents.claude_files import ClaudeFiles, Status
 from agents.machines import Machine
 from agents.model import Agent, Listener, Reading, Screen, State, Target
-from agents.processes import Processes
+from agents.processes import Processes, Wrapped
 from agents.reading import Rulebook, read_screen
 from agents.reading.job import PLAIN
 from agents.reading.questions import closing_question
+from agents.reading.reader import hands_off, hides_its_processes
 from agents.reading.shell import SHELLS
 from agents.reading.transcripts import refine
 from agents.saved_replies import SavedReplies
@@ -19,6 +20,8 @@ from agents.tmux import Frame
 
 # Room for the present screen of every pane in a large fleet.
 REMEMBERED_SCREENS = 1024
+# A working agent is read many times a second, and on another host each look at its status file is a round trip.
+BUSY_STATUS_S = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +42,7 @@ class Interpreter:
         self.processes = Processes(machine, rulebook)
         self._claude = ClaudeFiles(machine, self.processes)
         self._saved = SavedReplies(machine, self.processes)
+        self._status_due: dict[Target, float] = {}
         self._read = lru_cache(maxsize=REMEMBERED_SCREENS)(self._read_afresh)
         self._read_with_history = lru_cache(maxsize=16)(self._read_afresh)
 
@@ -46,28 +50,43 @@ class Interpreter:
         self.processes.forget(target)
         self._claude.forget(target)
         self._saved.forget(target)
+        self._status_due.pop(target, None)
 
     def interpret(self, frame: Frame, seen_at: float) -> Interpretation:
-        if agent := self._wrapped_agent(frame, seen_at):
-            frame = replace(frame, screen=replace(frame.screen, command=agent))
+        seen = self._with_status(self._by_screen(frame, seen_at), seen_at)
+        if seen.reading.unseen and not frame.obstacle:
+            # An interrupt would go astray there, as a message would.
+            return replace(seen, frame=replace(seen.frame, obstacle=seen.reading.unseen))
+        return seen
+
+    def _by_screen(self, frame: Frame, seen_at: float) -> Interpretation:
+        if wrapped := self._wrapped_agent(frame, seen_at):
+            frame = replace(frame, screen=replace(frame.screen, command=wrapped.name))
         reading = self._read(replace(frame.screen, history=""))
-        if _hinges_on_a_listener(frame, reading) and (found := self._machine.keyboard("listener", frame.terminal)):
-            frame = replace(frame, screen=replace(frame.screen, listener=Listener(found)))
+        if wrapped and not (wrapped.gets_keys and (not wrapped.relayed or self._listener(frame) is Listener.KEYS)):
+            return Interpretation(frame, hands_off(reading))
+        if _hinges_on_a_listener(frame, reading) and (listener := self._listener(frame)):
+            frame = replace(frame, screen=replace(frame.screen, listener=listener))
             reading = self._read(replace(frame.screen, history=""))
-            if frame.screen.listener is Listener.NOBODY:
-                return Interpretation(frame, reading, overruled=True)
+        return Interpretation(frame, reading, overruled=frame.screen.listener is Listener.NOBODY)
+
+    def _with_status(self, seen: Interpretation, seen_at: float) -> Interpretation:
+        reading, target = seen.reading, seen.frame.target
         if reading.state is State.EXITED:
-            self._saved.forget(frame.target)
+            self._saved.forget(target)
         if reading.cli != "claude" or reading.state is State.EXITED:
-            self._claude.forget(frame.target)
-        elif not reading.busy:
-            status = self._claude.status(frame.target, seen_at)
-            refined = refine(reading, status.text) if status else reading
-            return Interpretation(frame, refined, status, overruled=refined.state is not reading.state)
-        elif not self._claude.knows(frame.target):
-            # Finding the file is slow, so it is done before a dialog needs it.
-            self._claude.status(frame.target, seen_at)
-        return Interpretation(frame, reading)
+            self._claude.forget(target)
+            return seen
+        if seen.overruled or (reading.busy and seen_at < self._status_due.get(target, 0)):
+            return seen
+        status = self._claude.status(target, seen_at)
+        refined = refine(reading, status.text) if status else reading
+        overruled = (refined.state, refined.has_input_box) != (reading.state, reading.has_input_box)
+        self._status_due[target] = 0 if overruled or not reading.busy else seen_at + BUSY_STATUS_S
+        return Interpretation(seen.frame, refined, status, overruled)
+
+    def _listener(self, frame: Frame) -> Listener | None:
+        return Listener(found) if (found := self._machine.keyboard("listener", frame.terminal)) else None
 
     def whole(self, seen: Interpretation, agent: Agent) -> tuple[Reading, bool]:
         """With the part of the reply that has left the screen, and whether waiting could bring no more."""
@@ -76,7 +95,7 @@ class Interpreter:
             return reading, True
         if seen.frame.screen.history:
             longer = self._read_with_history(seen.frame.screen)
-            if (longer.cli, longer.state) == (reading.cli, reading.state):
+            if (longer.cli, longer.state, longer.unseen) == (reading.cli, reading.state, reading.unseen):
                 reading = replace(longer, background=longer.background or reading.background)
         if seen.status and reading.has_input_box and not reading.busy:
             return self._claude.complete(reading, seen.status)
@@ -86,13 +105,19 @@ class Interpreter:
             return replace(reading, reply=reply, reply_cut=False, question=closing_question(reply)), True
         return reading, True
 
-    def _wrapped_agent(self, frame: Frame, seen_at: float) -> str:
-        if frame.command not in SHELLS or frame.screen.dead:
-            return ""
+    def _wrapped_agent(self, frame: Frame, seen_at: float) -> Wrapped | None:
+        if frame.screen.dead or hides_its_processes(frame.command) or self.processes.agent_among([frame.command]):
+            return None
+        if frame.command not in SHELLS:
+            named = self._read(replace(frame.screen, history=""))
+            if named.cli != PLAIN and not named.unseen and named.state is not State.UNKNOWN:
+                return None
+            if named.cli == PLAIN and named.state is not State.UNKNOWN:
+                return self.processes.wrapped_agent(frame.target, frame.command, seen_at, search=False)
         # Listing processes is slow, so it is done only under a screen that looks like a live agent's.
         drawn = self._read(replace(frame.screen, command="", history=""))
         looks_live = drawn.cli != PLAIN and drawn.state is not State.EXITED
-        return self.processes.wrapped_agent(frame.target, seen_at) if looks_live else ""
+        return self.processes.wrapped_agent(frame.target, frame.command, seen_at, search=looks_live)
 
     def _read_afresh(self, screen: Screen) -> Reading:
         try:

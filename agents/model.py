@@ -93,6 +93,10 @@ class Dialog:
     """The subject describes a tool's call, such as a fetch, and is not a shell command."""
     partial: bool = False
     """Part of a plan, a diff or a list of answers may be out of sight. Unlike a command, it can still be decided."""
+    reason: str = ""
+    """Why it asks: the agent's own account of a command, or the notice that brought up a menu."""
+    out_of_sight: bool = False
+    """The CLI says that it waits, but the pane does not show for what. The prompt says what little is known."""
 
 
 @dataclass(frozen=True)
@@ -129,7 +133,10 @@ class Reading:
     queued: bool = False
     """The CLI holds a submitted message for when the turn ends."""
     unseen: str = ""
-    """Why the screen could not be read, in words for a card, such as "it shows a subagent's view"."""
+    """Why the screen could not be read, in words for a card, such as "it shows a subagent's view".
+
+    While it is set, keys would not reach the agent's main conversation, whatever the state.
+    """
 
     @property
     def busy(self) -> bool:

@@ -2,14 +2,29 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from agents.machines import Machine
 from agents.model import Target
 from agents.reading import Rulebook
+from agents.reading.reader import RELAYS
+from agents.reading.shell import SHELLS
 
-# A shell, a wrapper such as npx, its own shell, then the agent.
-GENERATIONS = 4
+# A terminal wrapper and a shell on either side of it, a launcher such as npx and its shell, then the agent.
+GENERATIONS = 8
+
+
+@dataclass(frozen=True)
+class Wrapped:
+    """An agent that runs below the program that tmux names."""
+
+    name: str
+    pid: int
+    gets_keys: bool
+    """Every terminal between the pane and the agent has the agent, or what leads to it, in its foreground."""
+    relayed: bool = False
+    """It has a terminal of its own, to which a wrapper must pass each key."""
 
 
 class Processes:
@@ -18,7 +33,7 @@ class Processes:
     def __init__(self, machine: Machine, rulebook: Rulebook) -> None:
         self._machine, self._rulebook = machine, rulebook
         self._table: tuple[float, dict[int, list[int]]] = (0, {})
-        self._wrapped: dict[Target, tuple[int, str]] = {}
+        self._wrapped: dict[Target, tuple[str, Wrapped]] = {}
 
     def forget(self, target: Target) -> None:
         self._wrapped.pop(target, None)
@@ -32,19 +47,43 @@ class Processes:
             yield from generation
             generation = [(child, pid) for pid, _ in generation for child in children.get(pid, ())]
 
-    def wrapped_agent(self, target: Target, seen_at: float) -> str:
-        """The agent that a script runs, as in `claude; bash`, where tmux names only the shell. Empty if none."""
-        if (known := self._wrapped.get(target)) and self._machine.all_alive([known[0]]):
-            return known[1]
+    def wrapped_agent(self, target: Target, command: str, seen_at: float, *, search: bool) -> Wrapped | None:
+        """The agent below `command`, a script or a terminal wrapper. Without `search`, only one found before."""
+        known_command, known = self._wrapped.get(target, ("", None))
+        if known and known_command == command and self._is_in_front(known.pid):
+            return known
         self.forget(target)
-        groups = {}
-        for pid, parent in self.family(target, seen_at):
-            groups[pid], arguments = self._machine.group_and_arguments(pid)
-            # An interactive shell gives each of its jobs a group of its own; a script does not.
-            if groups[pid] == groups.get(parent) and (name := self.agent_among(arguments[:2])):
-                self._wrapped[target] = pid, name
-                return name
-        return ""
+        lines: dict[int, list[int]] = {0: []}
+        for pid, parent in self.family(target, seen_at) if search else ():
+            lines[pid] = [*lines[parent], pid]
+            name = self.agent_among(self._machine.group_and_arguments(pid)[1][:2]) if parent else ""
+            if name and self._is_in_front(pid) and (wrapped := self._reach(name, lines[pid])):
+                self._wrapped[target] = command, wrapped
+                return wrapped
+        return None
+
+    def _reach(self, name: str, line: list[int]) -> Wrapped | None:
+        """`line` leads from the pane's own process to the agent's. None if a wrapper on it is in the background."""
+        # Each terminal has one foreground group, so these are the last processes on each terminal.
+        last_on = {self._machine.foreground(pid): pid for pid in line}
+        if 0 in last_on:
+            # A multiplexer's server has no terminal, and may be showing any of its windows.
+            return Wrapped(name, line[-1], gets_keys=False)
+        wrappers = list(last_on.values())[:-1]
+        if not all(map(self._is_in_front, wrappers)):
+            return None
+        # An editor can hold a terminal too, and keeps some keys for itself.
+        relays = all(each in SHELLS or RELAYS.fullmatch(each) for each in map(self._program, wrappers))
+        return Wrapped(name, line[-1], gets_keys=relays, relayed=bool(wrappers))
+
+    def _is_in_front(self, pid: int) -> bool:
+        group, arguments = self._machine.group_and_arguments(pid)
+        return bool(arguments) and group == self._machine.foreground(pid)
+
+    def _program(self, pid: int) -> str:
+        """Its name, without a login shell's dash or what a wrapper adds, as in `zsh (figterm)`."""
+        called = "".join(self._machine.group_and_arguments(pid)[1][:1])
+        return PurePosixPath(called.partition(" ")[0]).name.removeprefix("-")
 
     def agent_among(self, words: list[str]) -> str:
         """The program, or the script that Node.js runs."""

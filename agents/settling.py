@@ -12,6 +12,8 @@ NEW_DIALOG_S = 0.008
 REDRAW_S = 0.08
 # Longer than the gaps in a CLI's busy markers, between a tool call and the next request.
 DOUBT_S = 0.25
+# A title or a status file that says "waiting" trails the screen as a dialog opens and closes.
+OUT_OF_SIGHT_S = 1.0
 
 _NOT_WORDS = re.compile(r"\x1b\[[\d;:]*m|\x1b\][^\x1b]*|[^\w\x1b]+|\d+")
 
@@ -89,7 +91,7 @@ def _phase(reading: Reading) -> tuple[object, ...]:
 def _patience_s(old: Reading, new: Reading) -> float:
     if new.dialog:
         if not new.dialog.options:
-            return DOUBT_S
+            return OUT_OF_SIGHT_S if new.dialog.out_of_sight else DOUBT_S
         return REDRAW_S if old.dialog else NEW_DIALOG_S
     if new.busy and (new.has_input_box or not old.dialog) and new.cli == old.cli:
         return 0

@@ -7,15 +7,17 @@ from rich.cells import cell_len
 
 from agents.model import Dialog, DialogKind, Reading, Screen, State
 from agents.reading.box import Box, find_box
-from agents.reading.conversation import Turn, classify, read_turn
+from agents.reading.conversation import Turn, classify, error_before_menu, read_turn
 from agents.reading.dialog import read_dialog
 from agents.reading.menu import Menu, find_menu, unframe
+from agents.reading.notices import blocking_notice
 from agents.reading.questions import closing_question
 from agents.reading.rows import Row, parse_rows, text_of
 from agents.reading.rulebook import GENERAL
 from agents.reading.rules import Part, Rules
 
 _ANY_WORD = re.compile(r"\w")
+_SHELL_MODE = "its input box is in shell mode"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Layout:
 def lay_out(screen: Screen, rows: list[Row], rules: Rules) -> Layout:
     rows, width = _without_side_panel(rows, screen.width, rules)
     box = find_box(rows, rules, width, screen.cursor)
+    if box is None and (tasks := rules.signals.task_list.search(text := text_of(rows))):
+        rows = rows[: text.count("\n", 0, tasks.start())]
     bare = unframe(rows, rules.menus)
     menu = find_menu(bare, rules.menus)
     return Layout(rules, rows, bare, width, box, menu if menu and _is_live(rows, menu, box, rules) else None)
@@ -68,28 +72,81 @@ def _stands_on_box(rows: list[Row], menu: Menu, box: Box, rules: Rules) -> bool:
 
 def read_agent(screen: Screen, layout: Layout) -> Reading:
     rules, box = layout.rules, layout.box
+    if box is None and (covered := _under_a_panel(screen, layout)):
+        return covered
     if layout.menu:
         return _at_dialog(layout, layout.menu)
+    foot = text_of(layout.rows[box.end :]) if box else "\n".join(_ending(layout))
+    if rules.signals.asks_unseen.search(foot):
+        return _waits_unseen(rules, "its footer says that a prompt waits")
+    if says := _other_view(screen, layout, foot):
+        return Reading(rules.name, State.UNKNOWN, (says,), unseen=says)
     last_lines = _ending(layout)[-3:] + [row.text for row in _status_rows(layout.rows[: box.top] if box else [])]
     if asked := next(filter(rules.signals.asks.search, last_lines), None):
         dialog = Dialog(DialogKind.COMMAND, asked.strip(" │▌"))
         return Reading(rules.name, State.NEEDS_APPROVAL, ("the screen ends in a request for consent",), dialog=dialog)
     if box is None:
         return _without_box(screen, layout)
-    chrome = text_of(layout.rows[box.top :])
-    if rules.signals.covered.search(text_of(layout.rows[box.end :])):
-        return Reading(rules.name, State.UNKNOWN, ("a menu is open beside the input box",))
-    if box.shape.holds_cursor and screen.cursor and not box.holds(screen.cursor):
-        return Reading(rules.name, State.UNKNOWN, ("the cursor is outside the input box",))
     if rules.signals.waiting_title.search(screen.title):
-        return Reading(rules.name, State.UNKNOWN, ("the title says that it waits, but no dialog is in sight",))
+        return _waits_unseen(rules, "the title says that it waits, but no dialog is in sight")
+    notice = next(filter(None, (blocking_notice(row.text) for row in layout.rows[box.end :])), "")
+    if rules.signals.covered.search(foot):
+        if notice:
+            return Reading(rules.name, State.ERROR, ("it waits for a limit to lift",), error=notice)
+        return Reading(rules.name, State.UNKNOWN, ("a menu is open beside the input box",))
+    unseen = "" if box.shape.takes_messages else _SHELL_MODE
+    if box.shape.holds_cursor and screen.cursor:
+        if layout.width < screen.width and layout.width <= screen.cursor[0]:
+            unseen = "a side chat has the keyboard"
+        elif not box.holds(screen.cursor):
+            return Reading(rules.name, State.UNKNOWN, ("the cursor is outside the input box",))
+    return _at_box(screen, layout, box, unseen, notice)
 
+
+def _under_a_panel(screen: Screen, layout: Layout) -> Reading | None:
+    """What such a panel says could pass for a menu, so it is looked for first."""
+    rules, text = layout.rules, text_of(layout.rows).rstrip()
+    for view in rules.views:
+        if not (panel := view.overlay.search(text)):
+            continue
+        if rules.signals.asks_unseen.search(panel[0]):
+            return _waits_unseen(rules, "a panel says that a prompt waits behind it")
+        turn = read_turn(layout.rows[: text.count("\n", 0, panel.start())], rules, layout.width)
+        reading = Reading(rules.name, State.UNKNOWN, (view.says,), unseen=view.says)
+        if turn.spinner or rules.signals.busy_title.search(screen.title):
+            return replace(reading, state=State.WORKING, request=turn.request, activity=turn.activity)
+        return reading
+    if form := rules.signals.form.search(text):
+        asked = form[form.lastindex or 0].strip().split("\n", 1)
+        dialog = Dialog(DialogKind.QUESTION, ": ".join(" ".join(part.split()) for part in asked))
+        return Reading(rules.name, State.NEEDS_ANSWER, ("a form has the keyboard",), dialog=dialog)
+    return None
+
+
+def _other_view(screen: Screen, layout: Layout, foot: str) -> str:
+    box = text_of(layout.rows[layout.box.top : layout.box.end]) if layout.box else ""
+    head = text_of(layout.rows[:1])
+    for view in layout.rules.views:
+        if view.title.search(screen.title) or view.head.search(head) or view.box.search(box) or view.foot.search(foot):
+            return view.says
+    return ""
+
+
+def _waits_unseen(rules: Rules, why: str) -> Reading:
+    dialog = Dialog(DialogKind.COMMAND, "", out_of_sight=True)
+    return Reading(rules.name, State.NEEDS_APPROVAL, (why,), dialog=dialog)
+
+
+def _at_box(screen: Screen, layout: Layout, box: Box, unseen: str, notice: str) -> Reading:
+    rules, chrome = layout.rules, text_of(layout.rows[box.top :])
     above = layout.rows[: box.top]
     history = parse_rows(screen.history) if screen.history and not screen.alternate else []
     scrolled = bool(rules.signals.scrolled.search(text_of(above[-4:])))
     turn = Turn() if scrolled else read_turn(history + above, rules, layout.width)
     if rules.name == GENERAL and not turn.request:
         turn = replace(turn, reply="", activity="")  # It could as well be a logo or a log-in notice.
+    if notice and not (turn.error or turn.reply):
+        turn = replace(turn, error=notice)
     nearby = "\n".join([turn.finished, *(row.text for row in _status_rows(above)), text_of(layout.rows[box.end :])])
     background = rules.signals.background.search(nearby)
     reading = Reading(
@@ -97,7 +154,8 @@ def read_agent(screen: Screen, layout: Layout) -> Reading:
         State.IDLE,
         request=turn.request,
         background=background[0].strip() if background else "",
-        has_input_box=box.shape.takes_messages,
+        has_input_box=not unseen,
+        unseen=unseen,
         draft=box.draft,
         queued=bool(rules.signals.queued.search(text_of(above[-12:]) + "\n" + chrome)),
     )
@@ -129,7 +187,9 @@ def _with_state(reading: Reading, screen: Screen, layout: Layout, box: Box, turn
     if error := " ".join(retry[0].split()) if retry else turn.retry:
         return replace(reading, state=State.ERROR, why=("a retry is counting down",), error=error, retrying=True)
     if busy:
-        return replace(reading, state=State.WORKING, why=tuple(busy), activity=turn.activity)
+        tasks = [found[found.lastindex or 0] for found in signals.helpers.finditer(footer)]
+        waits_for = f"Waiting for subagent: {'; '.join(tasks)}" if tasks and turn.spinner.startswith("Waiting") else ""
+        return replace(reading, state=State.WORKING, why=tuple(busy), activity=waits_for or turn.activity)
     reading = replace(reading, reply=turn.reply, reply_cut=turn.reply_cut and bool(turn.reply), queued=False)
     if turn.error:
         return replace(reading, state=State.ERROR, why=("the last turn ended in an error",), error=turn.error)
@@ -145,6 +205,8 @@ def _with_state(reading: Reading, screen: Screen, layout: Layout, box: Box, turn
 def _at_dialog(layout: Layout, menu: Menu) -> Reading:
     end = layout.box.top if layout.box and menu.last < layout.box.top else None
     dialog = read_dialog(layout.rows[:end], layout.bare[:end], menu, layout.rules, layout.width)
+    if not dialog.options and (error := error_before_menu(layout.rows[: menu.first], layout.rules, layout.width)):
+        dialog = replace(dialog, reason=error)
     state = State.NEEDS_ANSWER if dialog.kind is DialogKind.QUESTION else State.NEEDS_APPROVAL
     why = [f"a menu of {len(menu.items)} options has the keyboard"]
     why += [f"it is a {dialog.kind} dialog" if dialog.options else "no rule says how to answer it"]
@@ -159,9 +221,10 @@ def _without_box(screen: Screen, layout: Layout) -> Reading:
         return Reading(rules.name, State.ERROR, ("an error stands in place of the input box",), error=fatal[0].strip())
     if rules.identity.farewell.search(ending):
         return Reading(rules.name, State.EXITED, ("it printed its farewell",))
+    if rules.signals.waiting_title.search(screen.title):
+        return _waits_unseen(rules, "the title says that it waits, but no known dialog is in sight")
     turn = read_turn(layout.rows, rules, layout.width)
-    waits = rules.menus.hint.search(ending) or rules.signals.waiting_title.search(screen.title)
-    if turn.spinner and not waits:
+    if turn.spinner and not rules.menus.hint.search(ending):
         why = (f"a spinner ends the screen: {turn.spinner}",)
         return Reading(rules.name, State.WORKING, why, request=turn.request, activity=turn.activity)
     return Reading(rules.name, State.UNKNOWN, ("neither the input box nor a known dialog is on screen",))

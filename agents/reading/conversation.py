@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from textwrap import dedent
 
+from agents.reading.notices import blocking_notice
 from agents.reading.rows import Row
 from agents.reading.rules import Line, Part, Rules
 from agents.reading.wrapping import Wrapping
@@ -45,7 +46,7 @@ class _Block:
 
 
 def read_turn(rows: list[Row], rules: Rules, width: int) -> Turn:
-    blocks = _last_turn(_blocks(rows, rules))
+    blocks = _last_turn(_blocks(rows, rules, width))
     newest = {block.part: block for block in blocks}
 
     def paragraph(part: Part) -> str:
@@ -69,6 +70,16 @@ def read_turn(rows: list[Row], rules: Rules, width: int) -> Turn:
     )
 
 
+def error_before_menu(rows: list[Row], rules: Rules, width: int) -> str:
+    """The error that the rows end in. A CLI may echo a command of its own as it opens a menu about that error."""
+    for block in reversed(_blocks(rows, rules, width)):
+        if block.part is Part.ERROR:
+            return error_message(block.paragraph(width))
+        if block.part is not Part.FINISHED and not (block.part is Part.REQUEST and block.lines[0].startswith("/")):
+            break
+    return ""
+
+
 def _lost_its_start(reply: _Block, turn: list[_Block]) -> bool:
     """Its marker is out of sight; or, where replies have none, so is all that came before it."""
     return reply.line is None or (reply.line.repeats and reply is turn[0])
@@ -83,7 +94,7 @@ def error_message(text: str) -> str:
     return f"{code[0]} {messages[-1]}" if code else str(messages[-1])
 
 
-def _blocks(rows: list[Row], rules: Rules) -> list[_Block]:
+def _blocks(rows: list[Row], rules: Rules, width: int) -> list[_Block]:
     # Rows above the first marker are the rest of a reply whose start has scrolled away.
     blocks = [_Block(Part.REPLY, margin=2)]
     for index, row in enumerate(rows):
@@ -104,7 +115,22 @@ def _blocks(rows: list[Row], rules: Rules) -> list[_Block]:
             block.margin = max(block.margin, start)
         else:
             blocks.append(_Block(line.part, line, start, [row.text[start:]]))
+    _mark_notices(blocks, width)
     return [block for block in blocks if block.part is not Part.ASIDE and any(block.lines)]
+
+
+def _mark_notices(blocks: list[_Block], width: int) -> None:
+    """A CLI draws some notices as it draws a reply. Those that stop it are errors, and the others asides."""
+    closed = False
+    for index, block in enumerate(blocks):
+        if block.line and block.part in (Part.REPLY, Part.ASIDE) and blocking_notice(" ".join(block.lines)):
+            block.lines, block.part = [blocking_notice(block.text(width))], Part.ERROR
+        elif closed and block.part is Part.REPLY:
+            following = next((later for later in blocks[index:] if later.part not in (Part.REPLY, Part.ASIDE)), None)
+            if following is None or following.part in (Part.REQUEST, Part.ERROR):
+                block.part = Part.ASIDE
+        else:
+            closed = bool(block.line and block.line.closes_turn)
 
 
 def classify(row: Row, rules: Rules) -> tuple[Line | None, int]:

@@ -15,6 +15,9 @@ _DIFF_SIGN = re.compile(r"(?:^ *| {3})\d+ +([-+])", re.MULTILINE)
 _NUMBERED_LINE = re.compile(r"^ *\d+(?: |$)", re.MULTILINE)
 _STATED_COUNTS = re.compile(r"\A(?:.*\n(?=\S))*.*\(\+(\d+),?\s-(\d+)\)")
 _WORDS = re.compile(r"\w\w")
+_ORNAMENT = re.compile(r"^[\s\u2190-\u2bff\ufe0f\U0001f000-\U0001faff]+")
+# Any more rows above a menu are likely to include the conversation.
+_SHORT_DIALOG_ROWS = 8
 _CONSENT = re.compile(r"(?i)\W*(?:yes|allow|approve|accept|run|trust|proceed)\b")
 
 
@@ -26,7 +29,8 @@ def read_dialog(rows: list[Row], bare: list[Row], menu: Menu, rules: Rules, widt
     shape = next((shape for shape in rules.dialogs if shape.when.search(words)), None)
     if shape is None:
         asks_consent = any(_CONSENT.match(item.label) for item in menu.items)
-        return Dialog(DialogKind.COMMAND if asks_consent else DialogKind.QUESTION, _heading(body))
+        kind, heading = DialogKind.COMMAND if asks_consent else DialogKind.QUESTION, _heading(body)
+        return Dialog(kind, heading, reason=_beside_heading(body, heading))
 
     asked = shape.prompt.search(words) if shape.prompt else None
     # A plan can stand above the dialog's own top row.
@@ -50,10 +54,16 @@ def read_dialog(rows: list[Row], bare: list[Row], menu: Menu, rules: Rules, widt
 
 
 def _heading(body: list[Row]) -> str:
-    lines = [row.text.strip() for row in body if _WORDS.search(row.text)]
+    lines = [_ORNAMENT.sub("", row.text) for row in body if _WORDS.search(row.text)]
     sentences = re.split(r"\n(?![a-z])", "\n".join(lines))
     asked = next((each for each in reversed(sentences) if each.endswith("?")), "")
     return asked.replace("\n", " ") or next((line for line in lines if line[0].isupper()), "")
+
+
+def _beside_heading(body: list[Row], heading: str) -> str:
+    """What else a short dialog says, which is often why it has come up."""
+    lines = [_ORNAMENT.sub("", row.text) for row in body if _WORDS.search(row.text)]
+    return " ".join(" ".join(lines).replace(heading, "").split()) if len(lines) <= _SHORT_DIALOG_ROWS else ""
 
 
 def _last_paragraph(body: list[Row]) -> str:

@@ -13,6 +13,18 @@ from agents.reading.shell import SHELLS, Session, login_prompt_at_cursor, split_
 
 # Programs that show another machine's or container's terminal, where any CLI may be running.
 _REMOTES = re.compile(r"ssh|mosh(?:-client)?|docker|podman|kubectl|sudo|bwrap|sandbox-exec")
+# Programs that draw a terminal of their own. Which of their windows has the keyboard cannot be told from outside.
+_MULTIPLEXERS = re.compile(r"tmux(?:: client)?|screen|SCREEN|byobu|tmate|zellij|dtach|abduco")
+RELAYS = re.compile(r"script|asciinema|luit")
+"""Programs that pass every key on to a terminal of their own. Only their processes can show who gets it there."""
+# A multiplexer's status line and a frame.
+_STATUS_ROWS = 2
+_UNPROVEN = "nothing shows that keys would reach the agent itself"
+
+
+def hides_its_processes(command: str) -> bool:
+    """Whether what this program shows runs elsewhere than below it."""
+    return bool(_REMOTES.fullmatch(command) or _MULTIPLEXERS.fullmatch(command))
 
 
 def read_screen(screen: Screen, rulebook: Rulebook) -> Reading:
@@ -26,8 +38,9 @@ def read_screen(screen: Screen, rulebook: Rulebook) -> Reading:
             return _because(f"the pane runs {command}", read_agent(screen, lay_out(screen, rows, rules)))
     if _REMOTES.fullmatch(command) and login_prompt_at_cursor(screen, rows):
         return _after_exit(screen, rows, rulebook)
-    if layout := _recognise(screen, rows, rulebook):
-        return _read_by_layout(screen, rows, layout)
+    for cut in range(_STATUS_ROWS + 1 if _MULTIPLEXERS.fullmatch(command) else 1):
+        if layout := _recognise(screen, rows[: len(rows) - cut], rulebook):
+            return _read_by_layout(screen, rows, layout)
     return read_job(screen, split_session(screen, rows))
 
 
@@ -39,11 +52,13 @@ def _read_by_layout(screen: Screen, rows: list[Row], layout: Layout) -> Reading:
     titled = bool(identity.title.search(screen.title))
     if identity.hosts.fullmatch(command) or _REMOTES.fullmatch(command):
         vouched = name != GENERAL and (titled or _is_interactive(screen, rows, layout))
-        return reading if vouched and screen.listener in (None, Listener.KEYS) else _hands_off(reading)
+        return reading if vouched and screen.listener in (None, Listener.KEYS) else hands_off(reading)
     if titled:
-        return _hands_off(reading)
+        return hands_off(reading)
     if name == GENERAL:
         return read_job(screen, split_session(screen, rows))
+    if _MULTIPLEXERS.fullmatch(command) or RELAYS.fullmatch(command):
+        return hands_off(reading)
     return Reading(PLAIN, State.UNKNOWN, (f"the screen looks like {name}'s, but the pane runs {command}",))
 
 
@@ -57,11 +72,17 @@ def _recognise(screen: Screen, rows: list[Row], rulebook: Rulebook) -> Layout | 
         if not (titled or mark or (rules.name == GENERAL and not screen.command)):
             continue
         layout = lay_out(screen, rows, rules)
-        drawn = bool(layout.box or layout.menu)
+        drawn = bool(layout.box or layout.menu) or (rules.name != GENERAL and _is_covered(screen, layout))
         hosted = not screen.command or (titled and rules.identity.hosts.fullmatch(screen.command))
         if drawn or (hosted and (mark or titled)):
             ranked.append(((drawn, titled, bool(mark) and rules.name != GENERAL, mark), layout))
     return max(ranked, key=lambda each: each[0])[1] if ranked else None
+
+
+def _is_covered(screen: Screen, layout: Layout) -> bool:
+    """Whether a form or another view of the CLI's stands in place of its box."""
+    reading = read_agent(screen, layout)
+    return bool(reading.dialog or reading.unseen)
 
 
 def _is_interactive(screen: Screen, rows: list[Row], layout: Layout) -> bool:
@@ -73,10 +94,10 @@ def _is_interactive(screen: Screen, rows: list[Row], layout: Layout) -> bool:
     return screen.alternate or screen.cursor[1] < last_filled(rows)
 
 
-def _hands_off(reading: Reading) -> Reading:
+def hands_off(reading: Reading) -> Reading:
     why = (*reading.why, "nothing shows that the agent itself has the keyboard, so nothing may be typed")
     dialog = reading.dialog and replace(reading.dialog, options=(), takes_words=False, words_keys=())
-    return replace(reading, why=why, has_input_box=False, dialog=dialog)
+    return replace(reading, why=why, has_input_box=False, dialog=dialog, unseen=reading.unseen or _UNPROVEN)
 
 
 def _because(reason: str, reading: Reading) -> Reading:

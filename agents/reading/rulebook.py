@@ -58,7 +58,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _with_base(path: Path, table: dict[str, Any], known: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
-    """Tables are merged key by key. Lists of boxes, lines and dialogs go ahead of the base's."""
+    """Tables are merged key by key. Lists of boxes, views, lines and dialogs go ahead of the base's."""
     base = known.get(path.stem.lower(), {})
     if (parent := table.pop("extends", None)) is not None:
         if not isinstance(parent, str) or parent not in known:

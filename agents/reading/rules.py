@@ -82,6 +82,14 @@ class Signals(_Table):
     queued: Pattern = NEVER
     asks: Pattern = NEVER
     """Among the last rows: it waits for a yes or no, without a menu."""
+    asks_unseen: Pattern = NEVER
+    """At the foot of the screen: a permission prompt waits behind the view that is open."""
+    form: Pattern = NEVER
+    """A question that is no menu, down to the end of the screen. Its first group is what is asked."""
+    task_list: Pattern = NEVER
+    """Stands under a dialog, down to the end of the screen, and is no part of it."""
+    helpers: Pattern = NEVER
+    """Below the box: a subagent at work. Its first group is the subagent's task."""
     covered: Pattern = NEVER
     """In or below the box: something else has the keyboard."""
     scrolled: Pattern = NEVER
@@ -90,6 +98,22 @@ class Signals(_Table):
     """Ends at the column where a panel beside the conversation begins."""
     toast: Pattern = NEVER
     """A pop-up drawn over the conversation."""
+
+
+class View(_Table):
+    """A screen on which keys go somewhere other than the main conversation. Any one pattern shows it."""
+
+    says: str
+    """Why nothing can be sent, in words for a card."""
+    title: Pattern = NEVER
+    head: Pattern = NEVER
+    """In the screen's first row."""
+    box: Pattern = NEVER
+    """In the rows of the input box."""
+    foot: Pattern = NEVER
+    """Below the input box; without one, among the last rows."""
+    overlay: Pattern = NEVER
+    """A panel from here to the end of the screen. The main conversation stands above it."""
 
 
 class Part(StrEnum):
@@ -119,6 +143,8 @@ class Line(_Table):
     text: Tint | None = None
     repeats: bool = False
     """Every row of the block matches, not only the first."""
+    closes_turn: bool = False
+    """What looks like a reply right below it is a notice of the CLI's, unless another such row follows."""
 
 
 class Menus(_Table):
@@ -188,6 +214,7 @@ class Rules(_Table):
     identity: Identity = Identity()
     boxes: tuple[BoxShape, ...] = ()
     signals: Signals = Signals()
+    views: tuple[View, ...] = ()
     lines: tuple[Line, ...] = ()
     menus: Menus = Menus()
     dialogs: tuple[DialogShape, ...] = ()

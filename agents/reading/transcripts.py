@@ -4,7 +4,9 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from agents.model import Reading, State
+from agents.model import Dialog, DialogKind, Reading, State
+
+_PERMISSION, _PANEL = "permission prompt", "dialog open"
 
 
 def claude_last_reply(jsonl_tail: str) -> str:
@@ -27,9 +29,10 @@ def claude_last_reply(jsonl_tail: str) -> str:
 
 def refine(reading: Reading, claude_status_json: str) -> Reading:
     """Correct a reading by `sessions/<pid>.json`. A dialog or an error that was seen always stands."""
-    if reading.dialog or reading.state in (State.ERROR, State.EXITED):
+    if reading.dialog or reading.state is State.EXITED:
         return reading
-    match _object(claude_status_json).get("status"), reading.state:
+    fields = _object(claude_status_json)
+    match fields.get("status"), reading.state:
         case "busy", State.IDLE:
             why = (*reading.why, "but its status file says that it is busy")
             activity = " ".join(reading.reply.rpartition("\n\n")[2].split())
@@ -43,12 +46,25 @@ def refine(reading: Reading, claude_status_json: str) -> Reading:
                 question="",
                 interrupted=False,
             )
-        case "waiting", State.IDLE | State.WORKING:
-            why = (*reading.why, "but its status file says that it waits, at a dialog that is not in sight")
-            return replace(reading, state=State.UNKNOWN, why=why, has_input_box=False)
+        case "waiting", State.ERROR if not reading.retrying and fields.get("waitingFor") != _PERMISSION:
+            return replace(reading, has_input_box=False)
+        case "waiting", State.WORKING if reading.unseen and fields.get("waitingFor") == _PANEL:
+            return reading  # The panel is one that a person opened, and the turn goes on above it.
+        case "waiting", _:
+            return _waiting(reading, fields.get("waitingFor"))
         case "shell", State.IDLE if not reading.background:
             return replace(reading, background="1 shell")
     return reading
+
+
+def _waiting(reading: Reading, waiting_for: object) -> Reading:
+    why = (*reading.why, "but its status file says that it waits, at a dialog that is not in sight")
+    if waiting_for == _PERMISSION:
+        state, dialog = State.NEEDS_APPROVAL, Dialog(DialogKind.COMMAND, "", out_of_sight=True)
+    else:
+        known = reading.unseen or (waiting_for if isinstance(waiting_for, str) else "")
+        state, dialog = State.NEEDS_ANSWER, Dialog(DialogKind.QUESTION, known, out_of_sight=True)
+    return Reading(reading.cli, state, why, reading.request, dialog=dialog, draft=reading.draft, unseen=reading.unseen)
 
 
 def _entries(jsonl: str) -> list[dict[str, Any]]:

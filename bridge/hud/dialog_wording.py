@@ -10,11 +10,15 @@ from sanitize import clip, literal, plain, prose, redact
 _AT_THE_KEYBOARD = "Answer this one at the keyboard."
 # With a name and a state, about one line of the lens.
 _BRIEF_CHARS = 30
+# About three lines of the lens.
+_REASON_CHARS = 150
 
 
 def describe_dialog(label: str, dialog: Dialog) -> str:
     """All that the wearer must see to decide, unpaged. The options are drawn separately."""
     match dialog.kind:
+        case _ if dialog.out_of_sight:
+            lines = [_unseen(dialog)]
         case DialogKind.COMMAND if dialog.subject and dialog.tool:
             lines = ["asks permission:", *_tool_call(dialog)]
         case DialogKind.COMMAND if dialog.subject:
@@ -29,7 +33,7 @@ def describe_dialog(label: str, dialog: Dialog) -> str:
         case DialogKind.YES_NO:
             lines = ["asks:", plain(dialog.subject), literal(dialog.prompt)]
         case _:
-            lines = [f"asks: {_question(dialog)}", _answers(dialog)]
+            lines = [f"asks: {_question(dialog)}", _answers(dialog), _cause(dialog)]
     return "\n".join(filter(None, [f"{one_line(label)} {lines[0]}", *lines[1:], _obstacle(dialog)]))
 
 
@@ -41,6 +45,17 @@ def _obstacle(dialog: Dialog) -> str:
     if dialog.partial and dialog.kind is DialogKind.QUESTION:
         return "There may be more options in the pane."
     return "It can't be approved from here." if all(option.id == "deny" for option in dialog.options) else ""
+
+
+def _unseen(dialog: Dialog) -> str:
+    if dialog.kind is DialogKind.COMMAND:
+        return "needs approval at a prompt that its pane does not show."
+    return sentences(f"waits for you: {one_line(dialog.prompt)}" if dialog.prompt else "waits for you")
+
+
+def _cause(dialog: Dialog) -> str:
+    """What brought up a menu that no rule describes."""
+    return "" if dialog.options else clip(one_line(dialog.reason.replace(" · ", ", ")), _REASON_CHARS)
 
 
 def _question(dialog: Dialog) -> str:
@@ -65,6 +80,8 @@ def _edit(dialog: Dialog, path: str) -> str:
 
 def waiting_at(dialog: Dialog, room: int) -> str:
     match dialog.kind:
+        case _ if dialog.out_of_sight:
+            return _unseen(dialog)
         case DialogKind.COMMAND if dialog.subject and dialog.tool:
             return f"needs approval: {'; '.join(_tool_call(dialog))}"
         case DialogKind.COMMAND if dialog.subject:
@@ -83,7 +100,7 @@ def waiting_at(dialog: Dialog, room: int) -> str:
                 f"asks: {clip(one_line(dialog.prompt), max(room - len(answers) - 10, room // 2))}", answers
             )
         case DialogKind.QUESTION:
-            return sentences(f"waits at the keyboard: {one_line(dialog.prompt) or 'a menu is open'}")
+            return sentences(f"waits at the keyboard: {one_line(dialog.prompt) or 'a menu is open'}", _cause(dialog))
         case _:
             prompt = one_line(dialog.prompt)
             context = clip(one_line(dialog.subject), max(room - len(prompt) - 20, 0))

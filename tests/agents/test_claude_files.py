@@ -43,6 +43,13 @@ def test_the_files_of_a_claude_outside_the_pane_are_passed_over(fleet, yams, tmu
     assert fleet.look(fleet.ready(yams.pane).target).reading.reply == "The old reply."
 
 
+def test_a_waiting_status_raises_a_dialog_under_a_screen_that_seems_to_work(fleet, yams, tmux):
+    yams.work()
+    fleet.sees(yams.pane, lambda reading: reading.busy)
+    write_files(tmux, yams.pid, "", status="waiting", waitingFor="permission prompt")
+    assert fleet.sees(yams.pane, lambda reading: reading.dialog).reading.state is State.NEEDS_APPROVAL
+
+
 def test_the_status_file_tells_of_a_turn_that_the_screen_hides(fleet, yams, tmux):
     target = fleet.ready(yams.pane).target
     write_files(tmux, yams.pid, "", status="busy")

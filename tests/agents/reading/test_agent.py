@@ -3,7 +3,7 @@
 import pytest
 
 from agents.model import State
-from tests.support.screens import drawn, read
+from tests.support.screens import capture, drawn, read
 
 
 def claude(*conversation, box="", footer=("  ? for shortcuts",), width=100, **fields):
@@ -154,3 +154,56 @@ def test_an_interruption_is_seen_in_a_pane_too_narrow_for_its_notice(cli):
 
 def test_the_end_of_a_banner_is_not_a_reply():
     assert read("gemini-half-a-banner").reply == ""
+
+
+@pytest.mark.parametrize("marker", ["● ", "∷ ", "  ⎿  "])
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "You've hit your weekly limit · resets Jan 9, 6pm (UTC)",
+        "You’ve reached your monthly spend limit. See Usage in Settings",
+        "You're out of usage credits. Run /usage-credits to keep going",
+        "5-hour limit reached ∙ resets 3pm",
+        "Login expired · Please run /login",
+        "OAuth token revoked · Please run /login",
+        "Not logged in · Run /login",
+    ],
+)
+def test_a_limit_or_a_login_notice_is_an_error_however_it_is_drawn(marker, notice):
+    reading = claude("❯ tidy up", "", marker + notice, "", "✻ Worked for 1s")
+    assert (reading.state, reading.error, reading.reply) == (State.ERROR, notice, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "marker"),
+    [("codex-idle-02", "•"), ("codex-idle-02", "⚠"), ("gemini-idle-02", "ℹ"), ("gemini-idle-02", "✦")],
+)
+def test_a_limit_notice_is_an_error_in_the_other_clis(name, marker):
+    rows = capture(name).ansi.split("\n")
+    box = max(index for index, row in enumerate(rows) if row.count("─") > 20 and index < capture(name).cursor[1])
+    rows[box - 2] = f"\x1b[0m{marker} You have exhausted your daily quota on this model."
+    assert read(name, ansi="\n".join(rows)).state is State.ERROR
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "You've hit your rate limit on the GitHub API, so I cached the calls.",
+        "Not logged in users now see the sign-up page.",
+        "Opus limit reached · now using Sonnet",
+    ],
+)
+def test_words_about_a_limit_that_does_not_stop_the_agent_are_no_error(reply):
+    assert claude("❯ why", "", f"● {reply}", "", "✻ Worked for 1s").state is State.IDLE
+
+
+def test_a_notice_after_the_turn_does_not_hide_its_reply():
+    reading = claude(
+        "❯ tidy", "", "● Sorted.", "", "✻ Worked for 9s", "", "● A plugin was updated", "", "● So was another"
+    )
+    assert reading.reply == "Sorted."
+
+
+def test_a_reply_to_a_background_job_that_ended_is_the_last_reply():
+    later = ['● Background command "train" completed', "", "● The loss is 0.4."]
+    assert claude("❯ train", "", "● Started.", "", "✻ Worked for 9s", "", *later).reply == "The loss is 0.4."

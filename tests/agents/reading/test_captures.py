@@ -35,9 +35,7 @@ def test_an_agent_under_another_process_name_is_read_the_same(command):
         return reading.state, reading.has_input_box, reading.draft, reading.dialog
 
     known = [name for name in LIVE_AGENTS if own_screens()[name][0]["state"] != "unknown"]
-    assert {name: essentials(read(name, command=command)) for name in known} == {
-        name: essentials(read(name)) for name in known
-    }
+    assert [name for name in known if essentials(read(name, command=command)) != essentials(read(name))] == []
 
 
 def test_claude_named_after_its_version_is_claude():

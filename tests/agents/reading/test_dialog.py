@@ -150,3 +150,9 @@ def test_a_command_whose_heading_is_out_of_sight_is_shown_without_the_notes_arou
     subject = read("claude-heading-out-of-sight").dialog.subject
     assert subject.startswith("touch made.txt") and subject.endswith("*.tmp")
     assert keys("claude-heading-out-of-sight") == {"deny": ("Escape",)}
+
+
+@pytest.mark.parametrize("tasks", ["◻ Test", "◻ Test\n  ◻ Cut the log (truncated)", "◻ Test" + "\n  ◻ More" * 25])
+def test_a_task_list_under_a_dialog_is_no_part_of_it(tasks):
+    name = "claude-approval-over-task-list"
+    assert "approve" in keys(name, ansi=capture(name).ansi.replace("◻ Test", tasks))

@@ -53,12 +53,28 @@ def test_a_busy_status_turns_a_quiet_screen_into_work():
     assert (reading.state, reading.reply, reading.question) == (State.WORKING, "", "")
 
 
-def test_a_waiting_status_with_no_dialog_in_sight_stops_any_send():
-    reading = refine(read("claude-idle-02"), status("waiting"))
-    assert (reading.state, reading.has_input_box) == (State.UNKNOWN, False)
+@pytest.mark.parametrize(
+    "name", ["claude-idle-02", "claude-working-01", "claude-transcript-view", "claude-side-question"]
+)
+@pytest.mark.parametrize(
+    ("waiting_for", "state"), [("permission prompt", State.NEEDS_APPROVAL), ("anything new", State.NEEDS_ANSWER)]
+)
+def test_a_waiting_status_is_a_dialog_whatever_the_screen_shows(name, waiting_for, state):
+    reading = refine(read(name), json.dumps({"status": "waiting", "waitingFor": waiting_for}))
+    assert (reading.state, reading.has_input_box, reading.dialog.options) == (state, False, ())
 
 
-@pytest.mark.parametrize("name", ["claude-needs_approval-02", "claude-error-03", "claude-exited-03"])
+def test_a_side_question_over_a_running_turn_is_no_dialog():
+    reading = refine(read("claude-btw-while-working"), json.dumps({"status": "waiting", "waitingFor": "dialog open"}))
+    assert reading.state is State.WORKING
+
+
+def test_an_error_at_which_it_waits_stays_an_error_and_takes_no_message():
+    reading = refine(read("claude-error-03"), status("waiting"))
+    assert (reading.state, reading.has_input_box) == (State.ERROR, False)
+
+
+@pytest.mark.parametrize("name", ["claude-needs_approval-02", "claude-exited-03"])
 @pytest.mark.parametrize("text", [status("busy"), status("idle"), status("waiting")])
 def test_what_was_seen_stands(name, text):
     assert refine(read(name), text) == read(name)

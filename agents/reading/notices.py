@@ -1,0 +1,31 @@
+"""Telling a CLI's notice that a limit or a login stops it from the words of its model."""
+
+import re
+
+# Each is the opening of a sentence that the services behind every CLI word much alike.
+_OPENINGS = (
+    r"you(?:'ve| have) (?:hit|reached|used|exceeded|exhausted) (?:all )?your [\w' -]{0,40}?(?:limit|quota|capacity)s?"
+    r"(?= ?[·∙•.!,;:(-]|$| for (?:this|the|today)\b| on this model)",
+    r"(?:you're|you are|your org(?:anization)? is|your workspace is) out of (?:extra |usage )*(?:usage|credits)",
+    r"(?:claude (?:ai )?)?(?:usage|session|weekly|daily|monthly|spend(?:ing)?|rate|\d+-hour|opus|sonnet|quota)"
+    r"(?: \w+)? (?:limit |cap )(?:reached|exceeded)(?= ?[·∙•.!|]|$| for )",
+    r"quota (?:exceeded|exhausted)(?= ?[·∙•.!:]|$| for )",
+    r"credit balance (?:is )?too low",
+    r"(?:not (?:logged|signed) in|(?:login|session|oauth token) (?:has )?(?:expired|revoked)"
+    r"|(?:invalid|missing) api key)(?= ?[·∙•—]|\.?$|\. (?:please|run) )",
+    r"please (?:run /(?:login|auth)|(?:log|sign) in again)",
+    r"your access token could not be refreshed",
+    r"[^·\n]{1,120} · (?:please )?run /login\b",
+)
+_BLOCKED = re.compile("|".join(_OPENINGS), re.IGNORECASE)
+_CARRIES_ON = re.compile(r"(?i)now using|switch(?:ed|ing) to|falling back")
+_LEAD = re.compile(r"^[\s⚠ℹ■✕✗∷⎿●•]+")
+# A model that happens to open in the same words goes on for longer.
+_LONGEST_NOTICE = 300
+
+
+def blocking_notice(text: str) -> str:
+    """The text on one line, if it says that no more work will be done for now; otherwise empty."""
+    line = " ".join(_LEAD.sub("", text).split())
+    blocked = len(line) <= _LONGEST_NOTICE and _BLOCKED.match(line.replace("’", "'"))
+    return line if blocked and not _CARRIES_ON.search(line) else ""
