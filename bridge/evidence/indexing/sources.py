@@ -21,7 +21,7 @@ from sanitize import redact
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_PDF_BYTES = 30_000_000
-# Masking and cutting this much text takes a few tenths of a second at worst.
+# Masking and cutting this much text takes a twentieth of a second as a rule, and about a second at worst.
 _HEAVY_BYTES = 200_000
 _LISTING_TIMEOUT_S = 120
 # Keeps one ripgrep command line well inside every system's limit.

@@ -7,7 +7,7 @@ from bridge.evidence.indexing import documents, extraction, extractors
 from bridge.evidence.indexing.index import omissions
 from bridge.evidence.indexing.limits import Limits
 from bridge.evidence.model import Status
-from tests.bridge.evidence.conftest import cites, pdf_saying, write
+from tests.bridge.evidence.conftest import cites, pdf_saying, stored_bytes, write
 from tests.support import processes
 from tests.support.waiting import wait_for
 
@@ -95,3 +95,15 @@ def test_a_text_is_masked_whole_before_it_is_cut(name, content, tmp_path, monkey
     monkeypatch.setattr(extraction, "redact", lambda text: text.replace("plum", "*") if "Label" in text else text)
     rows = extraction.extract(str(write(tmp_path, {name: content}) / name), tmp_path).rows
     assert [row.text.split()[-1] for row in rows] == ["here", "*tree"]
+
+
+@pytest.mark.parametrize("waiting", [False, True], ids=["indexed", "found by ripgrep"])
+def test_a_secret_far_below_its_column_header_is_masked(waiting, tmp_path, open_library, index_path):
+    rows = "".join(f"crate{number},north,oaktree{number}7742vx\n" for number in range(200))
+    files = {f"{number}.md": f"Filler {number}." for number in range(20)}
+    files["logins.csv"] = f"host,region,password\n{rows}zeppelin,south,plumtree7742vx\n"
+    until = Status.LOADING if waiting else Status.READY
+    library = open_library(write(tmp_path / "notes", files), should_yield=lambda: waiting, until=until)
+    trace = library.search("zeppelin south", overheard=False).trace
+    assert trace.candidates[0].line_end == 202
+    assert b"7742vx" not in trace.model_dump_json().encode() + stored_bytes(index_path)
