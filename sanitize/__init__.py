@@ -4,7 +4,7 @@ from sanitize.credentials.looks import MASK
 from sanitize.documents import redact_json
 from sanitize.font import LINE_PX, width_px
 from sanitize.layout import CARD_CHARS, clip, fit_line, paginate, wrap
-from sanitize.masking import redact, warm_up
+from sanitize.masking import redact, redact_labelled, warm_up
 from sanitize.text import literal, literal_lines, plain, prose, strip_escapes
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "prose",
     "redact",
     "redact_json",
+    "redact_labelled",
     "strip_escapes",
     "warm_up",
     "width_px",

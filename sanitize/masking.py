@@ -23,18 +23,25 @@ def warm_up() -> None:
 
 def redact(text: str) -> str:
     """`text` with each secret replaced by `MASK`, and nothing else changed. Nothing is checked over a network."""
-    return _masked(text, certain=False)
+    return _masked(text, set(_secrets(text, certain=False)), certain=False)
 
 
 def redact_certain(text: str) -> str:
     """As `redact`, but a value that could be a command's operand stays, since someone is to approve it."""
-    return _masked(text, certain=True)
+    return _masked(text, set(_secrets(text, certain=True)), certain=True)
 
 
-def _masked(text: str, certain: bool) -> str:
+def redact_labelled(text: str, *, certain: bool = False) -> str:
+    """For a text that is about to be cut into lines, which would lose their labels. It never waits for the scanner.
+
+    Vendors' keys are left to whoever shows those lines.
+    """
+    return _masked(text, set(credentials.find(text, certain=certain)), certain)
+
+
+def _masked(text: str, spans: set[Span], certain: bool) -> str:
     pieces: list[str] = []
     shown_from = 0
-    spans = set(_secrets(text, certain))
     for start, end in sorted(part for span in spans for part in inert_parts(text, *span, exact=certain)):
         if start == end:
             continue

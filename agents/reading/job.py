@@ -8,6 +8,7 @@ from agents.reading.failures import cause_of, has_diverged, is_success, last_fai
 from agents.reading.progress import is_progress, tidy_progress, without_log_prefix
 from agents.reading.questions import job_asks, yes_no
 from agents.reading.shell import PAGER, SHELLS, Session
+from sanitize import redact_labelled
 
 PLAIN = "plain"
 
@@ -40,7 +41,8 @@ _HEADLINE_CHARS = 60
 
 def read_job(screen: Screen, session: Session) -> Reading:
     reading = Reading(PLAIN, State.UNKNOWN, request=session.command, draft=session.draft)
-    session = replace(session, output=_own_output(session.output))
+    unmasked = replace(session, output=_own_output(session.output))
+    session = replace(session, output=_own_output(_masked(session)))
     lines = session.output
     if screen.dead:
         return _dead(reading, lines)
@@ -53,7 +55,7 @@ def read_job(screen: Screen, session: Session) -> Reading:
     if lines and session.on_last_line and PAGER.fullmatch(lines[-1]):
         return replace(reading, why=("a pager is open",))
     if lines and (yes_no(lines[-1]) or (session.on_last_line and _wants_text(screen, lines[-1]))):
-        return _asking(replace(reading, still_runs=True), session, deaf=screen.listener is Listener.NOBODY)
+        return _asking(replace(reading, still_runs=True), unmasked, deaf=screen.listener is Listener.NOBODY)
     if (not screen.command and not any(map(is_progress, lines[-3:]))) or (screen.command in SHELLS and not lines):
         return replace(reading, why=("nothing says what runs here",))
     why = (f"{screen.command or 'a job'} is running",)
@@ -70,6 +72,11 @@ def latest_progress(lines: list[str]) -> str:
     # Some trainers print the loss on a line of its own, above the bar.
     loss = next(filter(None, map(_LOSS.search, reversed(recent))), None)
     return f"{progress}, {tidy_progress(f'loss {loss[1]}')}" if loss and "loss" not in progress.lower() else progress
+
+
+def _masked(session: Session, *, certain: bool = False) -> list[str]:
+    """A card takes single lines, and a secret's label may stand on the line above or in a table's head."""
+    return redact_labelled("\n".join(session.output), certain=certain).split("\n") if session.output else []
 
 
 def _own_output(lines: list[str]) -> list[str]:
@@ -169,7 +176,7 @@ def _dead(reading: Reading, lines: list[str]) -> Reading:
 
 
 def _asking(reading: Reading, session: Session, *, deaf: bool) -> Reading:
-    *earlier, line = session.output
+    *earlier, line = _masked(session, certain=True)
     if not (found := yes_no(line)):
         dialog = Dialog(DialogKind.QUESTION, line.strip())
         return replace(reading, state=State.NEEDS_ANSWER, why=("the cursor waits after a prompt",), dialog=dialog)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agents.reading.questions import CODE_BLOCK, SENTENCE_END, closing_question
 from bridge.hud.salience import DETAIL, NEWS, salience
-from sanitize import CARD_CHARS, clip, paginate, plain, prose
+from sanitize import CARD_CHARS, clip, paginate, plain, prose, redact_labelled
 
 # Markdown runs the lines of a checklist together.
 _CHECKLIST_ITEM = re.compile(r"^(?=[✅❌⚠✓✔✗✘])", re.MULTILINE)
@@ -132,7 +132,7 @@ def reports_failure(reply: str) -> bool:
 def _sentences(reply: str) -> list[_Sentence]:
     sentences: list[_Sentence] = []
     heading = ""
-    lines = prose(_CHECKLIST_ITEM.sub("\n", CODE_BLOCK.sub("", reply))).split("\n")
+    lines = prose(_CHECKLIST_ITEM.sub("\n", CODE_BLOCK.sub("", redact_labelled(reply)))).split("\n")
     for place, line in enumerate(lines):
         number = _NUMBERED.match(line)
         parts = SENTENCE_END.split(line[number.end() :] if number else line)

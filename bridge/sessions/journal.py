@@ -12,7 +12,7 @@ from typing import Any
 
 from bridge.sessions.database import AMONG, Database
 from bridge.sessions.policy import Session
-from sanitize import redact
+from sanitize import redact, redact_json
 
 log = logging.getLogger(__name__)
 
@@ -58,18 +58,6 @@ _SELECT = """
 """
 
 
-def redact_document(value: Any) -> Any:
-    """Mask each string by itself, so that a mask can never break the JSON around it."""
-    match value:
-        case str():
-            return redact(value)
-        case list():
-            return [redact_document(item) for item in value]
-        case dict():
-            return {key: redact_document(item) for key, item in value.items()}
-    return value
-
-
 class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -80,7 +68,7 @@ class Journal:
 
     def append(self, session: Session, event: Event, *, text: str = "", document: object = None, **ids: object) -> None:
         """`text` and the JSON value `document` are masked, and kept only where the session retains text."""
-        kept = (redact(text), json.dumps(redact_document(document))) if (text or document) and session.retains else None
+        kept = (redact(text), json.dumps(redact_json(document))) if (text or document) and session.retains else None
         fields = json.dumps({**ids, "policy_digest": session.policy.digest})
         with self._grown:
             if event is Event.CONSENT_CHANGED:

@@ -11,11 +11,11 @@ from bridge.hud.card import Arrival, Kind
 from bridge.hud.display import Display
 from bridge.sessions.authority import BRIDGE, Action, Caller, Turn
 from bridge.sessions.database import Database
-from bridge.sessions.journal import Event, redact_document
+from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Purpose, Session
 from bridge.sessions.shelf import Shelf
-from sanitize import clip, plain
+from sanitize import clip, plain, redact_json
 
 
 class Briefing:
@@ -39,7 +39,7 @@ class Briefing:
     def load(self, caller: Caller, document: Mapping[str, Any]) -> dict[str, Any]:
         self._sessions.authorize(caller, Action.BRIEF)
         # Checked first, so that masking only ever walks a pack of a sane size and depth.
-        masked = redact_document(load_pack(document).model_dump(mode="json"))
+        masked = redact_json(load_pack(document).model_dump(mode="json"))
         pack = load_pack(masked)
         self._stored.put("loaded", masked)
         self._use(pack)

@@ -21,7 +21,7 @@ from bridge.sessions.authority import BRIDGE, Action, Caller, Turn
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Phase, Session, new_id
-from sanitize import redact, strip_escapes
+from sanitize import redact, redact_labelled, strip_escapes
 
 Asked = tuple[Question, Inquiry]
 
@@ -79,7 +79,7 @@ class Conversation:
             turn_id = self._identify(slot, kind, turn_id)
             if end_s > self._now_s():
                 self._skip(end_s - self._now_s())
-            words = self._without_own_voice(redact(_CONTROLS.sub(" ", strip_escapes(text)))).strip()
+            words = self._without_own_voice(self._masked(turn_id, text)).strip()
             said = Said(turn_id, kind, words, self._corrected.get(turn_id, slot), self._now_s())
             self._in_progress.pop(slot, None)
             if words and kind is Stability.INTERIM:
@@ -136,6 +136,12 @@ class Conversation:
     def close(self) -> None:
         self._closed = True
         self._worker.shutdown(cancel_futures=True)
+
+    def _masked(self, turn_id: str, text: str) -> str:
+        """With the turn before it, which may be the one that says "the password is"."""
+        before = next((said.text for said in reversed(self._recent.values()) if said.id != turn_id), "")
+        _, _, masked = redact_labelled(f"{before}\n{strip_escapes(text)}").partition("\n")
+        return redact(_CONTROLS.sub(" ", masked))
 
     def _identify(self, slot: str, kind: Stability, turn_id: str | None) -> str:
         """A turn that comes with no id goes on from its speaker's unfinished one."""

@@ -12,11 +12,11 @@ from bridge.hud.card import Arrival, Kind
 from bridge.hud.display import Display
 from bridge.sessions.authority import BRIDGE, Action, Caller, Turn
 from bridge.sessions.database import Database
-from bridge.sessions.journal import Event, redact_document
+from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Role, Session
 from bridge.sessions.shelf import Shelf
-from sanitize import clip, plain
+from sanitize import clip, plain, redact_json
 
 REST_S = 45
 """Time to ask a follow-up and hear the start of its answer."""
@@ -50,7 +50,7 @@ class Coverage:
 
     def load(self, caller: Caller, rubric: Rubric, heard: Sequence[Said]) -> None:
         self._sessions.authorize(caller, Action.BRIEF)
-        self._stored.put("loaded", Rubric.model_validate(redact_document(rubric.model_dump(mode="json"))))
+        self._stored.put("loaded", Rubric.model_validate(redact_json(rubric.model_dump(mode="json"))))
         self._reset()
         self._note(heard)
 

@@ -214,3 +214,11 @@ def test_a_watching_test_runner_shows_its_last_totals():
 def test_a_prompt_that_shows_the_time_still_parts_one_command_from_the_next():
     screen = "[13:17:12] shop # python3 bad.py\nValueError: bad\n[13:17:33] shop # ls\na.py\n[13:17:38] shop # "
     assert read(drawn(screen, "zsh")).state is State.IDLE
+
+
+@pytest.mark.parametrize("label", ["Your new password is:", "NAME    USER   PASSWORD\nshopdb  admin "])
+def test_a_line_is_masked_by_a_label_above_it(label):
+    output = f"{label}{' ' if label.endswith(' ') else chr(10)}Xk29fjq8LmZ0p3Qa"
+    asking = running(f"{output}\nSave it? [y/N] ").dialog.subject
+    for shown in (ended(output).reply, running(f"{output}\n").activity, asking):
+        assert "[secret]" in shown and "Xk29" not in shown
