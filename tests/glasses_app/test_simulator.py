@@ -134,7 +134,7 @@ def test_the_app_outlives_a_restart_of_the_bridge_then_uses_its_menu_and_exits(t
         wearer.sees(header="", body="")
 
         wearer.picks("fleet")
-        fleet = wearer.sees("Idle: yams")
+        fleet = wearer.sees("yams", kind="status")
 
         wearer.wire.reset()
         wait_for(lambda: wearer.has_lit(f"link lost | {fleet['header']}", fleet["body"]), PATIENCE_S, "a lost link")
