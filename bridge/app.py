@@ -153,7 +153,7 @@ class EvidenceSide:
             private=home.own_paths(),
             facts=home.facts,
         )
-        library.on_removed(Erasure(home.facts, core.traces, journal, core.store, display).of_files)
+        library.on_removed(Erasure(home.facts, core.database, core.traces, journal, core.store, display).of_files)
         self.facts = Facts(home.facts, library)
         self.briefing = briefing = Briefing(library, sessions, core.database, display)
         self.searching = searching = Searching(
@@ -166,7 +166,9 @@ class EvidenceSide:
         self.coverage = coverage = Coverage(sessions, core.database, display)
         self.meetings = meetings = Meetings(sessions, rehearsal, core.store, display, core.lenses)
         self.capture = Capture(speech, library, conversation, meetings, sessions, core.lenses)
-        self.review = Review(settings.sessions.keep_days, searching, coverage, sessions, journal, core.store, display)
+        self.review = Review(
+            settings.sessions.keep_days, searching, coverage, sessions, core.database, journal, core.store, display
+        )
         self.web = WebSearching(settings.web, searching, proposer, sessions, display)
         self.remembering = Remembering(self.facts, conversation, proposer, sessions, journal, display)
         self.following_up = FollowingUp(
@@ -218,6 +220,8 @@ class Bridge:
         self.speech.start()
         if self.settings.evidence.roots or self.evidence.facts.all():
             self.evidence.library.start()
+        else:
+            self.evidence.library.discard_index()
 
     def _verbs(self) -> Verbs:
         agents, evidence, sessions = self.agents, self.evidence, self.core.sessions

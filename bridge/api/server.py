@@ -64,7 +64,6 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
         try:
             on_ready(bridge, origin)
             bridge.load_models()
-            bridge.evidence.library.discard_index()
             server.run()
         finally:
             home.address.unlink(missing_ok=True)

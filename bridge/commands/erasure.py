@@ -7,6 +7,7 @@ from agents.settling import letters
 from bridge.commands.traces import Traces
 from bridge.hud.display import Display
 from bridge.hud.store import CardStore
+from bridge.sessions.database import Database
 from bridge.sessions.journal import Event, Journal
 
 FACT_LIST = "facts"
@@ -16,6 +17,7 @@ FACT_LIST = "facts"
 @dataclass
 class Erasure:
     _facts_folder: Path
+    _database: Database
     _traces: Traces
     _journal: Journal
     _store: CardStore
@@ -23,6 +25,10 @@ class Erasure:
 
     def of_files(self, paths: list[Path]) -> None:
         """What was asked, and which file answered, stay on record. The quotes go."""
+        with self._database.erasing():
+            self._erase(paths)
+
+    def _erase(self, paths: list[Path]) -> None:
         gone = set(map(str, paths))
         self._traces.drop_quotes(gone)
         self._display.invalidate(gone)

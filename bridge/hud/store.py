@@ -108,11 +108,9 @@ class CardStore:
         """Overwrite each card that quotes one of these files."""
         self._unkept = {seq: card.invalidated() if card.quotes(paths) else card for seq, card in self._unkept.items()}
         quotes = f"SELECT 1 FROM json_each(body, '$.sources') AS s WHERE json_extract(s.value, '$.path') {AMONG}"
-        if quoting := self._select(f"WHERE EXISTS ({quotes})", json.dumps(list(paths))):
-            for posted in quoting:
-                body = posted.card.invalidated().model_dump_json()
-                self._database.write("UPDATE cards SET body = ? WHERE seq = ?", body, posted.seq)
-            self._database.scrub()
+        for posted in self._select(f"WHERE EXISTS ({quotes})", json.dumps(list(paths))):
+            body = posted.card.invalidated().model_dump_json()
+            self._database.erase("UPDATE cards SET body = ? WHERE seq = ? RETURNING 1", body, posted.seq)
 
     def _erase(self, condition: str, *values: object) -> set[int]:
         # An agent's alert that a meeting held back is no part of that meeting.
@@ -120,10 +118,9 @@ class CardStore:
             f"owed AND json_extract(body, '$.needs') = '{Action.AGENTS}'"
             " AND json_extract(body, '$.trace') IS NULL AND json_extract(body, '$.session') IS NULL"
         )
-        rows = self._database.rows(
+        rows = self._database.erase(
             f"DELETE FROM cards WHERE ({condition}) AND NOT ({unseen_alert}) RETURNING seq", *values
         )
-        self._database.scrub()
         erased = {seq for (seq,) in rows}
         self._unkept = {seq: card for seq, card in self._unkept.items() if seq not in erased}
         return erased

@@ -54,6 +54,8 @@ class DamagedError(DatabaseError):
 class Database:
     def __init__(self, path: Path) -> None:
         self._lock = threading.RLock()
+        self._erasing = threading.local()
+        self._has_residue = False
         self._suspect = path.with_name(f"{path.name}.suspect")
         self.set_aside: Path | None = None
         """Where a damaged file was moved to."""
@@ -73,7 +75,7 @@ class Database:
     def _open(self, path: Path) -> None:
         path.touch(mode=0o600)
         self._connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
-        for setting in ("journal_mode=WAL", "synchronous=NORMAL", "secure_delete=ON"):
+        for setting in ("journal_mode=WAL", "synchronous=NORMAL", "secure_delete=ON", "temp_store=MEMORY"):
             self.rows(f"PRAGMA {setting}")
         worth_checking = path.stat().st_size < CHECKED_AT_START_BYTES or self._suspect.exists()
         if worth_checking and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
@@ -119,9 +121,26 @@ class Database:
                 self._suspect.touch(mode=0o600)
                 raise DamagedError("the database is damaged: restart the bridge, which keeps it aside") from error
 
-    def scrub(self) -> None:
-        """Deleted text lingers in the write-ahead log until the log is emptied."""
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+    @contextmanager
+    def erasing(self) -> Iterator[None]:
+        """What the block deletes is gone from the files afterwards. Nested blocks share one rewrite of the file."""
+        nested, self._erasing.active = getattr(self._erasing, "active", False), True
+        try:
+            yield
+        finally:
+            self._erasing.active = nested
+            if not nested and self._has_residue:
+                self._has_residue = False
+                # `secure_delete` misses the copies that a row left as its page was rearranged, and the log.
+                self.try_write("VACUUM")
+                self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def erase(self, statement: str, *values: object) -> list[Any]:
+        """Run a statement that deletes or overwrites text, and returns a row for each that it changes."""
+        with self.erasing():
+            if rows := self.rows(statement, *values):
+                self._has_residue = True
+            return rows
 
     def close(self) -> None:
         with self._lock:

@@ -102,7 +102,9 @@ class Journal:
         return self._entries(f"WHERE name = 'trace.final' AND EXISTS ({quotes})", json.dumps(list(paths)))
 
     def rewrite_document(self, sequence: int, document: object) -> None:
-        self._database.write("UPDATE texts SET document = ? WHERE sequence = ?", json.dumps(document), sequence)
+        self._database.erase(
+            "UPDATE texts SET document = ? WHERE sequence = ? RETURNING 1", json.dumps(document), sequence
+        )
 
     def wait(self, sequence: int, timeout_s: float, gave_up: Callable[[], bool]) -> None:
         with self._grown:
@@ -115,21 +117,18 @@ class Journal:
     def erase_text(self, session_id: str) -> None:
         with self._grown:
             self._declined.add(session_id)
-        self._database.write("DELETE FROM texts WHERE session_id = ?", session_id)
-        self._database.scrub()
+        self._database.erase("DELETE FROM texts WHERE session_id = ? RETURNING 1", session_id)
 
     def erase_text_of_turns(self, turns: Collection[str], events: Collection[Event] = tuple(Event)) -> None:
         theirs = f"SELECT sequence FROM events WHERE json_extract(fields, '$.turn') {AMONG} AND name {AMONG}"
         values = json.dumps(list(turns)), json.dumps(list(events))
-        self._database.write(f"DELETE FROM texts WHERE sequence IN ({theirs})", *values)
-        self._database.scrub()
+        self._database.erase(f"DELETE FROM texts WHERE sequence IN ({theirs}) RETURNING 1", *values)
 
     def erase_text_before(self, moment: float) -> bool:
         old = "SELECT 1 FROM events WHERE events.sequence = texts.sequence AND timestamp < ?"
-        erased = self._database.rows(f"DELETE FROM texts WHERE EXISTS ({old}) RETURNING 1", moment)
+        erased = self._database.erase(f"DELETE FROM texts WHERE EXISTS ({old}) RETURNING 1", moment)
         self._database.write("DELETE FROM events WHERE timestamp < ? AND name IN (?, ?)", moment, *CHATTER)
         self._database.write("DELETE FROM requests WHERE at < ?", moment - 24 * 3600)
-        self._database.scrub()
         return bool(erased)
 
     def _insert(self, session_id: str, event: Event, fields: str, kept: tuple[str, str] | None) -> int:

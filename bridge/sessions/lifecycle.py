@@ -96,7 +96,7 @@ class Sessions:
 
     def set_consent(self, changes: Mapping[str, bool]) -> Session:
         """Taking any consent back also pauses. Giving it back never resumes by itself."""
-        with self._lock:
+        with self._lock, self._database.erasing():
             session = self._running()
             consent = session.consent.model_copy(update=changes)
             revoked = not all(changes.values()) and session.phase is Phase.LISTENING
@@ -117,11 +117,11 @@ class Sessions:
     def delete(self, session_id: str, erase_cards: Callable[[], object]) -> None:
         """Its row goes last, so that a crash leaves a session that can be deleted again, not text with no owner."""
         self._deleted.add(session_id)
-        erase_cards()
-        self._journal.erase_text(session_id)
-        self._database.write("DELETE FROM events WHERE session_id = ?", session_id)
-        self._database.write("DELETE FROM sessions WHERE id = ?", session_id)
-        self._database.scrub()
+        with self._database.erasing():
+            erase_cards()
+            self._journal.erase_text(session_id)
+            self._database.erase("DELETE FROM events WHERE session_id = ? RETURNING 1", session_id)
+            self._database.erase("DELETE FROM sessions WHERE id = ? RETURNING 1", session_id)
 
     def _running(self) -> Session:
         if self.current.standing:

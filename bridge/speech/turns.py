@@ -5,7 +5,7 @@ import secrets
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bridge.speech.audio import Samples
@@ -29,6 +29,7 @@ _LONGEST_TURN_MS = 12_000
 _INTERIM_EVERY_MS = 1_500
 # Enough to outlast the longest command, which holds the worker. Beyond it the oldest turns are dropped.
 _MAX_BACKLOG_MS = 150_000
+GAP = "[Some speech is missing here: transcription fell behind.]"
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ class Turns:
         self._tape = Tape()
         self._open = _Turn()
         self._ended: deque[tuple[_Turn, _Decode]] = deque()
+        self._gap: Utterance | None = None
+        """Stands for the turns that were dropped ahead of those that wait."""
         self._closed = False
 
     @property
@@ -108,6 +111,9 @@ class Turns:
     def news(self) -> Iterator[Utterance]:
         """What has been decoded since the last call, in the order it was said."""
         while self._ended and self._ended[0][1].result.done():
+            if gap := self._gap:
+                self._gap = None
+                yield gap
             yield from self._tell(*self._ended.popleft(), "final")
         turn = self._open
         if self._ended:
@@ -131,7 +137,10 @@ class Turns:
         self._ended.append((turn, turn.latest))
         while self.backlog_ms > _MAX_BACKLOG_MS:
             log.warning("speech cannot keep up with the meeting; a turn was dropped")
-            self._ended.popleft()[1].result.cancel()
+            dropped, decode = self._ended.popleft()
+            decode.result.cancel()
+            self._gap = self._gap or Utterance(dropped.id, "final", GAP, decode.span.start * FRAME_MS, 0)
+            self._gap = replace(self._gap, end_ms=decode.span.end * FRAME_MS)
 
     def _decode(self, job: Job, span: Span, samples: Samples, turn: _Turn) -> _Decode:
         if job is Job.MEETING:

@@ -56,7 +56,7 @@ _PLACEHOLDER = re.compile(
 )
 _VARIABLE = re.compile(r"\$[A-Za-z_]\w*(?:$|[/:.\[-])")
 _PATH = re.compile(
-    r"""@?(?:\.{1,2}/|~/|/[a-z_.][a-z\d_.-]*(?:/|$)|/Users/|[A-Z]:\\)
+    r"""@?(?:\.{1,2}/|~/|/[a-z_.][a-z\d_.-]*(?:/|$)|/Users/|[A-Z]:\\|\$[A-Z_]{3,}/)
     | [\w./@-]+\.(?:txt|pem|key|json|ya?ml|toml|env|py|[jt]sx?|go|rs|md|sh|cfg|conf|ini|log|csv|sql\w*|db|gz|zip|crt
       |p12|pfx|jks|gpg|enc|html|png|jpe?g|pdf|com|org|net|io)(?::\d+)*$""",
     re.X,
@@ -66,6 +66,8 @@ _CODE = re.compile(r"[*&!@:]{0,2}[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)*(
 _CAMEL_CASE = re.compile(r"(?:[A-Z]?[a-z]{3,12}+|[._-]|(?<=[a-z]{3})(?:8|16|32|64|2)(?=[A-Z]))++")
 _TYPE = re.compile(r"\([a-z]+|[A-Z]\w*[a-z](?:Key|Token|Secret|Password)[A-Za-z]*(?:\$\d)?")
 _SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+# The name and version under which a store keeps a secret, as in `db-password:latest`.
+_STORED_UNDER = re.compile(r"[a-z]+(?:[-_][a-z]+)+:(?:[a-z]+|\d{1,3})")
 _CHOSEN = re.compile(r"[A-Za-z]+\d+[A-Za-z\d]*|[A-Za-z_]+\d\d\w*")
 _ABOUT_SECRETS = re.compile(r"(?i:pass(?:w|ph)|secret|token|key|credential)")
 _STRONG = re.compile(
@@ -108,6 +110,8 @@ def _look_of(value: str, quoted: bool) -> Look:
     if _VARIABLE.match(value) and (value.isupper() or not _CHOSEN.fullmatch(value[1:])):
         return Look.NOTHING
     if re.fullmatch(r"[\w.-]+(?:/[\w.:-]*)+", value) and not _STRONG.match(value):
+        return Look.NOTHING
+    if _STORED_UNDER.fullmatch(value) and _ABOUT_SECRETS.search(value):
         return Look.NOTHING
     return _look_of_word(value, quoted)
 

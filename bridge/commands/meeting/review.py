@@ -14,6 +14,7 @@ from bridge.evidence.packs import PrepPack, load_pack
 from bridge.evidence.rubric import Rubric
 from bridge.hud.display import Display
 from bridge.hud.store import CardStore
+from bridge.sessions.database import Database
 from bridge.sessions.journal import CHATTER, Entry, Event, Journal
 from bridge.sessions.lifecycle import Sessions
 
@@ -30,6 +31,7 @@ class Review:
         searching: Searching,
         coverage: Coverage,
         sessions: Sessions,
+        database: Database,
         journal: Journal,
         store: CardStore,
         display: Display,
@@ -38,6 +40,7 @@ class Review:
         self._searching = searching
         self._coverage = coverage
         self._sessions = sessions
+        self._database = database
         self._journal = journal
         self._store = store
         self._display = display
@@ -71,9 +74,10 @@ class Review:
     def sweep(self) -> None:
         """Delete the text that has outlived its retention. Events hold only ids, and stay."""
         before = time.time() - self._keep_days * DAY_S
-        self._display.erase(lambda: self._store.erase_before(before))
-        if self._journal.erase_text_before(before):
-            self._searching.forget_traces()
+        with self._database.erasing():
+            self._display.erase(lambda: self._store.erase_before(before))
+            if self._journal.erase_text_before(before):
+                self._searching.forget_traces()
 
     def _questions(self, session_id: str, entries: list[Entry]) -> list[Json]:
         shown = (posted.card for posted in self._store.of_session(session_id) if not posted.card.choices)

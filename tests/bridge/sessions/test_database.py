@@ -1,6 +1,8 @@
+import re
 import sqlite3
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
 import pytest
 
@@ -69,3 +71,13 @@ def test_a_stop_that_cannot_be_recorded_keeps_the_policy_but_ends_the_listening(
     with pytest.raises(sqlite3.OperationalError):
         sessions.stop()
     assert (sessions.current.id, sessions.current.phase) == (started.id, Phase.PAUSED)
+
+
+def test_erased_text_leaves_no_copy_in_a_page_that_was_rearranged(database, tmp_path):
+    random = Random(0)
+    for number in range(3000):
+        text = f"{'abcdef'[number % 6] * 4}{number:05}" + " " * random.randrange(600)
+        database.write("INSERT INTO texts VALUES (?, ?, ?, NULL)", random.randrange(2**40), text[0], text)
+    database.erase("DELETE FROM texts WHERE session_id != 'f' RETURNING 1")
+    stored = b"".join(path.read_bytes() for path in tmp_path.glob("g2hud.db*"))
+    assert set(re.findall(rb"([a-f])\1{3}\d{5}", stored)) == {b"f"}

@@ -80,13 +80,15 @@ def test_nothing_is_told_after_close(channel, speech, whisper):
     assert channel.backlog_s == 0
 
 
-def test_a_worker_that_cannot_keep_up_costs_the_oldest_turns(channel, speech, monkeypatch):
+def test_a_worker_that_cannot_keep_up_costs_the_oldest_turns_and_marks_the_gap(channel, speech, monkeypatch):
     monkeypatch.setattr(turns, "_MAX_BACKLOG_MS", 5_000)
     with speech.reserved():
         channel.feed(0, (TELL + silence(1)) * 5)
         wait_for(lambda: 0 < channel.backlog_s <= 5)
     channel.flush()
-    assert [turn.start_ms // 3_500 for turn in channel.of_kind("final")] == [3, 4]
+    gap, *kept = channel.of_kind("final")
+    assert (gap.text, gap.start_ms // 3_500, gap.end_ms // 3_500) == (turns.GAP, 0, 2)
+    assert [turn.start_ms // 3_500 for turn in kept] == [3, 4]
 
 
 def test_feeding_says_so_when_speech_is_off():
