@@ -2,7 +2,6 @@
 
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
-from pydantic import BaseModel
 from werkzeug.exceptions import NotFound
 
 from bridge.api import replies, schemas
@@ -13,16 +12,12 @@ from bridge.sessions.authority import Action
 from bridge.sessions.devices import CODE_LIFETIME_S, TOKEN_LIFETIME_S
 
 
-class HowToPair(BaseModel):
-    command: str
-
-
 def pairing_routes(bridge: Bridge, door: Door) -> Blueprint:
     routes = Blueprint("pairing", __name__, url_prefix="/api")
     devices = bridge.core.devices
 
     @routes.get("/pair")
-    @shaped(HowToPair, public=True)
+    @shaped(replies.HowToPair, public=True)
     def how_to_pair() -> ResponseReturnValue:
         """The command that prints a one-time code for this bridge."""
         return {"command": devices.pair_command}

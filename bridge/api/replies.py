@@ -173,6 +173,10 @@ class Provenance(evidence.Trace):
     status: Literal["current", "invalidated"]
 
 
+class HowToPair(BaseModel):
+    command: str
+
+
 class Paired(BaseModel):
     device_id: str
     credential: str
