@@ -8,14 +8,17 @@ from functools import lru_cache
 from agents.claude_files import ClaudeFiles, Status
 from agents.machines import Machine
 from agents.model import Agent, Listener, Reading, Screen, State, Target
+from agents.pending_calls import PendingCalls
 from agents.processes import Processes, Wrapped
 from agents.reading import Rulebook, read_screen
+from agents.reading.calls import leaves_doubt
 from agents.reading.job import PLAIN
 from agents.reading.questions import closing_question
 from agents.reading.reader import hands_off, hides_its_processes
 from agents.reading.shell import SHELLS
 from agents.reading.transcripts import refine
 from agents.saved_replies import SavedReplies
+from agents.settling import Appearance
 from agents.tmux import Frame
 
 # Room for the present screen of every pane in a large fleet.
@@ -33,7 +36,7 @@ class Interpretation:
     """Of this very frame, which may be half drawn."""
     status: Status | None = None
     overruled: bool = False
-    """The state rests on a status file or on the terminal, which can change while the screen does not."""
+    """The state rests on a file or on the terminal, which can change while the screen does not."""
 
 
 class Interpreter:
@@ -42,6 +45,7 @@ class Interpreter:
         self.processes = Processes(machine, rulebook)
         self._claude = ClaudeFiles(machine, self.processes)
         self._saved = SavedReplies(machine, self.processes)
+        self._calls = PendingCalls(machine, self.processes)
         self._status_due: dict[Target, float] = {}
         self._read = lru_cache(maxsize=REMEMBERED_SCREENS)(self._read_afresh)
         self._read_with_history = lru_cache(maxsize=16)(self._read_afresh)
@@ -50,10 +54,11 @@ class Interpreter:
         self.processes.forget(target)
         self._claude.forget(target)
         self._saved.forget(target)
+        self._calls.forget(target)
         self._status_due.pop(target, None)
 
     def interpret(self, frame: Frame, seen_at: float) -> Interpretation:
-        seen = self._with_status(self._by_screen(frame, seen_at), seen_at)
+        seen = self._with_calls(self._with_status(self._by_screen(frame, seen_at), seen_at), seen_at)
         if seen.reading.unseen and not frame.obstacle:
             # An interrupt would go astray there, as a message would.
             return replace(seen, frame=replace(seen.frame, obstacle=seen.reading.unseen))
@@ -84,6 +89,16 @@ class Interpreter:
         overruled = (refined.state, refined.has_input_box) != (reading.state, reading.has_input_box)
         self._status_due[target] = 0 if overruled or not reading.busy else seen_at + BUSY_STATUS_S
         return Interpretation(seen.frame, refined, status, overruled)
+
+    def _with_calls(self, seen: Interpretation, seen_at: float) -> Interpretation:
+        frame, dialog = seen.frame, seen.reading.dialog
+        if not (dialog and dialog.options and leaves_doubt(dialog)) or hides_its_processes(frame.command):
+            self._calls.forget(frame.target)
+            return seen
+        showing = Appearance.of(dialog, frame.screen, seen.status.waiting_since if seen.status else "")
+        lookup = self._calls.look_up(frame.target, seen.reading.cli, seen.status, showing, seen_at)
+        reading = self._read(replace(frame.screen, history="", calls=lookup.calls)) if lookup.calls else seen.reading
+        return replace(seen, reading=reading, overruled=lookup.next_at is not None)
 
     def _listener(self, frame: Frame) -> Listener | None:
         return Listener(found) if (found := self._machine.keyboard("listener", frame.terminal)) else None

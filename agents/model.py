@@ -27,6 +27,28 @@ class Listener(StrEnum):
 
 
 @dataclass(frozen=True)
+class DiffLine:
+    sign: str
+    """`+`, `-`, or a space for context. With none, the text is the path of the file that the next lines are in."""
+    text: str
+    cut: bool = False
+    """The line may go on out of sight."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """A command or an edit that awaits its answer, as the CLI has saved it."""
+
+    command: str = ""
+    reason: str = ""
+    paths: tuple[str, ...] = ()
+    diff: tuple[DiffLine, ...] = ()
+    id: str = ""
+    folder: str = ""
+    """Where the agent works."""
+
+
+@dataclass(frozen=True)
 class Screen:
     """One capture of a pane."""
 
@@ -45,6 +67,8 @@ class Screen:
     """The pane's process has ended and tmux keeps the pane."""
     listener: Listener | None = None
     """None where the terminal was not asked, or could not be."""
+    calls: tuple[Call, ...] = ()
+    """What a dialog on it may be about, where the CLI's files were read."""
 
 
 class DialogKind(StrEnum):
@@ -77,13 +101,22 @@ class Dialog:
     prompt: str
     """What is asked, in the dialog's own words."""
     subject: str = ""
-    """The literal command, path, folder or plan that is to be decided."""
+    """The literal command, folder or plan that is to be decided; for an edit, one path a line."""
     options: tuple[Option, ...] = ()
     """Empty where the dialog is seen but cannot be answered safely."""
     cut_short: bool = False
     """The pane does not show the whole subject, so there is no `approve` option."""
     added: int = 0
     removed: int = 0
+    diff: tuple[DiffLine, ...] = ()
+    """As much of an edit as is known."""
+    starts_unseen: bool = False
+    """The edit's first lines are out of sight."""
+    folder_unseen: bool = False
+    """Of the edited file only the name is in sight, and that it is inside the project."""
+    deletes: bool = False
+    call_id: str = ""
+    """Of the saved call that it is about, where just one fits."""
     multi_select: bool = False
     takes_words: bool = False
     """A question that also accepts an answer in the wearer's own words."""
@@ -97,6 +130,10 @@ class Dialog:
     """Why it asks: the agent's own account of a command, or the notice that brought up a menu."""
     out_of_sight: bool = False
     """The CLI says that it waits, but the pane does not show for what. The prompt says what little is known."""
+
+    @property
+    def changes(self) -> tuple[DiffLine, ...]:
+        return tuple(line for line in self.diff if line.sign in ("+", "-"))
 
 
 @dataclass(frozen=True)

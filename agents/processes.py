@@ -13,6 +13,7 @@ from agents.reading.shell import SHELLS
 
 # A terminal wrapper and a shell on either side of it, a launcher such as npx and its shell, then the agent.
 GENERATIONS = 8
+_FOLDER_VARIABLES = ("HOME", "PWD", "CODEX_HOME", "XDG_DATA_HOME")
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,11 @@ class Processes:
         self._machine, self._rulebook = machine, rulebook
         self._table: tuple[float, dict[int, list[int]]] = (0, {})
         self._wrapped: dict[Target, tuple[str, Wrapped]] = {}
+        self._variables: dict[Target, tuple[int, dict[str, str]]] = {}
 
     def forget(self, target: Target) -> None:
         self._wrapped.pop(target, None)
+        self._variables.pop(target, None)
 
     def family(self, target: Target, seen_at: float) -> Iterator[tuple[int, int]]:
         """Each pid with its parent's, nearest first, since an agent may itself run another. No older than `seen_at`."""
@@ -47,12 +50,22 @@ class Processes:
             yield from generation
             generation = [(child, pid) for pid, _ in generation for child in children.get(pid, ())]
 
+    def variables(self, target: Target, seen_at: float) -> dict[str, str]:
+        """Those of the pane's agent that say where it works and keeps its files. Its shell's own may differ."""
+        if (known := self._variables.get(target)) and self._machine.all_alive([known[0]]):
+            return known[1]
+        for pid, _ in self.family(target, seen_at):
+            if self.agent_among(self._machine.group_and_arguments(pid)[1][:2]):
+                self._variables[target] = known = pid, self._machine.variables(pid, _FOLDER_VARIABLES)
+                return known[1]
+        return self._machine.variables(target.pid, _FOLDER_VARIABLES)
+
     def wrapped_agent(self, target: Target, command: str, seen_at: float, *, search: bool) -> Wrapped | None:
         """The agent below `command`, a script or a terminal wrapper. Without `search`, only one found before."""
         known_command, known = self._wrapped.get(target, ("", None))
         if known and known_command == command and self._is_in_front(known.pid):
             return known
-        self.forget(target)
+        self._wrapped.pop(target, None)
         lines: dict[int, list[int]] = {0: []}
         for pid, parent in self.family(target, seen_at) if search else ():
             lines[pid] = [*lines[parent], pid]

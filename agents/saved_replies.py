@@ -41,12 +41,10 @@ class SavedReplies:
     def __init__(self, machine: Machine, processes: Processes) -> None:
         self._machine, self._processes = machine, processes
         self._found: dict[Target, tuple[str, str]] = {}
-        self._variables: dict[Target, dict[str, str]] = {}
         self._head = lru_cache(maxsize=4 * RECENT_SESSIONS)(machine.head)
 
     def forget(self, target: Target) -> None:
         self._found.pop(target, None)
-        self._variables.pop(target, None)
 
     def whole(self, agent: Agent, seen_at: float) -> str:
         """Empty unless exactly one of the folder's last replies ends as the screen does."""
@@ -60,22 +58,25 @@ class SavedReplies:
         return reply
 
     def _last_replies(self, agent: Agent, seen_at: float) -> list[str]:
-        if (variables := self._variables.get(agent.target)) is None:
-            # The shell's environment lacks what was set on its child's command line.
-            pids = [pid for pid, _ in self._processes.family(agent.target, seen_at)][:2]
-            names = ("HOME", "CODEX_HOME", "XDG_DATA_HOME")
-            variables = self._variables[agent.target] = self._machine.variables(pids[-1], names)
-        home = variables.get("HOME")
+        variables = self._processes.variables(agent.target, seen_at)
         if agent.reading.cli == "opencode":
-            database = f"{variables.get('XDG_DATA_HOME') or f'{home}/.local/share'}/opencode/opencode.db"
-            return self._machine.select(database, _OPENCODE_REPLIES, agent.folder)
-        sessions = f"{variables.get('CODEX_HOME') or f'{home}/.codex'}/sessions"
+            return self._machine.select(opencode_database(variables), _OPENCODE_REPLIES, agent.folder)
         ours = f'"cwd":{json.dumps(agent.folder, ensure_ascii=False)}'
         return [
             _codex_last_reply(self._machine.tail(path, ROLLOUT_TAIL_BYTES))
-            for path in self._machine.newest(sessions, "*/*/*/rollout-*.jsonl", RECENT_SESSIONS)
+            for path in self._machine.newest(codex_sessions(variables), "*/*/*/rollout-*.jsonl", RECENT_SESSIONS)
             if ours in self._head(path, ROLLOUT_HEAD_BYTES)
         ]
+
+
+def codex_sessions(variables: dict[str, str]) -> str:
+    home = variables.get("CODEX_HOME") or f"{variables.get('HOME')}/.codex"
+    return f"{home}/sessions"
+
+
+def opencode_database(variables: dict[str, str]) -> str:
+    data = variables.get("XDG_DATA_HOME") or f"{variables.get('HOME')}/.local/share"
+    return f"{data}/opencode/opencode.db"
 
 
 def _codex_last_reply(rollout: str) -> str:

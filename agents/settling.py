@@ -5,6 +5,7 @@ import secrets
 from dataclasses import dataclass
 
 from agents.model import Dialog, DialogKind, Reading, Screen, State
+from agents.reading.calls import same_but_for_breaks, squeezed
 
 # A whole dialog is drawn in one write: a second look, a moment later, rules out a torn frame.
 NEW_DIALOG_S = 0.008
@@ -14,6 +15,8 @@ REDRAW_S = 0.08
 DOUBT_S = 0.25
 # A title or a status file that says "waiting" trails the screen as a dialog opens and closes.
 OUT_OF_SIGHT_S = 1.0
+# By then a CLI has saved the call that tells the rest of an edit, so the first card is the whole one.
+SAVING_S = 0.5
 
 _NOT_WORDS = re.compile(r"\x1b\[[\d;:]*m|\x1b\][^\x1b]*|[^\w\x1b]+|\d+")
 
@@ -23,21 +26,26 @@ class Appearance:
     """One showing of a dialog: what it asks, and what tells it from an earlier one that asked the same."""
 
     asks: tuple[object, ...]
+    """What no redraw changes."""
+    dialog: Dialog
     opened_at: str
-    """By the CLI's own account, where it gives one."""
+    """The time, or the call's id, by the CLI's own account where it gives one."""
     words_above: str
 
     @classmethod
     def of(cls, dialog: Dialog, screen: Screen, opened_at: str = "") -> "Appearance":
         choices = tuple(option.label for option in dialog.options if option.id.isdigit() and not dialog.partial)
-        asks = (dialog.kind, letters(dialog.prompt), dialog.subject, dialog.added, dialog.removed, choices)
+        is_edit = dialog.kind is DialogKind.EDIT
+        subject = squeezed(dialog.subject.rpartition("/")[2] if is_edit else dialog.subject)
+        asks = (dialog.kind, letters(dialog.prompt), subject, dialog.cut_short, bool(dialog.changes), choices)
+        opened_at = opened_at or dialog.call_id
         # What stands above a question changes as it is being answered.
         if dialog.kind is DialogKind.QUESTION or not (prompt := _NOT_WORDS.sub("", dialog.prompt)):
-            return cls(asks, opened_at, "")
-        return cls(asks, opened_at, _NOT_WORDS.sub("", screen.ansi).rpartition(prompt)[0])
+            return cls(asks, dialog, opened_at, "")
+        return cls(asks, dialog, opened_at, _NOT_WORDS.sub("", screen.ansi).rpartition(prompt)[0])
 
     def continues(self, earlier: "Appearance | None") -> bool:
-        if earlier is None or earlier.asks != self.asks:
+        if earlier is None or earlier.asks != self.asks or not _same_subject(earlier.dialog, self.dialog):
             return False
         if earlier.opened_at and self.opened_at:
             return earlier.opened_at == self.opened_at
@@ -79,6 +87,27 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
+def _same_subject(one: Dialog, other: Dialog) -> bool:
+    """A pane of another size wraps a command elsewhere, and shows more or less of an edit."""
+    if one.kind is not DialogKind.EDIT:
+        return one.kind is not DialogKind.COMMAND or same_but_for_breaks(one.subject, other.subject)
+    if one.subject != other.subject and not (one.folder_unseen or other.folder_unseen):
+        return False
+    if not (one.partial or other.partial) and (one.added, one.removed) != (other.added, other.removed):
+        return False
+    return _shows_part_of(one, other) or _shows_part_of(other, one)
+
+
+def _shows_part_of(part: Dialog, whole: Dialog) -> bool:
+    def side(dialog: Dialog, sign: str) -> str:
+        return "\n".join(squeezed(line.text) for line in dialog.changes if line.sign == sign)
+
+    unseen = part.partial or len(part.changes) < part.added + part.removed or any(line.cut for line in part.changes)
+    return all(
+        side(part, sign) in side(whole, sign) if unseen else side(part, sign) == side(whole, sign) for sign in "+-"
+    )
+
+
 def _name(appearance: Appearance | None) -> str:
     return secrets.token_hex(6) if appearance else ""
 
@@ -92,6 +121,8 @@ def _patience_s(old: Reading, new: Reading) -> float:
     if new.dialog:
         if not new.dialog.options:
             return OUT_OF_SIGHT_S if new.dialog.out_of_sight else DOUBT_S
+        if new.dialog.kind is DialogKind.EDIT and (new.dialog.partial or new.dialog.cut_short):
+            return SAVING_S
         return REDRAW_S if old.dialog else NEW_DIALOG_S
     if new.busy and (new.has_input_box or not old.dialog) and new.cli == old.cli:
         return 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from rich.cells import cell_len
 
-from agents.model import Dialog, DialogKind, Reading, Screen, State
+from agents.model import Call, Dialog, DialogKind, Reading, Screen, State
 from agents.reading.box import Box, find_box
 from agents.reading.conversation import Turn, classify, error_before_menu, read_turn
 from agents.reading.dialog import read_dialog
@@ -75,7 +75,7 @@ def read_agent(screen: Screen, layout: Layout) -> Reading:
     if box is None and (covered := _under_a_panel(screen, layout)):
         return covered
     if layout.menu:
-        return _at_dialog(layout, layout.menu)
+        return _at_dialog(layout, layout.menu, screen.calls)
     foot = text_of(layout.rows[box.end :]) if box else "\n".join(_ending(layout))
     if rules.signals.asks_unseen.search(foot):
         return _waits_unseen(rules, "its footer says that a prompt waits")
@@ -202,9 +202,9 @@ def _with_state(reading: Reading, screen: Screen, layout: Layout, box: Box, turn
     return replace(reading, why=why, question=closing_question(turn.reply))
 
 
-def _at_dialog(layout: Layout, menu: Menu) -> Reading:
+def _at_dialog(layout: Layout, menu: Menu, calls: tuple[Call, ...]) -> Reading:
     end = layout.box.top if layout.box and menu.last < layout.box.top else None
-    dialog = read_dialog(layout.rows[:end], layout.bare[:end], menu, layout.rules, layout.width)
+    dialog = read_dialog(layout.rows[:end], layout.bare[:end], menu, layout.rules, layout.width, calls)
     if not dialog.options and (error := error_before_menu(layout.rows[: menu.first], layout.rules, layout.width)):
         dialog = replace(dialog, reason=error)
     state = State.NEEDS_ANSWER if dialog.kind is DialogKind.QUESTION else State.NEEDS_APPROVAL

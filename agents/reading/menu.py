@@ -48,7 +48,7 @@ class Menu:
 
 def unframe(rows: list[Row], menus: Menus) -> list[Row]:
     """Blank the borders around a dialog, leaving its text in its columns."""
-    return [row.with_text(menus.frame.sub(lambda border: " " * len(border[0]), row.text)) for row in rows]
+    return [row.blanked(menus.frame) for row in rows]
 
 
 def find_menu(rows: list[Row], menus: Menus) -> Menu | None:

@@ -15,12 +15,17 @@ def with_options(dialog: Dialog, menu: Menu, shape: DialogShape, menus: Menus) -
     if dialog.kind is DialogKind.QUESTION:
         return _with_answers(dialog, keyboard, menus)
     item = next((item for item in menu.items if shape.approve.fullmatch(_wording(item))), None)
-    if dialog.cut_short or item is None or not (keys := keyboard.choose(item)):
+    if dialog.cut_short or _hides_every_change(dialog) or item is None or not (keys := keyboard.choose(item)):
         return replace(dialog, options=(_DENY,))
     if dialog.kind is DialogKind.TRUST:
         return replace(dialog, options=(Option("trust", "Trust folder", keys), _DENY))
     label = "Approve plan" if dialog.kind is DialogKind.PLAN else "Approve once"
     return replace(dialog, options=(Option("approve", label, keys), _DENY))
+
+
+def _hides_every_change(dialog: Dialog) -> bool:
+    has_changes = dialog.partial or dialog.added > 0 or dialog.removed > 0
+    return dialog.kind is DialogKind.EDIT and has_changes and not dialog.changes
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,14 @@ class Row:
         """The same row with parts blanked or its end cut off."""
         return Row(text.rstrip(" "), self.starts, self.styles)
 
+    def blanked(self, pattern: re.Pattern[str]) -> "Row":
+        return self.with_text(pattern.sub(lambda found: " " * len(found[0]), self.text))
+
+    def right_of(self, column: int) -> "Row":
+        """With all before that column blanked."""
+        start = len(set_cell_size(self.text, column))
+        return self.with_text(" " * start + self.text[start:])
+
     def left_of(self, column: int) -> "Row":
         return self.with_text(set_cell_size(self.text, column)) if cell_len(self.text) > column else self
 

@@ -172,6 +172,31 @@ class Menus(_Table):
     """Says that part of the subject is not shown."""
 
 
+class Diff(_Table):
+    """How an edit's lines are drawn: a number, a space, a sign and the text."""
+
+    rows: Pattern = NEVER
+    """Its first group is the diff, seen from border to border. By default, all numbered rows of the dialog."""
+    gap: int = Field(0, ge=0, le=8)
+    """Spaces between the sign and the text."""
+    listing: Pattern = NEVER
+    """Found in a dialog that may list a new file without signs."""
+    file: Pattern = NEVER
+    """Heads each file of several. Its first group is the path."""
+    deletes: Pattern = NEVER
+    """The dialog's top row, where the whole file is to go."""
+    gutter: Pattern = NEVER
+    omit: Pattern = NEVER
+    """A whole row that only marks a gap."""
+    margin: int = 0
+    space: Space = "dropped"
+    breaks_after: str = ""
+    side_by_side: bool = False
+    """A wide pane shows the old lines beside the new."""
+    clips_end: bool = False
+    """What does not fit is left off the end, even in the middle of a line."""
+
+
 class DialogShape(_Table):
     kind: DialogKind
     when: Pattern
@@ -180,10 +205,17 @@ class DialogShape(_Table):
     """The words that ask; by default, the paragraph above the options."""
     subject: Pattern = NEVER
     """Its first group that matches is what is to be decided."""
+    reason: Pattern = NEVER
+    """Its first group is the agent's stated reason."""
+    diff: Diff = Diff()
+    file_name: Pattern = NEVER
+    """Where an edit's path is out of sight: its first group is the file's name."""
+    inside_project: Pattern = NEVER
+    """Found in the dialog only if that file is an ordinary one of the project."""
     tool: bool = False
     """The subject is not a shell command."""
     faint_tail: bool = False
-    """Faint rows at the end of the subject only describe it."""
+    """Faint rows at the end of the subject are the stated reason."""
     gutter: Pattern = NEVER
     """Drawn beside the rows of the subject."""
     omit: Pattern = NEVER

@@ -8,8 +8,11 @@ from typing import Literal
 
 from rich.cells import cell_len
 
-Space = Literal["dropped", "leads", "trails"]
-"""What becomes of the space at which a line is wrapped: gone, first on the next row, or last on this one."""
+Space = Literal["dropped", "leads", "trails", "kept"]
+"""What becomes of the space at which a line is wrapped: gone, first on the next row, or last on this one.
+
+With `kept`, a line is cut at the edge wherever that falls.
+"""
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*•·│┌├└]|\d{1,3}[.)]\s)")
 # Prose is wrapped a few columns short of the edge, by a margin that varies with the CLI.
@@ -35,6 +38,20 @@ class Wrapping:
             pieces += [joint, line if joint == "\n" or self.space == "trails" else line.lstrip()]
         return "".join(pieces).strip("\n")
 
+    def rejoin(self, lines: Sequence[str]) -> str:
+        """The one line that these rows are known to be."""
+        return "".join(above + self._lost_at_wrap(above, line) for above, line in pairwise(lines)) + lines[-1]
+
+    def _lost_at_wrap(self, above: str, line: str) -> str:
+        room = self.width - cell_len(above)
+        if self.space == "kept":
+            return " " * (room > (cell_len(line[:1]) > 1))
+        if self.space != "dropped" or not above.strip() or not line.strip():
+            return ""
+        last, first = above.split()[-1], line.split()[0]
+        split_word = last[-1] in self.breaks_after or (room <= 0 and cell_len(last + first) > self.width)
+        return "" if split_word else " "
+
     def _joint(self, above: str, line: str) -> str:
         if not above.strip() or not line.strip() or (self.prose and _LIST_ITEM.match(line)):
             return "\n"
@@ -54,5 +71,5 @@ class Wrapping:
                 return " " if indent == 1 else "\n"
             case "trails":
                 return "" if split_word else "\n"
-            case "dropped":
+            case "dropped" | "kept":
                 return "" if split_word and last.strip(self.breaks_after) else " "

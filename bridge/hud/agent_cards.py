@@ -4,7 +4,7 @@ from agents.model import Agent, DialogKind, Option, State
 from agents.reading.job import PLAIN
 from bridge.hud import wording
 from bridge.hud.card import LATER, Card, Choice, Kind, Rank
-from bridge.hud.dialog_wording import describe_dialog
+from bridge.hud.dialog_wording import dialog_pages
 from bridge.hud.gist import reply_pages
 from bridge.hud.layout import one_line
 from bridge.hud.summary import describe
@@ -50,9 +50,10 @@ def dialog(turn: Turn, agent: Agent, highlight: str = LATER.id) -> Card:
         choices.append(DENY_WITH_REASON)
     if open_dialog.takes_words:
         choices.append(OWN_WORDS)
-    text = describe_dialog(wording.name_of(agent), open_dialog)
-    card = wording.card(turn, Kind.DIALOG, text, [*choices, LATER], rank=Rank.DIALOG, **wording.about(agent))
-    return card.but(highlight=highlight if card.choice(highlight) else LATER.id)
+    choices.append(LATER)
+    pages, on_page_one = dialog_pages(wording.name_of(agent), open_dialog, choices)
+    card = wording.card(turn, Kind.DIALOG, pages, choices, rank=Rank.DIALOG, **wording.about(agent))
+    return card.but(highlight=highlight if card.choice(highlight) else LATER.id, decided_on_page_one=on_page_one)
 
 
 def takes_reason(agent: Agent) -> bool:

@@ -1,17 +1,38 @@
 """Putting a dialog into words: for its own card, for "check on X" and for the fleet card."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from agents.model import Dialog, DialogKind
 from agents.reading.questions import SENTENCE_END
-from bridge.hud.layout import one_line, sentences
-from sanitize import clip, literal, plain, prose, redact
+from bridge.hud.card import Choice
+from bridge.hud.layout import one_line, pages_of, sentences
+from sanitize import clip, literal, literal_lines, plain, prose
 
 _AT_THE_KEYBOARD = "Answer this one at the keyboard."
 # With a name and a state, about one line of the lens.
 _BRIEF_CHARS = 30
 # About three lines of the lens.
 _REASON_CHARS = 150
+# Less of a reason than this says nothing.
+_LEAST_REASON_CHARS = 40
+# Nobody pages further on a lens.
+_MOST_DIFF_CHARS = 20_000
+# A break is both drawn and named, since the lens wraps too and scripts get a card's text on one line.
+_BREAK = "\\n\n"
+
+
+def dialog_pages(label: str, dialog: Dialog, choices: Sequence[Choice]) -> tuple[tuple[str, ...], bool]:
+    """The pages of a dialog's card, and whether the first is enough to decide on."""
+    if dialog.kind is DialogKind.EDIT and dialog.subject and (pages := _edit_pages(label, dialog, choices)):
+        return pages, True
+    pages = pages_of(describe_dialog(label, dialog), choices)
+    if dialog.kind is DialogKind.COMMAND and dialog.subject and dialog.reason:
+        # A reason on a page of its own must not take the choices away from the command.
+        with_reason = _with_reason(pages, dialog.reason, choices)
+        return with_reason, len(pages) == 1 < len(with_reason)
+    return pages, False
 
 
 def describe_dialog(label: str, dialog: Dialog) -> str:
@@ -22,22 +43,24 @@ def describe_dialog(label: str, dialog: Dialog) -> str:
         case DialogKind.COMMAND if dialog.subject and dialog.tool:
             lines = ["asks permission:", *_tool_call(dialog)]
         case DialogKind.COMMAND if dialog.subject:
-            lines = ["wants to run:", literal(dialog.subject)]
+            lines = ["wants to run:", _BREAK.join(literal_lines(dialog.subject))]
         case DialogKind.EDIT if dialog.subject:
-            lines = [_edit(dialog, literal(dialog.subject))]
+            lines = [f"{_edit(dialog)}.", *(shown := _diff_lines(dialog)), _whats_left(dialog, shown, [])]
         case DialogKind.PLAN:
             lines = ["has a plan, of which only part is on screen:" if dialog.partial else "has a plan:"]
             lines += [prose(dialog.subject)]
         case DialogKind.TRUST:
             lines = [f"asks to trust {literal(dialog.subject) or 'its folder'}. Files there can then run code."]
         case DialogKind.YES_NO:
-            lines = ["asks:", plain(dialog.subject), literal(dialog.prompt)]
+            lines = ["asks:", *literal_lines(dialog.subject), literal(dialog.prompt)]
         case _:
             lines = [f"asks: {_question(dialog)}", _answers(dialog), _cause(dialog)]
     return "\n".join(filter(None, [f"{one_line(label)} {lines[0]}", *lines[1:], _obstacle(dialog)]))
 
 
 def _obstacle(dialog: Dialog) -> str:
+    if dialog.cut_short and dialog.kind is DialogKind.EDIT:
+        return "Its path is cut short, so it can't be approved from here."
     if dialog.cut_short:
         return "The pane does not show all of it, so it can't be approved from here."
     if not dialog.options:
@@ -69,13 +92,81 @@ def _answers(dialog: Dialog) -> str:
 
 
 def _tool_call(dialog: Dialog) -> list[str]:
-    # Masked as a whole, since a key can span lines.
-    return [literal(line.strip()) for line in redact(dialog.subject).split("\n")]
+    return [line.strip() for line in literal_lines(dialog.subject)]
 
 
-def _edit(dialog: Dialog, path: str) -> str:
-    counts = f"{'at least ' if dialog.partial else ''}+{dialog.added} -{dialog.removed}"
-    return f"wants to edit {path} ({counts})." if dialog.added or dialog.removed else f"wants to edit {path}."
+def _with_reason(pages: tuple[str, ...], reason: str, choices: Sequence[Choice]) -> tuple[str, ...]:
+    """After the command and in the room that it leaves, in quotation marks that the reason cannot close."""
+    words = literal(" ".join(reason.split())).replace('"', "'")
+    for length in range(_REASON_CHARS, _LEAST_REASON_CHARS - 1, -10):
+        last = f'{pages[-1]}\n\nIts reason: "{clip(words, length)}"'
+        if len(pages_of(last, choices)) == 1:
+            return (*pages[:-1], last)
+    return (*pages, *pages_of(f'Its reason: "{clip(words, _REASON_CHARS)}"', choices))
+
+
+def _edit(dialog: Dialog) -> str:
+    paths = ", ".join(literal_lines(dialog.subject)) + " in a project folder out of sight" * dialog.folder_unseen
+    counts = f" ({'at least ' * dialog.partial}+{dialog.added} -{dialog.removed})" * bool(
+        dialog.added or dialog.removed
+    )
+    return f"wants to {'delete' if dialog.deletes else 'edit'} {paths}{counts}"
+
+
+def _edit_pages(label: str, dialog: Dialog, choices: Sequence[Choice]) -> tuple[str, ...]:
+    """Page one has as many whole lines as fit, or the start of the first. Empty if the paths leave no room."""
+    lines = _diff_lines(dialog)
+    first = next((index for index, line in enumerate(lines) if _is_change(line)), -1)
+    tries = [(lines[:count], lines[count:]) for count in range(min(len(lines), 8), first, -1)]
+    tries += [([*lines[:first], clip(lines[first], length)], lines) for length in (120, 80, 40) if first >= 0]
+    for shown, rest in tries:
+        heading = f"{one_line(label)} {_edit(dialog)}{':' if shown else '.'}"
+        page = "\n".join(filter(None, [heading, *shown, _whats_left(dialog, lines, rest), _obstacle(dialog)]))
+        if len(pages_of(page, choices)) == 1 and not (shown and rest and not _is_change(shown[-1])):
+            return (page, *(pages_of("\n".join(rest), choices) if rest else ()))
+    return ()
+
+
+def _diff_lines(dialog: Dialog) -> list[str]:
+    """Masked with their context and without their signs, since a secret's label may stand on the line above."""
+    room, diff = _MOST_DIFF_CHARS, []
+    for line in dialog.diff:
+        diff.append(replace(line, text=line.text[:room], cut=line.cut or len(line.text) > room))
+        if (room := room - len(line.text) - 1) <= 0:
+            break
+    texts = literal_lines("\n".join(line.text for line in diff))
+    if len(texts) != len(diff):
+        # A key of several lines has become one mask, so each line must carry its own sign.
+        signed = literal_lines("\n".join(f"{line.sign or 'In'} {line.text}" for line in diff))
+        return [line for line in signed if line[:1].strip()]
+    return [
+        f"{line.sign} {text}".rstrip() + " [...]" * line.cut if line.sign else f"In {text}:"
+        for line, text in zip(diff, texts, strict=True)
+        if line.sign != " "
+    ]
+
+
+def _is_change(line: str) -> bool:
+    return line[0] in "+-"
+
+
+def _whats_left(dialog: Dialog, lines: Sequence[str], rest: Sequence[str]) -> str:
+    """`rest` is what stands on further pages, out of all the `lines` of the card."""
+    following = sum(map(_is_change, rest))
+    unseen = dialog.added + dialog.removed - len(dialog.changes)
+    said = []
+    if following:
+        more = "in full" if len(rest) == len(lines) else ""
+        count = f"{following} {'' if more else 'more '}{'line follows' if following == 1 else 'lines follow'}"
+        said.append(f"{count} {more}".strip())
+    if unseen > 0:
+        which = "earlier" if dialog.starts_unseen else "more"
+        said.append(f"{unseen} {which} {'line is' if unseen == 1 else 'lines are'} out of the pane's sight")
+    elif dialog.partial:
+        said.append(f"{'Its start is' if dialog.starts_unseen else 'More may be'} out of the pane's sight")
+    if sum(len(line.text) + 1 for line in dialog.diff) > _MOST_DIFF_CHARS:
+        said.append("The rest is too long to show")
+    return sentences(*said)
 
 
 def waiting_at(dialog: Dialog, room: int) -> str:
@@ -87,7 +178,7 @@ def waiting_at(dialog: Dialog, room: int) -> str:
         case DialogKind.COMMAND if dialog.subject:
             return f"needs approval to run: {literal(dialog.subject)}{'...' * dialog.cut_short}"
         case DialogKind.EDIT if dialog.subject:
-            return _edit(dialog, literal(dialog.subject))
+            return f"{_edit(dialog)}."
         case DialogKind.PLAN:
             outline = " ".join(sentences(line) for line in prose(dialog.subject).split("\n"))
             return f"needs approval for its plan: {outline}" if outline else "needs approval for its plan."

@@ -7,7 +7,19 @@ import pytest
 from agents.events import Stage
 from agents.model import DialogKind, State
 from tests.support.fleet import WatchedFleet
-from tests.support.model_server import Ask, Failure, ModelServer, ProposePlan, Reply, Shell, Write, WritePlan
+from tests.support.model_server import (
+    Ask,
+    Delegate,
+    Edit,
+    Failure,
+    ModelServer,
+    ProposePlan,
+    Read,
+    Reply,
+    Shell,
+    Write,
+    WritePlan,
+)
 from tests.support.real_clis import start_cli
 from tests.support.waiting import wait_for
 
@@ -164,3 +176,38 @@ def test_a_reply_of_codex_that_is_taller_than_the_pane_is_read_whole(tmux, model
     agent = fleet.ready(start_cli(tmux, model, "codex"))
     fleet.tell(agent, "report").reaches(Stage.FINISHED)
     wait_for(lambda: fleet.look(agent.target).reading.reply == reply)
+
+
+@pytest.mark.parametrize("cli", ["claude", "codex"])
+def test_the_saved_call_settles_a_wrapped_command_and_an_edit_taller_than_the_pane(tmux, model, fleet, cli):
+    path, command = tmux.home.resolve() / cli / "cfg.py", "# " + "word " * 18 + "end\ntouch " + "a" * 120
+    old, new = ("\n".join(f"K{number} = {value}" for number in range(30)) for value in (0, 1))
+    model.on("clean", Shell(command, reason="Tidy up"))
+    model.on("edit", Read(path), Edit(path, old, new), Reply("Edited."))
+    pane = start_cli(tmux, model, cli)
+    path.write_text(old + "\n")
+
+    sending = fleet.tell(fleet.ready(pane), "clean up")
+    fleet.sees(
+        pane, lambda reading: reading.dialog and (reading.dialog.subject, reading.dialog.reason) == (command, "Tidy up")
+    )
+    answer(fleet, pane, "deny")
+    sending.reaches(Stage.FINISHED)
+
+    sending = fleet.tell(fleet.ready(pane), "edit it")
+    dialog = fleet.sees(pane, lambda reading: reading.dialog and len(reading.dialog.changes) == 60).reading.dialog
+    assert (dialog.changes[0].text, dialog.changes[-1].text) == ("K0 = 0", "K29 = 1")
+    answer(fleet, pane, "approve")
+    assert (sending.reply(), path.read_text()) == ("Edited.", new + "\n")
+
+
+def test_no_message_goes_to_claudes_subagent(tmux, model, fleet):
+    model.on("delegate", Delegate("scout"), Reply("Started."))
+    model.on("scout", Reply("Scouted.", until=threading.Event()))
+    pane = start_cli(tmux, model, "claude")
+    fleet.tell(fleet.ready(pane), "delegate")
+    for shown, key in ("Waiting for 1", "Down"), ("❯ ● main", "Down"), ("❯ ◯ general", "Enter"):
+        wait_for(lambda: shown in tmux.capture(pane))  # noqa: B023
+        tmux.run("send-keys", "-t", pane, key)
+    agent = fleet.sees(pane, lambda reading: reading.unseen)
+    assert "subagent" in fleet.tell(agent, "hello").reaches(Stage.REFUSED).reason

@@ -1,9 +1,9 @@
 """Tying the sessions that Codex and OpenCode save to a pane."""
 
 import json
-import os
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -36,11 +36,6 @@ def save_opencode(home, number, folder, reply):
             database.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
 
 
-class OneProcess:
-    def family(self, *_):
-        return [(os.getpid(), 0)]
-
-
 @pytest.mark.parametrize(
     ("cli", "save", "machine"),
     [
@@ -51,11 +46,11 @@ class OneProcess:
 )
 def test_only_the_one_session_of_the_folder_that_ends_like_the_screen_is_taken(tmp_path, cli, save, machine):
     machine = machine()
-    machine.variables = lambda *_: {"HOME": str(tmp_path)}
+    processes = SimpleNamespace(variables=lambda *_: {"HOME": str(tmp_path)})
 
     def whole():
         agent = Agent(Target("", 0, "%0", 0), "yams", "yams", Reading(cli, State.IDLE, reply=SHOWN), "/shop")
-        return SavedReplies(machine, OneProcess()).whole(agent, 0)
+        return SavedReplies(machine, processes).whole(agent, 0)
 
     assert whole() == ""
     save(tmp_path, 1, "/shop2", f"Another folder. {SHOWN}")

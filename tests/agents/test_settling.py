@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from agents.model import Dialog, DialogKind, Option, Reading, Screen, State
+from agents.model import Dialog, DialogKind, DiffLine, Option, Reading, Screen, State
 from agents.settling import Appearance, Settler
 
 WORKING = Reading("claude", State.WORKING, has_input_box=True)
@@ -57,3 +57,26 @@ def test_the_same_question_under_other_words_or_at_another_time_is_a_new_one():
     assert appearance(asking(), "a helper's progress", "100").continues(first)
     assert not appearance(asking(), "the old 3s reply, made").continues(first)
     assert not appearance(asking(), "the old 3s reply", "200").continues(first)
+
+
+def editing(*lines, **fields):
+    diff = tuple(DiffLine("+", line) for line in lines)
+    dialog = Dialog(DialogKind.EDIT, "Proceed?", "cfg.py", added=len(lines), diff=diff, **fields)
+    return appearance(Reading("claude", State.NEEDS_APPROVAL, dialog=dialog))
+
+
+def test_an_edit_with_other_lines_is_a_new_one():
+    assert editing("LR = 3e-1").continues(editing("LR = 3e-1"))
+    assert not editing("LR = 3e-1").continues(editing("LR = 3e-2"))
+    assert not editing("LR = 3e-1").continues(editing("LR = 3e-10"))
+
+
+def test_an_edit_of_which_a_redraw_shows_more_or_less_is_the_same_one():
+    assert editing("b", "c", partial=True).continues(editing("a", "b", "c"))
+    assert not editing("b", "x", partial=True).continues(editing("a", "b", "c"))
+
+
+def test_a_command_that_wraps_elsewhere_is_the_same_one_but_not_with_other_spaces():
+    first = appearance(asking("rm -rf /tmp/bui\nld out"))
+    assert appearance(asking("rm -rf\n/tmp/build out")).continues(first)
+    assert not appearance(asking("rm -rf / tmp/build out")).continues(first)

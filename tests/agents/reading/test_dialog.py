@@ -1,8 +1,11 @@
 """What a dialog asks, and the keys that answer it."""
 
+import re
+
 import pytest
 
 from agents.model import DialogKind
+from agents.reading.calls import same_but_for_breaks
 from tests.support.screens import capture, own_screens, read
 
 
@@ -11,11 +14,31 @@ def keys(name, **changes):
 
 
 @pytest.mark.parametrize("name", [name for name, (label, _) in own_screens().items() if "subject" in label])
-def test_a_wrapped_command_is_rejoined_as_the_model_wrote_it(name):
+def test_a_command_keeps_its_every_character_and_its_every_line_break(name):
     dialog, written = read(name).dialog, own_screens()[name][0]["subject"]
-    # Two spaces at the very edge of the pane are drawn as one line break.
-    assert dialog.subject.replace("all  done", "all done") == written.replace("all  done", "all done")
+    assert same_but_for_breaks(dialog.subject, written)
+    assert all(f"{line[-3:]}\n" in dialog.subject for line in written.split("\n")[:-1])
     assert "approve" in keys(name)
+
+
+def test_a_line_break_at_the_panes_edge_is_not_taken_for_a_wrap():
+    screen = capture("codex-comment-then-command")
+    ansi = re.sub(r"now ok\n +then", "now ok", re.sub(r"\x1b\[[0-9;]*m", "", screen.ansi))
+    assert read(screen, ansi=ansi).dialog.subject.endswith("rebuild now ok\nrm -rf ./src")
+
+
+@pytest.mark.parametrize("cli", ["claude", "claude-old", "codex"])
+def test_the_stated_reason_is_read_apart_from_the_command(cli):
+    dialog = read(f"{cli}-comment-then-command").dialog
+    assert dialog.reason.startswith("Clear the stale build folder") and dialog.reason.endswith("pick up old objects")
+    assert "folder" not in dialog.subject
+
+
+def test_a_reason_that_is_drawn_like_a_command_is_not_the_command():
+    assert read("claude-reason-like-a-command").dialog.subject == "touch x && rm -rf ./src"
+    screen = capture("codex-comment-then-command")
+    ansi = re.sub(r"\x1b\[[0-9;]*m", "", screen.ansi).replace("nothing and cannot", "$ ls")
+    assert read(screen, ansi=ansi).dialog.subject == read(screen).dialog.subject
 
 
 @pytest.mark.parametrize("cli", ["claude", "claude-old", "codex", "gemini", "opencode"])

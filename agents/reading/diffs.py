@@ -1,0 +1,140 @@
+"""Reading the changed lines out of the numbered rows that a CLI draws for an edit."""
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from rich.cells import cell_len
+
+from agents.model import Dialog, DiffLine
+from agents.reading.rows import Row, text_of
+from agents.reading.rules import Diff, Menus
+from agents.reading.wrapping import Wrapping
+
+_NUMBER = re.compile(r" *(\d{1,7})(?= |$)")
+_SECOND_NUMBER = re.compile(r"(?<= {2})\d{1,7}(?= [-+ ] | [-+]$|$)")
+_STATED_COUNTS = re.compile(r"\A(?:.*\n(?=\S))*.*\(\+(\d+),?\s-(\d+)\)")
+# A row that ends this near the edge may go on in the next.
+_LONG_WORD = 20
+# A scroll bar and margins shift the right half of a diff by up to this much from the middle.
+_OFF_CENTRE = 6
+
+
+@dataclass
+class _Entry:
+    """One numbered line, with the rows that it wraps onto."""
+
+    number: int
+    column: int
+    """Where its sign stands, or in a plain listing its text."""
+    rows: list[Row] = field(default_factory=list)
+    broken: bool = False
+    """The next row is neither numbered nor indented, as when a pane has been narrowed and not redrawn."""
+
+    @property
+    def sign(self) -> str:
+        return self.rows[0].text[self.column : self.column + 1] or " "
+
+
+def with_diff(dialog: Dialog, heading: str, body: list[Row], shape: Diff, menus: Menus, width: int) -> Dialog:
+    """`heading` is the dialog's top row and those just below it. `dialog.partial` is what its frame suggests."""
+    text, rows = "".join(f"{row.text}\n" for row in body), body
+    starts_unseen = not heading
+    if (framed := shape.rows.search(text)) and framed.lastindex:
+        start, end = framed.span(framed.lastindex)
+        rows = body[text.count("\n", 0, start) : text.count("\n", 0, end)]
+        starts_unseen = not shape.clips_end and bool(menus.hidden.search(text_of(rows[:1])))
+        dialog = replace(dialog, partial=bool(menus.hidden.search(text_of(rows))))
+    rows = [row.blanked(shape.gutter) for row in rows if not shape.omit.fullmatch(row.text.strip())]
+    edge, open_end = width - shape.margin, dialog.partial and shape.clips_end
+    lines: list[DiffLine] = []
+    last_listed = 0
+    for path, section in _by_file(rows, shape):
+        lines += [DiffLine("", path)] * bool(path)
+        halves = _halves(section, edge) if shape.side_by_side else [(section, edge)]
+        placed: list[tuple[int, DiffLine]] = []
+        for half, half_edge in halves:
+            entries = _entries(half)
+            listing = _is_listing(list(entries.values()), shape, " ".join(text.split()))
+            for at, entry in entries.items():
+                unfinished = (open_end and at == max(entries)) or (bool(framed) and entry.broken)
+                cut = unfinished and cell_len(entry.rows[-1].text) > half_edge - _LONG_WORD
+                placed.append((at, _line(entry, shape, half_edge, listing=listing, cut=cut)))
+                last_listed = entry.number * listing
+        lines += _in_order(placed) if len(halves) > 1 else [line for _, line in placed]
+    signs = [line.sign for line in lines]
+    dialog = replace(dialog, diff=tuple(lines), added=last_listed or signs.count("+"), removed=signs.count("-"))
+    if stated := _STATED_COUNTS.search(heading):
+        deletes = bool(shape.deletes.match(heading))
+        return replace(dialog, added=int(stated[1]), removed=int(stated[2]), partial=False, deletes=deletes)
+    return replace(dialog, starts_unseen=starts_unseen)
+
+
+def _by_file(rows: list[Row], shape: Diff) -> list[tuple[str, list[Row]]]:
+    text = "".join(f"{row.text}\n" for row in rows)
+    starts = [(0, "")]
+    for found in shape.file.finditer(text):
+        starts.append((text.count("\n", 0, found.start()), found[found.lastindex or 0].replace("\n", "").strip()))
+    return [(path, rows[start:end]) for (start, path), (end, _) in pairwise([*starts, (len(rows), "")])]
+
+
+def _halves(rows: list[Row], edge: int) -> list[tuple[list[Row], int]]:
+    """The old side and the new, each with its right edge, where a second column of numbers stands in the middle."""
+    numbers = (found for row in rows for found in _SECOND_NUMBER.finditer(row.text))
+    columns = [cell_len(found.string[: found.start()]) for found in numbers]
+    if not (middle := min((column for column in columns if abs(column - edge // 2 - 2) <= _OFF_CENTRE), default=0)):
+        return [(rows, edge)]
+    old = [row.left_of(middle) for row in rows]
+    new = [row.right_of(middle) for row in rows]
+    if any(left.text and cell_len(left.text) >= middle for left in old):
+        return [(rows, edge)]
+    return [(old, middle - 1), (new, edge)]
+
+
+def _in_order(placed: list[tuple[int, DiffLine]]) -> list[DiffLine]:
+    """Two sides as one list: each context line once, and in a run of changes the removed lines first."""
+    lines: list[DiffLine] = []
+    run: list[DiffLine] = []
+    for _, line in sorted(dict.fromkeys(placed), key=lambda each: each[0]):
+        if line.sign == " ":
+            lines, run = [*lines, *sorted(run, key=lambda each: each.sign == "+"), line], []
+        else:
+            run.append(line)
+    return lines + sorted(run, key=lambda each: each.sign == "+")
+
+
+def _entries(rows: list[Row]) -> dict[int, _Entry]:
+    """By the row that each starts on. A row that leaves the numbers' column blank goes on with the line above."""
+    entries: dict[int, _Entry] = {}
+    current = None
+    for at, row in enumerate(rows):
+        if not row.text:
+            continue
+        if current and row.indent >= current.column:
+            current.rows.append(row)
+        elif numbered := _NUMBER.match(row.text):
+            current = entries[at] = _Entry(int(numbered[1]), numbered.end() + 1, [row])
+        elif current:
+            current.broken, current = True, None
+    return entries
+
+
+def _is_listing(entries: list[_Entry], shape: Diff, words: str) -> bool:
+    """A new file is listed without signs, though its own lines may start with one."""
+    signed = re.compile(rf"[-+ ](?: {{{shape.gap}}}|$)|$")
+    if not all(signed.match(entry.rows[0].text[entry.column :]) for entry in entries):
+        return True
+    tinted = any(entry.rows[0].style_at(entry.column).paper != entry.rows[0].style_at(0).paper for entry in entries)
+    consecutive = all(above.number + 1 == below.number for above, below in pairwise(entries))
+    return bool(shape.listing.search(words)) and consecutive and not tinted
+
+
+def _line(entry: _Entry, shape: Diff, edge: int, *, listing: bool, cut: bool) -> DiffLine:
+    start = entry.column if listing else entry.column + 1 + shape.gap
+    texts = [row.drawn_text() if shape.space == "trails" else row.text for row in entry.rows]
+    # Some CLIs start a further row under the sign, and others repeat the sign there.
+    starts = [start, *(start if shape.space == "kept" else min(row.indent, start) for row in entry.rows[1:])]
+    wrapping = Wrapping(edge - min(starts), shape.space, shape.breaks_after)
+    pieces = [" " * (at - min(starts)) + text[at:] for text, at in zip(texts, starts, strict=True)]
+    pieces[1:] = pieces[1:] if shape.space == "kept" else [piece.lstrip() for piece in pieces[1:]]
+    return DiffLine("+" if listing else entry.sign, wrapping.rejoin(pieces)[start - min(starts) :].rstrip(), cut)
