@@ -147,6 +147,8 @@ def _at_box(screen: Screen, layout: Layout, box: Box, unseen: str, notice: str) 
         turn = replace(turn, reply="", activity="")  # It could as well be a logo or a log-in notice.
     if notice and not (turn.error or turn.reply):
         turn = replace(turn, error=notice)
+    if not (turn.request or turn.error) and rules.signals.failed.search(text_of(above[-6:])):
+        turn = Turn(spinner=turn.spinner, retry=turn.retry, error="its last request failed")
     nearby = "\n".join([turn.finished, *(row.text for row in _status_rows(above)), text_of(layout.rows[box.end :])])
     background = rules.signals.background.search(nearby)
     reading = Reading(

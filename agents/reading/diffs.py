@@ -18,6 +18,8 @@ _STATED_COUNTS = re.compile(r"\A(?:.*\n(?=\S))*.*\(\+(\d+),?\s-(\d+)\)")
 _LONG_WORD = 20
 # A scroll bar and margins shift the right half of a diff by up to this much from the middle.
 _OFF_CENTRE = 6
+# At most this many blank columns stand between the left half and the numbers of the right.
+_NUMBER_PADDING = 4
 
 
 @dataclass
@@ -35,6 +37,13 @@ class _Entry:
     def sign(self) -> str:
         return self.rows[0].text[self.column : self.column + 1] or " "
 
+    def end_under(self, edge: int) -> bool:
+        """Drop what follows the first row that reaches a scroll bar, which covers a character. True if one does."""
+        reach = next((at for at, row in enumerate(self.rows) if cell_len(row.text) >= edge), None)
+        if reach is not None:
+            del self.rows[reach + 1 :]
+        return reach is not None
+
 
 def with_diff(dialog: Dialog, heading: str, body: list[Row], shape: Diff, menus: Menus, width: int) -> Dialog:
     """`heading` is the dialog's top row and those just below it. `dialog.partial` is what its frame suggests."""
@@ -45,6 +54,7 @@ def with_diff(dialog: Dialog, heading: str, body: list[Row], shape: Diff, menus:
         rows = body[text.count("\n", 0, start) : text.count("\n", 0, end)]
         starts_unseen = not shape.clips_end and bool(menus.hidden.search(text_of(rows[:1])))
         dialog = replace(dialog, partial=bool(menus.hidden.search(text_of(rows))))
+    has_scroll_bar = shape.clips_end and bool(shape.gutter.search(text_of(rows)))
     rows = [row.blanked(shape.gutter) for row in rows if not shape.omit.fullmatch(row.text.strip())]
     edge, open_end = width - shape.margin, dialog.partial and shape.clips_end
     lines: list[DiffLine] = []
@@ -57,7 +67,8 @@ def with_diff(dialog: Dialog, heading: str, body: list[Row], shape: Diff, menus:
             entries = _entries(half)
             listing = _is_listing(list(entries.values()), shape, " ".join(text.split()))
             for at, entry in entries.items():
-                unfinished = (open_end and at == max(entries)) or (bool(framed) and entry.broken)
+                covered = has_scroll_bar and entry.end_under(edge - 1)
+                unfinished = covered or (open_end and at == max(entries)) or (bool(framed) and entry.broken)
                 cut = unfinished and cell_len(entry.rows[-1].text) > half_edge - _LONG_WORD
                 placed.append((at, _line(entry, shape, half_edge, listing=listing, cut=cut)))
                 last_listed = entry.number * listing
@@ -80,15 +91,16 @@ def _by_file(rows: list[Row], shape: Diff) -> list[tuple[str, list[Row]]]:
 
 def _halves(rows: list[Row], edge: int) -> list[tuple[list[Row], int]]:
     """The old side and the new, each with its right edge, where a second column of numbers stands in the middle."""
-    numbers = (found for row in rows for found in _SECOND_NUMBER.finditer(row.text))
-    columns = [cell_len(found.string[: found.start()]) for found in numbers]
-    if not (middle := min((column for column in columns if abs(column - edge // 2 - 2) <= _OFF_CENTRE), default=0)):
-        return [(rows, edge)]
-    old = [row.left_of(middle) for row in rows]
-    new = [row.right_of(middle) for row in rows]
-    if any(left.text and cell_len(left.text) >= middle for left in old):
-        return [(rows, edge)]
-    return [(old, middle - 1), (new, edge)]
+    starts: dict[int, int] = {}
+    for found in (found for row in rows for found in _SECOND_NUMBER.finditer(row.text)):
+        end = cell_len(found.string[: found.end()])
+        starts[end] = min(starts.get(end, end), end - len(found[0]))
+    centre = edge // 2 + 2
+    for middle in sorted(starts.values(), key=lambda column: abs(column - centre)):
+        old = [row.left_of(middle) for row in rows]
+        if abs(middle - centre) <= _OFF_CENTRE and all(cell_len(row.text) < middle for row in old):
+            return [(old, middle - _NUMBER_PADDING), ([row.right_of(middle) for row in rows], edge)]
+    return [(rows, edge)]
 
 
 def _in_order(placed: list[tuple[int, DiffLine]]) -> list[DiffLine]:
@@ -134,7 +146,7 @@ def _line(entry: _Entry, shape: Diff, edge: int, *, listing: bool, cut: bool) ->
     texts = [row.drawn_text() if shape.space == "trails" else row.text for row in entry.rows]
     # Some CLIs start a further row under the sign, and others repeat the sign there.
     starts = [start, *(start if shape.space == "kept" else min(row.indent, start) for row in entry.rows[1:])]
-    wrapping = Wrapping(edge - min(starts), shape.space, shape.breaks_after)
+    wrapping = Wrapping(edge - min(starts) - shape.listing_margin * listing, shape.space, shape.breaks_after)
     pieces = [" " * (at - min(starts)) + text[at:] for text, at in zip(texts, starts, strict=True)]
     pieces[1:] = pieces[1:] if shape.space == "kept" else [piece.lstrip() for piece in pieces[1:]]
     return DiffLine("+" if listing else entry.sign, wrapping.rejoin(pieces)[start - min(starts) :].rstrip(), cut)

@@ -65,7 +65,9 @@ class Row:
     def right_of(self, column: int) -> "Row":
         """With all before that column blanked."""
         start = len(set_cell_size(self.text, column))
-        return self.with_text(" " * start + self.text[start:])
+        # A wide character becomes two spaces.
+        starts = tuple(at + column - start if at else 0 for at in self.starts)
+        return Row((" " * column + self.text[start:]).rstrip(" "), starts, self.styles)
 
     def left_of(self, column: int) -> "Row":
         return self.with_text(set_cell_size(self.text, column)) if cell_len(self.text) > column else self

@@ -90,6 +90,8 @@ class Signals(_Table):
     """Stands under a dialog, down to the end of the screen, and is no part of it."""
     helpers: Pattern = NEVER
     """Below the box: a subagent at work. Its first group is the subagent's task."""
+    failed: Pattern = NEVER
+    """Follows an error, and so tells of one that a short pane has pushed out of sight."""
     covered: Pattern = NEVER
     """In or below the box: something else has the keyboard."""
     scrolled: Pattern = NEVER
@@ -189,12 +191,14 @@ class Diff(_Table):
     omit: Pattern = NEVER
     """A whole row that only marks a gap."""
     margin: int = 0
+    listing_margin: int = 0
+    """Further columns left free to the right of a new file."""
     space: Space = "dropped"
     breaks_after: str = ""
     side_by_side: bool = False
     """A wide pane shows the old lines beside the new."""
     clips_end: bool = False
-    """What does not fit is left off the end, even in the middle of a line."""
+    """What does not fit is left off the end, even in the middle of a line. Any `gutter` is then a scroll bar."""
 
 
 class DialogShape(_Table):

@@ -17,6 +17,8 @@ With `kept`, a line is cut at the edge wherever that falls.
 _LIST_ITEM = re.compile(r"\s*(?:[-*•·│┌├└]|\d{1,3}[.)]\s)")
 # Prose is wrapped a few columns short of the edge, by a margin that varies with the CLI.
 _PROSE_SLACK = 4
+# A row that is any shorter was drawn for a narrower pane.
+_MOST_SPACES = 8
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,10 @@ class Wrapping:
     def _lost_at_wrap(self, above: str, line: str) -> str:
         room = self.width - cell_len(above)
         if self.space == "kept":
-            return " " * (room > (cell_len(line[:1]) > 1))
-        if self.space != "dropped" or not above.strip() or not line.strip():
+            # A wide character that did not fit leaves a column free.
+            spaces = room - (room == 1 and cell_len(line[:1]) > 1)
+            return " " * (spaces if spaces <= _MOST_SPACES else 1)
+        if above.endswith(" ") or not above.strip() or not line.strip():
             return ""
         last, first = above.split()[-1], line.split()[0]
         split_word = last[-1] in self.breaks_after or (room <= 0 and cell_len(last + first) > self.width)

@@ -76,3 +76,19 @@ def test_an_edit_whose_path_is_cut_short_can_only_be_denied(name):
 def test_an_edit_with_no_changed_line_in_sight_can_only_be_denied():
     ansi = re.sub(r"(?m)^ +\d [-+]LR.*", "", re.sub(r"\x1b\[[0-9;]*m", "", capture("codex-edit-dialog").ansi))
     assert (offered("codex-edit-dialog"), offered("codex-edit-dialog", ansi=ansi)) == (["approve", "deny"], ["deny"])
+
+
+def test_a_space_at_the_end_of_a_row_is_kept():
+    assert changes("claude-diff-wrapped-at-spaces")[1].endswith(
+        "20 - 3  # alpha beta gamma delta epsilon zeta eta theta iota"
+    )
+
+
+def test_a_number_in_a_line_is_not_taken_for_the_start_of_the_other_side():
+    assert [line[:9] for line in changes("opencode-number-near-the-middle")] == ['-x = "naï', "+x = f(a."]
+
+
+def test_a_line_is_not_rejoined_across_a_character_that_the_scroll_bar_covers():
+    old, new = read("opencode-diff-under-scroll-bar").dialog.changes
+    assert "seven eight nine" in old.text
+    assert (new.text, new.cut) == ('x = f(a.b, "some/long-path/to/a', True)
