@@ -8,7 +8,6 @@ from agents.host import Host
 from agents.model import Agent, Target
 from agents.pane import Sight
 from agents.reading.job import PLAIN
-from agents.reading.shell import SHELLS
 from agents.turns import Tally
 
 # A loop's `sleep` is no job of its own: the loop must be stoppable in whichever round the tap falls.
@@ -38,39 +37,38 @@ class Binding:
 
 def _in_foreground(host: Host, agent: Agent) -> frozenset[int]:
     """The process that has the pane's keyboard and, if that is a script or a wrapper, the agent or job below it."""
+    processes = host.interpreter.processes
     leader = host.machine.foreground(agent.target.pid) or agent.target.pid
     _, arguments = host.machine.group_and_arguments(leader)
-    if _is_pause(arguments) and leader != agent.target.pid:
-        return frozenset()
-    own = {leader} if leader != agent.target.pid or not _is_shell(arguments) else set()
+    root = replace(agent.target, pid=leader)
     if agent.reading.cli != PLAIN:
-        if host.interpreter.processes.agent_among(arguments[:2]):
-            return frozenset(own)
-        return frozenset(own | _agent_below(host, replace(agent.target, pid=leader)))
-    return frozenset(own | _jobs_below(host, replace(agent.target, pid=leader)) if _is_shell(arguments) else own)
+        return frozenset({leader} if processes.agent_among(arguments[:2]) else {leader, *_agent_below(host, root)})
+    if _is_pause(arguments):
+        return frozenset()
+    below = _jobs_below(host, root) if processes.only_wraps(leader) else {leader}
+    # The pane's own process is always there, so it tells nothing.
+    return frozenset({leader, *below} - {agent.target.pid})
 
 
 def _agent_below(host: Host, root: Target) -> set[int]:
     processes = host.interpreter.processes
     for pid, _ in processes.family(root, time.monotonic()):
-        if processes.agent_among(host.machine.group_and_arguments(pid)[1][:2]):
+        if processes.agent_among(host.machine.group_and_arguments(pid)[1][:2]) and processes.is_in_front(pid):
             return {pid}
     return set()
 
 
 def _jobs_below(host: Host, root: Target) -> set[int]:
-    """What a script runs, but not that job's own workers, which come and go."""
-    shells, jobs = {0}, set[int]()
-    for pid, parent in host.interpreter.processes.family(root, time.monotonic()):
-        if parent in shells:
-            group, arguments = host.machine.group_and_arguments(pid)
-            if group == root.pid and arguments and not _is_pause(arguments):
-                (shells if _is_shell(arguments) else jobs).add(pid)
+    """What a script or a wrapped shell runs, but not that job's own workers, which come and go."""
+    processes, wrappers, jobs = host.interpreter.processes, {0}, set[int]()
+    for pid, parent in processes.family(root, time.monotonic()):
+        if parent not in wrappers:
+            continue
+        if processes.only_wraps(pid):
+            wrappers.add(pid)
+        elif processes.is_in_front(pid) and not _is_pause(host.machine.group_and_arguments(pid)[1]):
+            jobs.add(pid)
     return jobs
-
-
-def _is_shell(arguments: list[str]) -> bool:
-    return bool(arguments) and PurePosixPath(arguments[0]).name.removeprefix("-") in SHELLS
 
 
 def _is_pause(arguments: list[str]) -> bool:

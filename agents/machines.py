@@ -34,7 +34,8 @@ class Machine(Protocol):
     def tail(self, path: str, size: int) -> str:
         """The last `size` bytes of a file; empty if there is none."""
 
-    def head(self, path: str, size: int) -> str: ...
+    def head(self, path: str, size: int) -> str:
+        """The first `size` bytes of a regular file. A pipe or a device, which could block, reads as empty."""
 
     def newest(self, folder: str, pattern: str, count: int) -> list[str]:
         """The paths of the matching files that were written last."""
@@ -80,8 +81,10 @@ class ThisMachine:
         return ""
 
     def head(self, path: str, size: int) -> str:
-        with suppress(OSError), Path(path).open("rb") as file:
-            return file.read(size).decode(errors="replace")
+        with suppress(OSError, ValueError):
+            if Path(path).is_file():
+                with Path(path).open("rb") as file:
+                    return file.read(size).decode(errors="replace")
         return ""
 
     def newest(self, folder: str, pattern: str, count: int) -> list[str]:
@@ -128,7 +131,7 @@ class RemoteMachine:
         return self._run(["tail", "-c", str(size), "--", path]).stdout
 
     def head(self, path: str, size: int) -> str:
-        return self._run(["head", "-c", str(size), "--", path]).stdout
+        return self._run(["sh", "-c", '[ -f "$2" ] && head -c "$1" -- "$2"', "sh", str(size), path]).stdout
 
     def newest(self, folder: str, pattern: str, count: int) -> list[str]:
         script = 'ls -td -- "$1"/$2 | head -n "$3"'

@@ -63,14 +63,14 @@ class Processes:
     def wrapped_agent(self, target: Target, command: str, seen_at: float, *, search: bool) -> Wrapped | None:
         """The agent below `command`, a script or a terminal wrapper. Without `search`, only one found before."""
         known_command, known = self._wrapped.get(target, ("", None))
-        if known and known_command == command and self._is_in_front(known.pid):
+        if known and known_command == command and self.is_in_front(known.pid):
             return known
         self._wrapped.pop(target, None)
         lines: dict[int, list[int]] = {0: []}
         for pid, parent in self.family(target, seen_at) if search else ():
             lines[pid] = [*lines[parent], pid]
             name = self.agent_among(self._machine.group_and_arguments(pid)[1][:2]) if parent else ""
-            if name and self._is_in_front(pid) and (wrapped := self._reach(name, lines[pid])):
+            if name and self.is_in_front(pid) and (wrapped := self._reach(name, lines[pid])):
                 self._wrapped[target] = command, wrapped
                 return wrapped
         return None
@@ -83,20 +83,21 @@ class Processes:
             # A multiplexer's server has no terminal, and may be showing any of its windows.
             return Wrapped(name, line[-1], gets_keys=False)
         wrappers = list(last_on.values())[:-1]
-        if not all(map(self._is_in_front, wrappers)):
+        if not all(map(self.is_in_front, wrappers)):
             return None
         # An editor can hold a terminal too, and keeps some keys for itself.
-        relays = all(each in SHELLS or RELAYS.fullmatch(each) for each in map(self._program, wrappers))
-        return Wrapped(name, line[-1], gets_keys=relays, relayed=bool(wrappers))
+        return Wrapped(name, line[-1], gets_keys=all(map(self.only_wraps, wrappers)), relayed=bool(wrappers))
 
-    def _is_in_front(self, pid: int) -> bool:
+    def is_in_front(self, pid: int) -> bool:
         group, arguments = self._machine.group_and_arguments(pid)
         return bool(arguments) and group == self._machine.foreground(pid)
 
-    def _program(self, pid: int) -> str:
-        """Its name, without a login shell's dash or what a wrapper adds, as in `zsh (figterm)`."""
+    def only_wraps(self, pid: int) -> bool:
+        """Whether it is a shell or a terminal wrapper, which does nothing but run another program."""
         called = "".join(self._machine.group_and_arguments(pid)[1][:1])
-        return PurePosixPath(called.partition(" ")[0]).name.removeprefix("-")
+        # Without a login shell's dash, or what a wrapper adds, as in `zsh (figterm)`.
+        program = PurePosixPath(called.partition(" ")[0]).name.removeprefix("-")
+        return program in SHELLS or bool(RELAYS.fullmatch(program))
 
     def agent_among(self, words: list[str]) -> str:
         """The program, or the script that Node.js runs."""

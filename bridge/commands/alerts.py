@@ -48,7 +48,7 @@ class Alerts:
         agent = next((each for each in self._fleet.agents() if each.target == after.target), after)
         self._consider(agent, old_news=before is None and time.time() - agent.active_at > OLD_NEWS_S)
         died = before is not None and before.reading.busy and after.reading.state is State.EXITED
-        if died and not after.attended and not self._is_followed(after):
+        if died and not (self._is_known(after) or self._watching.will_report(after)):
             self._display.publish(agent_cards.alert(Turn(BRIDGE), after).but(arrival=Arrival.ALERT))
 
     def sweep(self) -> None:
@@ -70,9 +70,7 @@ class Alerts:
         self._attention.retract(last.target, None)
         watch_turn, reading = self._watching.end_with_pane(last.target), last.reading
         was_running = reading.busy or reading.still_runs
-        # The wearer hears of a message's fate, and knows of a job that they stopped.
-        known = last.attended or last.target in self._attention.sent or self._attention.was_stopped(last.target)
-        if watch_turn or (was_running and not known):
+        if watch_turn or (was_running and not self._is_known(last)):
             text = f"{wording.name_of(last)}: {last_seen(reading)}"
             card = wording.card(watch_turn or Turn(BRIDGE), Kind.ALERT, text, **wording.about(last))
             self._display.publish(card.but(arrival=Arrival.ALERT, rank=Rank.FAILURE))
@@ -95,13 +93,13 @@ class Alerts:
                 sent = self._attention.sent.get(agent.target)
                 card = self._dialogs.card(sent or Turn(BRIDGE), agent)
                 self._display.publish(card.but(arrival=Arrival.ALERT, final=sent is None))
-            elif not (agent.attended or old_news or self._is_followed(agent)):
+            elif not (old_news or self._is_known(agent) or self._watching.will_report(agent)):
                 card = agent_cards.alert(Turn(BRIDGE), agent)
                 self._display.publish(card.but(arrival=Arrival.ALERT, topic=topic_of(agent)))
 
-    def _is_followed(self, agent: Agent) -> bool:
-        """The card that ends a send or a watch says the same, with the whole reply."""
-        return agent.target in self._attention.sent or self._watching.will_report(agent)
+    def _is_known(self, agent: Agent) -> bool:
+        """Whether the wearer is at its keyboard, has just stopped it, or will hear the same as their message's fate."""
+        return agent.attended or agent.target in self._attention.sent or self._attention.was_stopped(agent.target)
 
 
 def _unreadable_topic(agent: Agent) -> str:

@@ -73,7 +73,7 @@ class Attention:
         self._stopped = target, time.monotonic()
 
     def was_stopped(self, target: Target) -> bool:
-        """Whether the wearer has just interrupted it, so that its pane's closing is no news."""
+        """Whether the wearer has just interrupted it, so that its last words and its closing are no news."""
         stopped, at = self._stopped
         return stopped == target and time.monotonic() - at < SAME_ENDING_S
 

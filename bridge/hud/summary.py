@@ -50,6 +50,8 @@ def describe(label: str, reading: Reading) -> str:
             text = "waits for you at the keyboard."
         case State.UNKNOWN:
             text = sentences(f"can't tell from its screen: {one_line(reading.unseen) or _PERHAPS_A_MENU}")
+    if reading.unseen and reading.state is not State.UNKNOWN:
+        text = sentences(text, f"It takes no message now: {one_line(reading.unseen)}")
     return one_page(lead + text)
 
 

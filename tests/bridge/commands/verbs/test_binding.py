@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.support.fake_agent import FakeAgent
 from tests.support.waiting import wait_for
 
 JOB = "import os, time; print('step 1/100', os.getpid(), flush=True); time.sleep(600)"
+TWO_JOBS = "python3 job.py; python3 job.py"
 
 
 def restarting(tmux, wrapper):
@@ -64,8 +66,10 @@ def test_an_interrupt_never_reaches_the_next_turn(yams, bridge):
     assert yams.keys == []
 
 
-@pytest.mark.parametrize("line", ["python3 job.py; python3 job.py", "sh -c 'python3 job.py; python3 job.py; :'"])
+@pytest.mark.parametrize("line", [TWO_JOBS, f"sh -c '{TWO_JOBS}; :'", f"script -qc '{TWO_JOBS}; sleep 600' /dev/null"])
 def test_an_interrupt_never_reaches_the_next_job(tmux, bridge, line):
+    if line.startswith("script") and sys.platform != "linux":
+        pytest.skip("`script` takes other arguments here")
     (tmux.home / "job.py").write_text(JOB)
     pane = tmux.window("train")
     tmux.run("send-keys", "-t", pane, line, "Enter")
