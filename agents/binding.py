@@ -30,6 +30,8 @@ class Binding:
         is_job = self.agent.reading.cli == PLAIN
         if sight.tally.programs != self.tally.programs or _in_foreground(host, self.agent) != self.pids:
             return "that job has ended" if is_job else "the agent that you named has left that pane"
+        if self.tally.conversation not in ("", sight.tally.conversation):
+            return "it has begun another conversation"
         if same_turn and sight.tally.turns != self.tally.turns:
             return f"that {'job' if is_job else 'turn'} has ended"
         return ""

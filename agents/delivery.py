@@ -92,14 +92,17 @@ class Delivery:
             self.done = True
             self._host.changed.notify_all()
 
-    def _tell(self, stage: Stage, reason: str = "") -> bool:
+    def _tell(self, stage: Stage, reason: str = "") -> str:
+        """Returns the listener's objection, if it raised one."""
         self._stage = stage
         try:
             self._report(Progress(stage, self._agent, reason))
+        except FleetError as error:
+            return str(error)
         except Exception:
             log.exception("Reporting that a message is %s failed", stage)
-            return False
-        return True
+            return "the message could not be recorded first"
+        return ""
 
     def _submit_when_ready(self) -> Reading:
         """Returns the reading from before the message."""
@@ -142,8 +145,8 @@ class Delivery:
             if self._cancelled:
                 raise _EndedError(Stage.CANCELLED)
             self._claimed = True
-        if not self._tell(Stage.TYPING):
-            raise _EndedError(Stage.REFUSED, "the message could not be recorded first")
+        if objection := self._tell(Stage.TYPING):
+            raise _EndedError(Stage.REFUSED, objection)
         try:
             sight = console.steady()
             if sight.reading.draft and takes_a_message(sight.reading):

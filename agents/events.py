@@ -26,7 +26,7 @@ class Stage(StrEnum):
     HELD = "held"
     """The agent is working or at a dialog; the message waits, and can be cancelled."""
     TYPING = "typing"
-    """About to paste. Reported before the first key, so that the intent can be journaled."""
+    """About to paste. Reported before the first key, so that the intent can be journaled, or refused by raising."""
     SENT = "sent"
     """The turn was seen to begin."""
     FINISHED = "finished"

@@ -22,6 +22,7 @@ from agents.tmux import Frame, NoServerError, Tmux
 
 # Holds a traceback whose message has 10,000 characters.
 FAILURE_ROWS = 150
+_ENDED = (State.IDLE, State.ERROR)
 
 
 class PaneGoneError(FleetError):
@@ -170,7 +171,7 @@ class Host:
         """A failure can be taller than its pane, so a job whose command is out of sight is read with scrollback."""
         seen = self.interpreter.interpret(frame, seen_at)
         reading, screen = seen.reading, frame.screen
-        ended_unseen = reading.cli == PLAIN and reading.state is State.IDLE and not reading.request
+        ended_unseen = reading.cli == PLAIN and reading.state in _ENDED and not (reading.request or reading.still_runs)
         if not (ended_unseen and screen.cursor and screen.cursor[1] == screen.height - 1):
             return seen
         for longer in self.tmux.capture([frame.target], FAILURE_ROWS):
@@ -179,9 +180,9 @@ class Host:
             tall = replace(
                 screen, ansi=screen.history + screen.ansi, history="", height=screen.height + rows, cursor=cursor
             )
-            failed = self.interpreter.interpret(replace(longer, screen=tall), seen_at).reading
-            if failed.cli == PLAIN and failed.state is State.ERROR:
-                return replace(seen, reading=failed)
+            whole = self.interpreter.interpret(replace(longer, screen=tall), seen_at).reading
+            if whole.cli == PLAIN and whole.state in _ENDED and not whole.still_runs:
+                return replace(seen, reading=whole)
         return seen
 
     def _drop(self, targets: Collection[Target]) -> None:

@@ -118,6 +118,8 @@ class Pane:
             self.settler.see(reading, appearance, at)
             if self.settler.reading is not before:
                 self._tally = self._tally.after(before, self.settler.reading)
+        if seen.status:
+            self._tally = self._tally._replace(conversation=seen.status.transcript.rpartition("/")[2])
         if self._last and screen.ansi != self._last.frame.screen.ansi:
             self._active_at, self._changed_at = time.time(), at
         self._last, self.read_at, self.attended = seen, at, seen.frame.attended

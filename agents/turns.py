@@ -12,6 +12,8 @@ class Tally(NamedTuple):
 
     programs: int = 0
     turns: int = 0
+    conversation: str = ""
+    """The id of the agent's conversation, where its CLI tells."""
 
     def after(self, old: Reading, new: Reading) -> "Tally":
         left = new.cli != old.cli or (new.state is State.EXITED and old.state is not State.EXITED)
@@ -20,7 +22,8 @@ class Tally(NamedTuple):
         asked, asks = letters(old.request), letters(new.request)
         # A queued message starts its turn with no rest between.
         next_request = (asked not in asks and asks not in asked) or (old.queued and not new.queued)
-        return Tally(self.programs + left, self.turns + (next_request or (rested and new.state is not old.state)))
+        began = next_request or (rested and new.state is not old.state)
+        return self._replace(programs=self.programs + left, turns=self.turns + began)
 
 
 def in_progress(reading: Reading) -> bool:

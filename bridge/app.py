@@ -124,7 +124,7 @@ class AgentSide:
         )
         self.dialogs = dialogs = Dialogs(fleet, directory, proposer, sending, attention, turns, display, core.lenses)
         self.checking = checking = Checking(fleet, directory, dialogs, attention, sessions, turns, display)
-        self.running = Running(fleet, agents, directory, proposer, attention, sessions, turns, display)
+        self.running = Running(fleet, agents, directory, proposer, attention, sending, sessions, turns, display)
         self.guessing = Guessing(core.phrasing, fleet, checking, sending, proposer, sessions, display)
         self.brain = None
         if agents.brain:

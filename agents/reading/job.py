@@ -22,6 +22,7 @@ _CHATTER = re.compile(
 )
 _ROUTINE_LOG = re.compile(r'\bINFO\b| HTTP/[\d.]+" \d{3}\b')
 _KILLED = re.compile(r"(.*\S) *(Killed|Terminated|(?:Segmentation fault|Aborted)(?: \(core dumped\))?)")
+_HALTED = re.compile(r"\^C$|^(?:\^Z)?(?:\[\d+\][ +-]+(?:\d+ )?|zsh: )(?:Stopped|suspended)\b")
 _ERROR_PREFIX = re.compile(r"^(?:\^C|\[rank\d+\]:(?: ?\[[EF]\d[^\]]*\])? |--- |\| )")
 _EPOCH = re.compile(r"(?i)epoch \d+(?:/\d+)?")
 _RUN_LABEL = re.compile(r"(?i)^(?:run|job|experiment|exp|task)?[ _]?(?:name)? ?[:=] *")
@@ -56,7 +57,8 @@ def read_job(screen: Screen, session: Session) -> Reading:
         return replace(reading, why=("a pager is open",))
     if lines and (yes_no(lines[-1]) or (session.on_last_line and _wants_text(screen, lines[-1]))):
         return _asking(replace(reading, still_runs=True), unmasked, deaf=screen.listener is Listener.NOBODY)
-    if (not screen.command and not any(map(is_progress, lines[-3:]))) or (screen.command in SHELLS and not lines):
+    is_blank_shell = screen.command in SHELLS and not (lines or session.command)
+    if (not screen.command and not any(map(is_progress, lines[-3:]))) or is_blank_shell:
         return replace(reading, why=("nothing says what runs here",))
     why = (f"{screen.command or 'a job'} is running",)
     return _running(replace(reading, state=State.WORKING, why=why, still_runs=True), session)
@@ -132,11 +134,13 @@ def _ended(reading: Reading, lines: list[str]) -> Reading:
         return _failed(reading, lines, failure, "the last command ended in a failure")
     if failure is not None and (_recovered(lines, failure) or last_failure(lines, crashes_only=True) == failure):
         reading = replace(reading, error=_failure_text(lines[failure]))
-    return replace(reading, reply=result.removesuffix("^C"), interrupted=bool(lines) and lines[-1].endswith("^C"))
+    return replace(reading, reply=result.removesuffix("^C"), interrupted=bool(lines and _HALTED.search(lines[-1])))
 
 
 def _is_how_it_ended(lines: list[str], failure: int) -> bool:
-    """Indented lines are the failure's own stack or details, however many."""
+    """Indented lines are the failure's own stack or details, however many. So is a list that its message opens."""
+    if lines[failure].endswith((":", "[", "{")) and last_failure(lines, crashes_only=True) == failure:
+        return not any(map(is_success, lines[failure + 1 :]))
     return sum(line[0] != " " for line in lines[failure:]) <= _CLOSING_LINES and not _recovered(lines, failure)
 
 

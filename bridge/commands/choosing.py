@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from bridge.commands.decisions import Decision
-from bridge.commands.model import Command, FreeWords, Simple
+from agents.settling import letters
+from bridge.commands.decisions import REDO, Decision
+from bridge.commands.model import Amend, Command, FreeWords, Simple
 from bridge.commands.turns import Refusal, Turns
 from bridge.hud import wording
 from bridge.hud.card import CANCEL, CONFIRM, LATER, Choice, Posted
@@ -71,6 +72,9 @@ class Choosing:
         if not (posted and posted.open):
             return False
         self._display.disarm()
+        if asks_for_words := _choice_that_listens(posted, command, text):
+            self._answer_with(turn, posted, asks_for_words)
+            return True
         if _decision_on(posted).heard(turn, command, text):
             return True
         if command in (Simple.YES, Simple.CONFIRM):
@@ -80,12 +84,15 @@ class Choosing:
             self._display.remark(wording.notice(turn, TAP_TO_CONFIRM if confirmable else "swipe to choose, then tap"))
         elif command in (Simple.CANCEL, Simple.NO, Simple.LATER):
             wishes = (LATER, CANCEL) if command is Simple.LATER else (CANCEL, LATER)
-            choice = next(wish for wish in wishes if posted.card.choice(wish.id))
-            outcome = self._display.newest_of(self.choose(turn.caller, posted.seq, choice.id))
-            self._display.record(outcome.card.but(turn=turn.id) if outcome else wording.notice(turn, choice.label))
+            self._answer_with(turn, posted, next(wish for wish in wishes if posted.card.choice(wish.id)))
         else:
             return False
         return True
+
+    def _answer_with(self, turn: Turn, posted: Posted, choice: Choice) -> None:
+        """Take a choice that words may take, and give their turn its outcome."""
+        outcome = self._display.newest_of(self.choose(turn.caller, posted.seq, choice.id))
+        self._display.record(outcome.card.but(turn=turn.id) if outcome else wording.notice(turn, choice.label))
 
     def _take_dictation(self, turn: Turn, command: Command, text: str) -> bool:
         dictation, self._dictation = self._dictation, None
@@ -103,6 +110,12 @@ class Choosing:
         if has_words:
             _decision_on(posted).dictated(turn, dictation.choice, text.strip())
         return has_words
+
+
+def _choice_that_listens(posted: Posted, command: Command, text: str) -> Choice | None:
+    """The one that the words name and no more, as "redo" does."""
+    said = REDO.label if command == Amend("", replace=True) else text
+    return next((c for c in posted.choices if c.listens and letters(c.label) == letters(said).lower()), None)
 
 
 def _decision_on(posted: Posted) -> Decision:

@@ -166,7 +166,8 @@ class Talking:
                 with self._lock:
                     if device in self._open and self._open[device].turn == turn:
                         del self._open[device]
-                        self._choosing.end_dictation(turn.caller)
+                        if text is None:
+                            self._choosing.end_dictation(turn.caller)
                         self._lenses.end_talk(device)
 
         self._turns.run(turn, run)

@@ -49,7 +49,7 @@ class Library:
         self._listeners: list[Callable[[list[Path]], None]] = []
 
     def on_removed(self, callback: Callable[[list[Path]], None]) -> None:
-        """Have `callback` told of files that were deleted from a root, also while the bridge was not running.
+        """Have `callback` told of files that were deleted from a root or are now ignored, also between runs.
 
         The paths are those that passages carry. `refresh` tells it before returning; otherwise the indexing thread
         does, once a file has stayed away for a moment. If it raises, it is told again later.

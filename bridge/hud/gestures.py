@@ -9,8 +9,8 @@ from bridge.hud.card import Choice, Posted
 from bridge.hud.display import Display
 from bridge.hud.lenses import Lenses
 from bridge.hud.store import CardStore
+from bridge.hud.timing import LAST_PAGE_S
 
-LAST_PAGE_S = 0.6
 EXIT_GUARD_S = 2.0
 """A double tap meant to dismiss a card that has just cleared itself must not leave the app."""
 

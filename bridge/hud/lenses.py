@@ -10,6 +10,7 @@ from bridge.hud import layout
 from bridge.hud.card import Posted
 from bridge.hud.display import Display
 from bridge.hud.store import CardStore
+from bridge.hud.timing import LAST_PAGE_S
 from bridge.sessions.authority import OWNER, Action
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import Phase
@@ -29,7 +30,10 @@ class Lens:
     showing: Posted | None = None
     mic_open: bool = False
     caption: str = ""
-    decisions: deque[str] = field(default_factory=lambda: deque(maxlen=20))
+    decisions: deque[tuple[str, float]] = field(default_factory=lambda: deque(maxlen=20))
+    """The topics of the cards with choices that it was given, and when it first had each."""
+    draws: bool = False
+    """It says what it has drawn, so a person is looking at it."""
 
 
 class Lenses:
@@ -95,6 +99,7 @@ class Lenses:
             if lens.frame and lens.frame["rev"] == drawn and lens.showing:
                 self._display.delivered(lens.showing)
             if drawn:
+                lens.draws = True
                 self._display.reader_is_back(device)
             return self._display.wait(changed, wait_s, gave_up)
 
@@ -117,13 +122,15 @@ class Lenses:
 
     def mark_drawn(self, device: str, posted: Posted, page: int) -> None:
         posted.drawn.setdefault((device, page), self._display.clock())
-        if posted.card.choices and posted.card.topic and posted.card.topic not in self._lens(device).decisions:
-            self._lens(device).decisions.append(posted.card.topic)
+        lens = self._lens(device)
+        if posted.card.choices and posted.card.topic and posted.card.topic not in dict(lens.decisions):
+            lens.decisions.append((posted.card.topic, self._display.clock()))
 
     def has_had(self, device: str, topic: str | None) -> bool:
-        """Whether this device was given a card with choices on that topic."""
+        """Whether this device was given a card with choices on that topic, and a person had time to see it."""
         with self._display.lock:
-            return topic in self._lens(device).decisions
+            lens, now = self._lens(device), self._display.clock()
+            return any(each == topic and not (lens.draws and now - at < LAST_PAGE_S) for each, at in lens.decisions)
 
     def _hand_over(self, device: str, posted: Posted) -> Json:
         latest = self._display.latest

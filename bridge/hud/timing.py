@@ -2,6 +2,8 @@
 
 from bridge.hud.card import Arrival, Card, Kind, Posted, Rank
 
+LAST_PAGE_S = 0.6
+"""A tap or a typed "approve" that comes sooner after a card was drawn was meant for the one before it."""
 LEAST_READ_S = 2.5
 """Longer than the two seconds between a plain client's polls, so that none misses a card."""
 CHARS_PER_S = 45

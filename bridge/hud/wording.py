@@ -124,7 +124,7 @@ def _standing(reading: Reading) -> Standing:
         return Standing.WORKING
     if reading.state is State.EXITED:
         return Standing.EXITED
-    return Standing.FINISHED if has_replied else Standing.IDLE
+    return Standing.FINISHED if has_replied or reading.interrupted else Standing.IDLE
 
 
 def _headline(counts: Counter[Standing]) -> str:

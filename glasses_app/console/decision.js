@@ -48,7 +48,7 @@ function partsOf({ agent, all_pages, proposal }, { wayOn, buttons, fault }) {
  * @param {import("../types.js").Card} card
  * @param {import("./page.js").App} app
  */
-function choicesOf({ seq, choices }, { aim, dictation }) {
+function choicesOf({ seq, choices }, { aim, dictation, display }) {
   const fault = faultLine();
   let sending = false;
   const entries = choices.map(({ id, label }) => {
@@ -72,6 +72,8 @@ function choicesOf({ seq, choices }, { aim, dictation }) {
     sending = true;
     refresh();
     await attempt(fault, () => dictation.choose(seq, choice));
+    // An outage takes this panel away, and its message with it.
+    if (fault.classList.contains("unanswered")) display.notify(`No answer: "${choice}" may not have counted.`);
     // A choice that asks for more words leaves the card standing.
     sending = false;
     refresh();

@@ -31,6 +31,11 @@ _CLAUSE_END = re.compile(r"""[.;]?["']?(?:[ \t\r|│]*$|,? +(?:and|but|so|for|#|
 _STARTS_LINE = re.compile(r"[\s>#*+|│\d-]*(?:export |ENV |set )?[\w.]*")
 _STARTS_CELL = re.compile(r"[|│>\t] *(?:\w+ )?$")
 _WORDS = re.compile(r"[a-z]{2,20}(?: [a-z]{2,20}){2,23}(?=[ .\r]*$)", re.M)
+# As speech is transcribed: "4 8 2 9", "4829-17", "four eight two nine", "Hunter 2 4 x".
+_DIGITS = r"(?:\d{1,6}|zero|oh|one|two|three|four|five|six|seven|eight|nine)"
+_SPELLED_OUT = re.compile(
+    rf"(?i)(?:[a-z]{{3,20}} )?{_DIGITS}(?:,?[ -](?:{_DIGITS}|[a-z])\b){{2,24}}|\d{{2,6}}[ -]\d{{2,6}}\b(?![ -]?\w)"
+)
 _WRAPPER = re.compile(r"(?:new )?[\w.:\[\]]{1,40}\((?=b?[\"'])|[\[{(] ?(?=[\"'`])")
 _PAIR = re.compile(r"""\(?["']?[\w.@-]{1,60}(?:["']?, ?(?=["'])| / |[:/](?!/))""")
 _UNPACKS = re.compile(r"[\s+-]*[\w.]+, [\w.]*")
@@ -54,6 +59,8 @@ def beside(text: str, label: Label) -> Iterator[Candidate]:
         if wrapped := value_at(text, wrapper.end()):
             yield wrapped, Tie.NEARBY if "." in wrapper[0] else Tie.LOOSE
         return
+    if how == "told" and label.kind in (Kind.PIN, Kind.PASSWORD) and (spelled := _SPELLED_OUT.match(text, at)):
+        yield Value(at, spelled.end(), spelled[0].replace(" ", "")), Tie.SURE
     if not (value := value_at(text, at)) or (how == "tight" and text[at] == "`"):
         return
     if label.kind is Kind.PASSWORD and (words := _passphrase(text, before, how, at)):

@@ -96,6 +96,8 @@ class _Judge:
         text, look = self._text, value.look
         if look < Look.RANDOM and text.startswith("=", label.end) and label.name in self._operand_variables:
             return True
+        if self._certain and self._names_what_goes(label, kind, value):
+            return True
         is_plain = look < Look.HASH and not _NEVER_IN_A_NAME.search(value.text)
         could_be_name = tie >= Tie.LOOSE or (is_plain and (tie is Tie.LINKED or not value.quoted))
         if could_be_name and "\n" not in text[label.end : value.start] and shell.is_operand(text, label.start):
@@ -109,6 +111,18 @@ class _Judge:
         # `--key` names an object in a store as often as it gives a key.
         in_command = label.name.startswith("-") or shell.is_in_command(text, label.start)
         return in_command and ((self._certain and look is Look.HASH) or shell.is_removed(text, label.start))
+
+    def _names_what_goes(self, label: Label, kind: Kind, value: Value) -> bool:
+        """What is about to be deleted must be seen. A stored secret has a name, and only a password has none."""
+        text = self._text
+        if "\n" in text[label.end : value.start] or label.name.startswith("-"):
+            return False
+        if shell.is_operand(text, label.start) and shell.is_removed(text, label.start):
+            return True
+        is_a_name = (
+            value.text.islower() and value.look is not Look.HASH and (kind is not Kind.PASSWORD or "/" in value.text)
+        )
+        return is_a_name and shell.is_asked_to_go(text, label.start)
 
     def _is_loose_operand(self, label: Label, before: str, value: Value, tie: Tie) -> bool:
         """A word that merely follows a label is an operand in `kubectl delete secret x` and in `rake secret:x`."""

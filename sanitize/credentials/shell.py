@@ -24,7 +24,8 @@ _HAS_ARGUMENTS = re.compile(
     |rake|rails|make|just|python3?|terraform|fly|heroku|[a-z]{1,12}(?:ctl|-cli))[ ])""",
     re.X,
 )
-_REMOVES = re.compile(r"(?<!\S)(?:del|delete|rm|rmi|remove|destroy|drop)(?:-\w+)* [^;|&]*$")
+_REMOVES = re.compile(r"(?<!\S)(?:del|delete|rm|rmi|remove|destroy|drop|branch -[dD])(?:-\w+)* [^;|&]*$")
+_NAMES_WHAT_GOES = re.compile(r"(?i)\b(?:delete|remove|revoke|destroy|drop|rotate|overwrite)(?: [a-z]+){0,3} $")
 _RUNS_ITS_ARGUMENTS = re.compile(r"\b(?:eval|ssh|su|watch|xargs|parallel|env|exec)\s|\s-\w?c\s")
 _MOVES_OR_REMOVES = re.compile(r"\b(?:rm|mv|cp|cd) [^;|&\n]*")
 _RUN_OR_IN_A_PATH = re.compile(
@@ -62,6 +63,11 @@ def is_in_command(text: str, at: int) -> bool:
 def is_removed(text: str, at: int) -> bool:
     """Whether the command that holds `at` deletes what it names."""
     return bool(_REMOVES.search(line_before(text, at)))
+
+
+def is_asked_to_go(text: str, at: int) -> bool:
+    """Whether the words before `at` are a prompt's, such as "Really delete Kubernetes"."""
+    return bool(_NAMES_WHAT_GOES.search(line_before(text, at)))
 
 
 def may_be_run(text: str, at: int) -> bool:

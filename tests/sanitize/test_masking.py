@@ -293,3 +293,9 @@ def test_a_key_is_masked_whatever_follows_it(prefix, length):
     warm_up()
     body = "".join(random.Random(3).choices(string.ascii_letters, k=length))
     assert [mark for mark in " .,;:?!)]>*/&…" if body in redact(f"use {prefix}{body}{mark} next")] == []
+
+
+@pytest.mark.parametrize("value", ["4 8 2 9 1 7", "4829-17", "four eight two nine", "Hunter 2 4 9 x"])
+def test_a_secret_that_is_spelled_out_aloud_is_masked_whole(value):
+    assert redact(f"My PIN is {value}, okay") == "My PIN is [secret], okay"
+    assert redact("The password is 12 characters long") == "The password is 12 characters long"

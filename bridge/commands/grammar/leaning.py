@@ -1,6 +1,6 @@
 """Tells words that lean on what is in view, such as "kill it" or "undo", from words that stand alone.
 
-It goes by the closed classes of English, not by topic. A doubt costs one tap, so a doubt counts as leaning.
+It goes by grammar, not by topic. A doubt costs one tap, so a doubt counts as leaning.
 """
 
 from itertools import pairwise
@@ -14,6 +14,9 @@ _INTRODUCING = word_set("a an some")
 _WEARERS_OWN = word_set("i im ive id ill me my mine today tonight tomorrow")
 _SAYING_WHICH = word_set("of for to between")
 _STARTS_A_CLAUSE = word_set("i im ive ill we my our")
+# Even "drop my database" is likelier meant for the agent in view, and a wrong guess at these costs too much.
+_HARD_TO_UNDO = word_set("delete remove drop wipe kill stop restart reset revert undo rollback push merge deploy")
+_ANSWERING = word_set("yes yeah yep sure ok okay no nope")
 # "Open a pull request" still leaves open where; "write a haiku about autumn" does not.
 _WHOLE_ORDER_WORDS = 5
 _FRAGMENT_WORDS = 3
@@ -25,11 +28,19 @@ def points(text: str) -> bool:
     return len(words) <= _FRAGMENT_WORDS and not _POINTING.isdisjoint(words) and not _asks(words)
 
 
+def only_answers(text: str) -> bool:
+    """Whether an agent that has just asked something would take it for the answer, as "yes" or "go ahead"."""
+    words = _words(text)
+    return not _ANSWERING.isdisjoint(words[:1]) or words[:2] in (("go", "ahead"), ("do", "it"), ("do", "that"))
+
+
 def leans(text: str) -> bool:
     """Whether it may be about the card in view. To stand alone, it must bring a subject of its own."""
     words = _words(text)
     content = [word for word in words if word not in FUNCTION_WORDS]
     if len(content) < 2 or any(_is_pointing(words, at) for at in range(len(words))):
+        return True
+    if not _asks(words) and not _HARD_TO_UNDO.isdisjoint(content[:2]):
         return True
     if not _WEARERS_OWN.isdisjoint(words) or _names_something(text):
         return False

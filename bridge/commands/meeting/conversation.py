@@ -27,6 +27,8 @@ Asked = tuple[Question, Inquiry]
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
+CONTEXT_TURNS = 3
+"""A question, a "hang on" or two, and then the secret."""
 TURNS_IN_MEMORY = 400
 """The last quarter of an hour or so, for echo and corrections. The journal holds the rest."""
 
@@ -138,9 +140,10 @@ class Conversation:
         self._worker.shutdown(cancel_futures=True)
 
     def _masked(self, turn_id: str, text: str) -> str:
-        """With the turn before it, which may be the one that says "the password is"."""
-        before = next((said.text for said in reversed(self._recent.values()) if said.id != turn_id), "")
-        _, _, masked = redact_labelled(f"{before}\n{strip_escapes(text)}").partition("\n")
+        """With the turns before it, one of which may ask for the password."""
+        earlier = (said.text for said in reversed(self._recent.values()) if said.id != turn_id)
+        before = list(islice(earlier, CONTEXT_TURNS))[::-1]
+        masked = redact_labelled("\n".join([*before, strip_escapes(text)])).split("\n", len(before))[-1]
         return redact(_CONTROLS.sub(" ", masked))
 
     def _identify(self, slot: str, kind: Stability, turn_id: str | None) -> str:

@@ -11,6 +11,7 @@ from bridge.commands.attention import Attention, topic_of
 from bridge.commands.decisions import Decision, Offer, Proposer
 from bridge.commands.directory import Addressee, Directory
 from bridge.commands.grammar.options import pick_options
+from bridge.commands.grammar.words import FUNCTION_WORDS, split
 from bridge.commands.model import Answer, Approve, Command, Deny, FreeWords, Simple
 from bridge.commands.turns import Refusal, Turns
 from bridge.commands.verbs.sending import Sending
@@ -22,7 +23,7 @@ from bridge.sessions.authority import Turn
 from sanitize import literal, plain
 
 DONE = {"approve": "approved once", "deny": "denied", "trust": "folder trusted", "submit": "answers submitted"}
-OBJECTION = re.compile(r"\W*(?:no|nope|don't|do not|not|never|wait|instead)\b", re.IGNORECASE)
+OBJECTION = re.compile(r"\W*(?:no|nope|don't|do not|not|never|instead)\b", re.IGNORECASE)
 
 
 @dataclass
@@ -58,7 +59,7 @@ class Asked(Decision):
                 return False
         elif command in (Simple.YES, Simple.CONFIRM, Simple.NO):
             self._dialogs.point_at(turn, self._agent, "deny" if command is Simple.NO else "approve")
-        elif isinstance(command, FreeWords) and OBJECTION.match(text) and agent_cards.takes_reason(self._agent):
+        elif isinstance(command, FreeWords) and _gives_a_reason(text) and agent_cards.takes_reason(self._agent):
             self._dialogs.deny_with_reason(turn, Addressee(self._agent), text.strip())
         else:
             return False
@@ -133,7 +134,9 @@ class Dialogs:
             self._sending.deliver(turn, self._fleet.answer(agent.target, agent.dialog_id, "deny"), reason, binding)
 
         text = f"Deny, then tell {to.name}: {literal(reason)}"
-        self._offer(turn, agent, "answer:deny", text, act, confirmed=to.confirmed)
+        if held := self._sending.warning_of_held(agent.target):
+            text += f"\n{held.strip()} This follows."
+        self._offer(turn, agent, "answer:deny", text, act, confirmed=to.confirmed and not held)
 
     def answer_with(self, turn: Turn, to: Addressee, words: str) -> None:
         agent, dialog = to.agent, _dialog_of(to.agent)
@@ -182,6 +185,11 @@ class Dialogs:
         else:
             text = f"{wording.name_of(after)}: {done}."
             self._display.publish(wording.notice(turn, text, rank=Rank.FLEETING, **wording.about(after)))
+
+
+def _gives_a_reason(text: str) -> bool:
+    """As "no, use pnpm" does. "Not so fast" and "no, wait" are second thoughts, which only move the mark."""
+    return bool(OBJECTION.match(text)) and sum(word.text not in FUNCTION_WORDS for word in split(text)) >= 2
 
 
 def _opening_choice(agent: Agent) -> str:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from agents.events import FleetError
 from agents.fleet import Fleet
+from agents.model import State
 from agents.reading.job import PLAIN
 from agents.tmux import TargetChangedError
 from bridge.commands.attention import Attention
@@ -10,6 +12,7 @@ from bridge.commands.decisions import Offer, Proposer
 from bridge.commands.directory import Addressee, Directory, as_heard, unless_spelled
 from bridge.commands.model import Interrupt, Named, Start
 from bridge.commands.turns import Refusal, Turns
+from bridge.commands.verbs.sending import Sending
 from bridge.config import AgentSettings
 from bridge.hud import wording
 from bridge.hud.display import Display
@@ -26,6 +29,7 @@ class Running:
     _directory: Directory
     _proposer: Proposer
     _attention: Attention
+    _sending: Sending
     _sessions: Sessions
     _turns: Turns
     _display: Display
@@ -58,6 +62,10 @@ class Running:
         name, about = wording.name_of(agent), wording.about(agent)
         if not (agent.reading.busy or agent.reading.still_runs):
             why = 'it waits at a dialog, so say "deny"' if agent.reading.dialog else "it is not working"
+            if agent.reading.state is State.UNKNOWN:
+                raise Refusal(
+                    f"nothing was stopped in {name}: {agent.reading.unseen or 'its screen does not tell what runs'}"
+                )
             raise Refusal(f"nothing to stop in {name}: {why}")
         submits = self._fleet.submits_queue_on_interrupt(agent)
 
@@ -67,6 +75,8 @@ class Running:
                 after = self._fleet.interrupt(agent.target, binding)
             except TargetChangedError as error:
                 raise Refusal(f"nothing was stopped in {name}: {error}") from None
+            except FleetError as error:
+                raise Refusal(f"{name}: {error}") from None
             self._sessions.record(Event.INTERRUPTION, turn)
             sequel = " Its queued message went in." if submits else ""
             sequel += " Unsent text is in its input box." if after.reading.draft else ""
@@ -79,9 +89,10 @@ class Running:
             else f"Interrupt {to.name}?"
         )
         warning = " That will submit the message queued in it." if submits else ""
-        # The wearer could not know of the queued text, so even a typed command waits for a yes.
+        warning += self._sending.warning_of_held(agent.target)
+        # A stop that would start something else is a surprise, so even a typed command waits for a yes.
         offer = Offer("interrupt", text + warning, carry_out, fields=about)
-        self._proposer.propose(turn, offer, confirmed=to.confirmed and not submits)
+        self._proposer.propose(turn, offer, confirmed=to.confirmed and not warning)
 
 
 def _one(named: Named, what: str, remedy: str) -> str:

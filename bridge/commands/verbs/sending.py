@@ -4,12 +4,13 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agents.events import Progress, Stage
+from agents.events import FleetError, Progress, Stage
 from agents.fleet import Binding, Delivery, Fleet
 from agents.model import Agent, Target
 from bridge.commands.attention import Attention
 from bridge.commands.decisions import Decision, Offer, Proposer
 from bridge.commands.directory import Addressee, Directory
+from bridge.commands.grammar.leaning import only_answers
 from bridge.commands.model import Send
 from bridge.commands.turns import Refusal, Turns
 from bridge.commands.verbs.watching import Watching
@@ -124,6 +125,8 @@ class Sending:
             if progress.stage is Stage.TYPING:
                 # A message can be held for long, and the session in force may no longer allow it.
                 self._sessions.authorize(turn.caller, Action.AGENTS)
+                if was_held and (question := progress.agent.reading.question) and only_answers(message):
+                    raise FleetError(f'"{echo}" would have answered its new question: {question}')
                 self._sessions.record(Event.TOOL_STARTED, turn, text=message)
             elif self._closed:
                 return
@@ -138,6 +141,11 @@ class Sending:
         with self._lock:
             self._deliveries = {key: each for key, each in self._deliveries.items() if self._in_flight.get(key)}
             self._deliveries[turn.id] = self._fleet.send(agent.target, message, report, binding)
+
+    def warning_of_held(self, target: Target) -> str:
+        """For a card that would end the agent's turn, since whatever is held for it then goes out at once."""
+        held = sum(flight.target == target and flight.stage is Stage.HELD for _, flight in self._in_flight.items())
+        return f" Your {'held message' if held == 1 else f'{held} held messages'} will then go out." if held else ""
 
     def cancel_held(self, turn: Turn, turn_id: str | None = None) -> bool:
         """Cancel one held message: that of `turn_id`, or else the newest."""

@@ -66,7 +66,7 @@ class Indexer:
                     changed[path] = sources.role_of(cite) is not Role.MAIN, cite.count("/")
         self._store(map(Extract, gone))
         self._waiting = dict.fromkeys(sorted(changed, key=changed.__getitem__))
-        self._removals.review()
+        self._removals.review(self._stamps.keys() | changed.keys())
 
     def catch_up(self, pause: Callable[[], bool]) -> None:
         """Index the queue, calling `pause` between batches until it returns false."""

@@ -4,7 +4,7 @@ import logging
 import os
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -28,14 +28,14 @@ class Removals:
         self._report = report
         self._due_at: dict[str, float] = {}
 
-    def review(self) -> None:
-        """Report the files that have stayed deleted. Those on a volume that is away wait for its return."""
+    def review(self, listed: Container[str]) -> None:
+        """Report the files that have stayed deleted or ignored. Those on a volume that is away wait for its return."""
         now, due_at, settled = time.monotonic(), {}, []
         for path, device in self._index.missing().items():
             root = self._roots.of(path)
-            if root is None or os.path.lexists(path):
+            if root is None or path in listed:
                 settled.append(path)
-            elif _is_deleted(Path(path), root, device):
+            elif os.path.lexists(path) or _is_deleted(Path(path), root, device):
                 due_at[path] = self._due_at.get(path, now + _GRACE_S)
         self._due_at = due_at
         self._index.settle(settled)

@@ -222,3 +222,21 @@ def test_a_line_is_masked_by_a_label_above_it(label):
     asking = running(f"{output}\nSave it? [y/N] ").dialog.subject
     for shown in (ended(output).reply, running(f"{output}\n").activity, asking):
         assert "[secret]" in shown and "Xk29" not in shown
+
+
+def test_a_script_that_has_printed_nothing_yet_is_running():
+    assert running("", "bash").state is State.WORKING
+
+
+def test_an_exception_that_lists_its_rows_is_how_the_job_ended():
+    rows = "\n".join(f"row {number} ok" for number in range(30))
+    assert (
+        ended(f"Traceback (most recent call last):\n  File 'a.py'\nValueError: bad rows:\n{rows}").state is State.ERROR
+    )
+
+
+@pytest.mark.parametrize(
+    "notice", ["^Z\n[1]+  Stopped                 python3 job.py", "zsh: suspended  python3 job.py"]
+)
+def test_a_suspended_job_did_not_finish(notice):
+    assert ended(f"step 4\n{notice}").interrupted

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.waiting import wait_for
 
-SECOND_THOUGHTS = ["Actually, wait.", "Hmm, not with the delete flag.", "more", "zxcv qwer"]
+SECOND_THOUGHTS = ["Actually, wait.", "Wait.", "Not so fast.", "Hmm, not with the delete flag.", "more", "zxcv qwer"]
 
 
 def test_any_words_but_assent_take_the_mark_off_approve(yams, bridge):
@@ -59,3 +59,10 @@ def test_a_proposal_that_another_replaces_is_said_to_be_dropped_unless_it_was_am
     assert "dropped" not in bridge.frame()["header"]
     bridge.ask("tell yams to push", spoken=True)
     assert "last proposal dropped" in bridge.frame()["header"]
+
+
+def test_saying_redo_or_add_asks_for_the_words(yams, bridge):
+    bridge.ask("tell yams to lint", spoken=True)
+    for word, words, message in [("Redo.", "check on it", "check on it"), ("Add.", "twice", "check on it twice")]:
+        assert bridge.ask(word, spoken=True)["text"] == "say or type it"
+        assert bridge.ask(words, spoken=True)["text"] == f"Send to yams: {message}"

@@ -70,9 +70,10 @@ def test_a_question_handed_to_a_busy_agent_is_deleted_with_its_meeting(shop, yam
     assert not any("zanzibar" in card["text"].lower() for card in bridge.cards())
 
 
-def test_a_password_that_follows_its_label_in_the_next_turn_is_never_stored(bridge):
+def test_a_password_that_follows_its_label_in_a_later_turn_is_never_stored(bridge):
     bridge.session("start")
     bridge.hear("The admin password is:")
-    bridge.hear("Xk29fjq8LmZ0p3Qa")
+    bridge.hear("Hang on.")
+    bridge.hear("It is Xk29fjq8LmZ0p3Qa")
     assert b"admin password" in bridge.stored_bytes()
     assert b"Xk29fjq8" not in bridge.stored_bytes()

@@ -131,3 +131,10 @@ def test_an_edit_can_be_approved_on_its_first_page_and_a_command_cannot(hud):
     assert (hud.draw()["page"], "> approve" in hud.body) == (1, True)
     assert hud.do("tap") is None
     assert hud.after(1).do("tap").choice.id == "approve"
+
+
+def test_a_dialog_counts_as_had_by_a_screen_only_once_there_was_time_to_see_it(hud):
+    hud.publish("run it?", **DIALOG, topic="build 9")
+    hud.draw()
+    assert not hud.after(0.2).lenses.has_had("glasses", "build 9")
+    assert hud.after(0.5).lenses.has_had("glasses", "build 9")

@@ -121,7 +121,7 @@ def test_words_that_lean_on_another_panes_card_never_go_to_the_brain_untapped(tm
     assert bridge.ask("Stop everything.", spoken=True)["text"].startswith("Not sent")
     assert bridge.frame()["highlight"] == "cancel"
     bridge.ask("cancel")
-    for words in ("Kill it.", "Undo.", "Revert the last commit.", "Kill yams."):
+    for words in ("Kill it.", "Undo.", "Revert the last commit.", "Drop my database.", "Kill yams."):
         bridge.ask("check on yams")
         asked = bridge.ask(words, spoken=True)
         assert [choice["label"] for choice in asked["choices"]] == ["tell yams", "send to brain", "cancel"]
@@ -131,3 +131,15 @@ def test_words_that_lean_on_another_panes_card_never_go_to_the_brain_untapped(tm
     bridge.ask("check on yams")
     assert bridge.ask("Summarize my morning.", spoken=True)["text"] == "brain: Got: Summarize my morning."
     assert bridge.ask("Undo it.", spoken=True)["text"] == "brain: Got: Undo it."
+
+
+def test_a_stop_names_the_held_message_that_it_would_start_and_a_held_yes_answers_no_new_question(yams, bridge):
+    yams.work()
+    bridge.wait_for_state("yams", "working")
+    held = bridge.ask("tell yams yes, go ahead")
+    assert bridge.ask("stop yams")["text"] == "Interrupt yams? Your held message will then go out."
+    bridge.ask("cancel")
+    yams.reply("Shall I force-push over main?")
+    refused = bridge.card_of(held["turn"], lambda card: card["final"])
+    assert refused["text"].endswith("would have answered its new question: Shall I force-push over main?")
+    assert yams.keys == []

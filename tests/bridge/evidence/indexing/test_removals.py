@@ -65,11 +65,11 @@ def test_a_report_outlasts_a_restart_a_failed_listener_and_a_new_format(root, ru
     assert run() == ["a.md", "sub/b.md"]
 
 
-def test_a_file_that_is_put_back_or_merely_ignored_is_not_reported(root, run):
+def test_a_file_that_is_put_back_is_not_reported_and_one_that_is_now_ignored_is(root, run):
     (root / "a.md").unlink()
     assert run(grace_s=60) == []
     write(root, {"a.md": "Gondolas seat eight.", ".ignore": "sub/"})
-    assert run() == []
+    assert run() == ["sub/b.md"]
 
 
 def test_a_root_that_is_away_is_judged_when_it_returns(root, run, tmp_path):
