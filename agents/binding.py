@@ -8,7 +8,7 @@ from agents.host import Host
 from agents.model import Agent, Target
 from agents.pane import Sight
 from agents.reading.job import PLAIN
-from agents.turns import Tally
+from agents.turns import Tally, has_outcome, takes_a_message
 
 # A loop's `sleep` is no job of its own: the loop must be stoppable in whichever round the tap falls.
 LONGEST_PAUSE_S = 10
@@ -30,11 +30,19 @@ class Binding:
         is_job = self.agent.reading.cli == PLAIN
         if sight.tally.programs != self.tally.programs or _in_foreground(host, self.agent) != self.pids:
             return "that job has ended" if is_job else "the agent that you named has left that pane"
-        if self.tally.conversation not in ("", sight.tally.conversation):
+        if not is_job and self._has_started_over(sight):
             return "it has begun another conversation"
         if same_turn and sight.tally.turns != self.tally.turns:
             return f"that {'job' if is_job else 'turn'} has ended"
         return ""
+
+    def _has_started_over(self, sight: Sight) -> bool:
+        """As after `/clear`. Where the CLI names no conversation, an emptied screen tells."""
+        if self.tally.conversation:
+            return sight.tally.conversation != self.tally.conversation
+        now = sight.reading
+        is_empty = takes_a_message(now) and not (now.request or now.draft or has_outcome(now))
+        return is_empty and has_outcome(self.agent.reading)
 
 
 def _in_foreground(host: Host, agent: Agent) -> frozenset[int]:

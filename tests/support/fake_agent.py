@@ -61,6 +61,9 @@ class FakeAgent:
     def ask(self, question, *options):
         self._order("ask", question, options)
 
+    def clear(self):
+        self._order("clear")
+
     def show(self, *rows):
         """Put these rows in place of the input box."""
         self._order("open", rows, {})
@@ -119,6 +122,9 @@ class Program:
 
     def fail(self, error):
         self.end(f"  ⎿  API Error: {error}", "", "✻ Crunched for 2s")
+
+    def clear(self):
+        self.past = []
 
     def ignore(self, inputs):
         self.ignored = inputs

@@ -143,3 +143,11 @@ def test_a_stop_names_the_held_message_that_it_would_start_and_a_held_yes_answer
     refused = bridge.card_of(held["turn"], lambda card: card["final"])
     assert refused["text"].endswith("would have answered its new question: Shall I force-push over main?")
     assert yams.keys == []
+
+
+def test_a_message_is_not_sent_into_a_conversation_that_was_cleared(tmux, yams, bridge):
+    proposal = bridge.ask("tell yams to delete those files", spoken=True)
+    yams.clear()
+    wait_for(lambda: "14 tests" not in tmux.capture(yams.pane))
+    assert bridge.choose(proposal, "confirm")["text"] == "not sent to yams: it has begun another conversation"
+    assert yams.keys == []
