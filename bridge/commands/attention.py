@@ -69,7 +69,8 @@ class Attention:
             self._told.put(key, (agent.target, topic))
             return True
 
-    def note_stopping(self, target: Target) -> None:
+    def note_stopping(self, target: Target | None) -> None:
+        """With None, no key was pressed after all."""
         self._stopped = target, time.monotonic()
 
     def was_stopped(self, target: Target) -> bool:

@@ -136,6 +136,8 @@ class Talking:
                 self._proposer.cancel(talk.turn)
                 talk.stream.cancel()
         self._choosing.end_dictation(caller)
+        # A "go ahead" may have run a moment before it was called off.
+        self._display.disarm()
         self._lenses.end_talk(caller.id)
 
     def refuse(self, caller: Caller) -> None:

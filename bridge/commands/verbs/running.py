@@ -74,6 +74,7 @@ class Running:
             try:
                 after = self._fleet.interrupt(agent.target, binding)
             except TargetChangedError as error:
+                self._attention.note_stopping(None)
                 raise Refusal(f"nothing was stopped in {name}: {error}") from None
             except FleetError as error:
                 raise Refusal(f"{name}: {error}") from None
