@@ -163,7 +163,9 @@ class Reading:
     """The question that the last reply ends in. The state stays `idle`, but the agent waits."""
     dialog: Dialog | None = None
     background: str = ""
-    """Set while a background job outlives the turn: the job and its latest progress."""
+    """Set while a job or a subagent runs in the background: what runs, and a job's latest progress."""
+    unstoppable: str = ""
+    """Why the interrupt key would do nothing although the agent works, in words for a card."""
     has_input_box: bool = False
     draft: str = ""
     """Unsent text that a person typed. Never a dim suggestion."""

@@ -97,10 +97,18 @@ def read_agent(screen: Screen, layout: Layout) -> Reading:
     unseen = "" if box.shape.takes_messages else _SHELL_MODE
     if box.shape.holds_cursor and screen.cursor:
         if layout.width < screen.width and layout.width <= screen.cursor[0]:
-            unseen = "a side chat has the keyboard"
-        elif not box.holds(screen.cursor):
+            return _beside_a_side_chat(_at_box(screen, layout, box, "a side chat has the keyboard", notice))
+        if not box.holds(screen.cursor):
             return Reading(rules.name, State.UNKNOWN, ("the cursor is outside the input box",))
     return _at_box(screen, layout, box, unseen, notice)
+
+
+def _beside_a_side_chat(main: Reading) -> Reading:
+    """The main conversation's prompts are not drawn then, and its spinner turns on while one waits."""
+    if main.state is not State.WORKING:
+        return main
+    says = "a side chat may be hiding a prompt"
+    return Reading(main.cli, State.UNKNOWN, (*main.why, f"but {says}"), main.request, unseen=says)
 
 
 def _under_a_panel(screen: Screen, layout: Layout) -> Reading | None:
@@ -189,8 +197,12 @@ def _with_state(reading: Reading, screen: Screen, layout: Layout, box: Box, turn
     if error := " ".join(retry[0].split()) if retry else turn.retry:
         return replace(reading, state=State.ERROR, why=("a retry is counting down",), error=error, retrying=True)
     if busy:
+        if awaited := signals.awaits_background.match(turn.spinner):
+            work = awaited[awaited.lastindex or 0]
+            reading = replace(reading, background=work, unstoppable=f"it only waits for {work}")
+            busy.append(f"{reading.unstoppable}, which an interrupt does not reach")
         tasks = [found[found.lastindex or 0] for found in signals.helpers.finditer(footer)]
-        waits_for = f"Waiting for subagent: {'; '.join(tasks)}" if tasks and turn.spinner.startswith("Waiting") else ""
+        waits_for = f"Waiting for subagent: {'; '.join(tasks)}" if tasks and awaited else ""
         return replace(reading, state=State.WORKING, why=tuple(busy), activity=waits_for or turn.activity)
     reading = replace(reading, reply=turn.reply, reply_cut=turn.reply_cut and bool(turn.reply), queued=False)
     if turn.error:

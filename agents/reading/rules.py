@@ -79,6 +79,8 @@ class Signals(_Table):
     retry_footer: Pattern = NEVER
     faint_prompt_is_busy: bool = False
     background: Pattern = NEVER
+    awaits_background: Pattern = NEVER
+    """A spinner's words when only background work is left, which no interrupt reaches. Its first group is that work."""
     queued: Pattern = NEVER
     asks: Pattern = NEVER
     """Among the last rows: it waits for a yes or no, without a menu."""

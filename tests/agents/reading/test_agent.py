@@ -207,3 +207,9 @@ def test_a_notice_after_the_turn_does_not_hide_its_reply():
 def test_a_reply_to_a_background_job_that_ended_is_the_last_reply():
     later = ['● Background command "train" completed', "", "● The loss is 0.4."]
     assert claude("❯ train", "", "● Started.", "", "✻ Worked for 9s", "", *later).reply == "The loss is 0.4."
+
+
+def test_claude_that_only_waits_for_a_subagent_says_that_it_cannot_be_interrupted():
+    reading = read("claude-waits-for-background-agent")
+    assert (reading.background, reading.unstoppable) == ("1 background agent", "it only waits for 1 background agent")
+    assert not read("claude-working-01").unstoppable
