@@ -35,6 +35,26 @@ class DiffLine:
     """The line may go on out of sight."""
 
 
+class Fate(StrEnum):
+    """What a patch does to a file. The gravest come first."""
+
+    DELETE = "delete"
+    OVERWRITE = "overwrite"
+    RENAME_OVER = "rename over"
+    """Its new name is that of another file, which is lost."""
+    RENAME = "rename"
+    CREATE = "create"
+    EDIT = "edit"
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: str
+    fate: Fate
+    to: str = ""
+    """A renamed file's new path."""
+
+
 @dataclass(frozen=True)
 class Call:
     """A command or an edit that awaits its answer, as the CLI has saved it."""
@@ -46,6 +66,16 @@ class Call:
     id: str = ""
     folder: str = ""
     """Where the agent works."""
+    runs_in: str = ""
+    """Where the call is carried out, if that is another folder."""
+    shell: str = ""
+    """The program that is given the command, if that is not an ordinary shell."""
+    files: tuple[FileChange, ...] = ()
+    """What a patch does to each of its files."""
+    everywhere: bool = False
+    """The edit replaces every match, of which a CLI may draw only the first."""
+    partial: bool = False
+    """A file is too large for all of its changes to be in `diff`."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +144,18 @@ class Dialog:
     """The edit's first lines are out of sight."""
     folder_unseen: bool = False
     """Of the edited file only the name is in sight, and that it is inside the project."""
-    deletes: bool = False
+    files: tuple[FileChange, ...] = ()
+    """What a patch does to each of its files, where that is known."""
+    empty_file: bool = False
+    """The edit creates a file with nothing in it."""
+    runs_in: str = ""
+    """The folder that a command runs in, where that is known not to be the agent's own."""
+    shell: str = ""
+    """The program that is given the command, where that is known not to be an ordinary shell."""
+    in_doubt: bool = False
+    """Where a command runs, or what becomes of one of a patch's files, cannot be told. There is no `approve` option."""
+    notes: str = ""
+    """What else the CLI says in the dialog, such as a warning."""
     call_id: str = ""
     """Of the saved call that it is about, where just one fits."""
     multi_select: bool = False

@@ -54,13 +54,16 @@ class PendingCalls:
         self._lookups.pop(target, None)
 
     def look_up(self, target: Target, cli: str, status: Status | None, showing: Appearance, now: float) -> Lookup:
-        """The files are read once for each showing, and again for a moment while they hold no call that fits."""
+        """The files are read once for each showing, and again for a moment while they may lag behind it."""
         last = self._lookups.get(target)
         if last is None or last.showing != showing:
             last = Lookup(showing, (), 0, now)
         if last.next_at is not None and now >= last.next_at:
-            calls = fitting(showing.dialog, self._read(target, cli, status, now))
-            next_at = None if calls or last.tries == len(RETRIES_S) else now + RETRIES_S[last.tries]
+            pending = self._read(target, cli, status, now)
+            calls = fitting(showing.dialog, pending)
+            # Another call may have ended unrecorded, and changed the folder or the files.
+            certain = len(calls) == len(pending) == 1
+            next_at = None if certain or last.tries == len(RETRIES_S) else now + RETRIES_S[last.tries]
             last = self._lookups[target] = Lookup(showing, calls, last.tries + 1, next_at)
         return last
 
@@ -76,9 +79,9 @@ class PendingCalls:
             return text if len(text.encode()) < FILE_BYTES else None
 
         return tuple(
-            replace(call, id=str(call_id), folder=folder)
+            replace(call, id=str(call_id))
             for call_id, arguments in self._pending(cli, status, variables, folder).items()
-            if (call := saved_calls.as_call(arguments, read_file))
+            if (call := saved_calls.as_call(arguments, read_file, folder, variables.get("HOME", "")))
         )
 
     def _pending(self, cli: str, status: Status | None, variables: dict[str, str], folder: str) -> saved_calls.Pending:

@@ -4,7 +4,7 @@ import re
 import secrets
 from dataclasses import dataclass
 
-from agents.model import Dialog, DialogKind, Reading, Screen, State
+from agents.model import Dialog, DialogKind, Fate, Reading, Screen, State
 from agents.reading.calls import same_but_for_breaks, squeezed
 
 # A whole dialog is drawn in one write: a second look, a moment later, rules out a torn frame.
@@ -37,7 +37,10 @@ class Appearance:
         choices = tuple(option.label for option in dialog.options if option.id.isdigit() and not dialog.partial)
         is_edit = dialog.kind is DialogKind.EDIT
         subject = squeezed(dialog.subject.rpartition("/")[2] if is_edit else dialog.subject)
-        asks = (dialog.kind, letters(dialog.prompt), subject, dialog.cut_short, bool(dialog.changes), choices)
+        # A card that lacked any of these was not about the same thing, even if only the saved call came late.
+        fates = tuple(file.fate for file in dialog.files if file.fate is not Fate.EDIT)
+        effect = (dialog.runs_in, dialog.shell, fates, dialog.in_doubt)
+        asks = (dialog.kind, letters(dialog.prompt), subject, dialog.cut_short, bool(dialog.changes), choices, effect)
         opened_at = opened_at or dialog.call_id
         # What stands above a question changes as it is being answered.
         if dialog.kind is DialogKind.QUESTION or not (prompt := _NOT_WORDS.sub("", dialog.prompt)):
@@ -121,7 +124,8 @@ def _patience_s(old: Reading, new: Reading) -> float:
     if new.dialog:
         if not new.dialog.options:
             return OUT_OF_SIGHT_S if new.dialog.out_of_sight else DOUBT_S
-        if new.dialog.kind is DialogKind.EDIT and (new.dialog.partial or new.dialog.cut_short):
+        unfinished = new.dialog.kind is DialogKind.EDIT and (new.dialog.partial or new.dialog.cut_short)
+        if unfinished or new.dialog.in_doubt:
             return SAVING_S
         return REDRAW_S if old.dialog else NEW_DIALOG_S
     if new.busy and (new.has_input_box or not old.dialog) and new.cli == old.cli:

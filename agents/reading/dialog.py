@@ -38,6 +38,7 @@ def read_dialog(
     subject, reason = _subject(bare[: menu.first] if shape.kind is DialogKind.PLAN else body, shape, width)
     prompt = asked[0] if asked else _last_paragraph(body)
     dialog = Dialog(shape.kind, prompt, subject, tool=shape.tool and top > 0, reason=reason or _reason(body, shape))
+    dialog = _with_notes(dialog, body, shape)
     height = sum(bool(row.text) for row in rows[top:])
     hidden = (
         bool(rules.menus.hidden.search(text_of(bare if shape.kind is DialogKind.PLAN else bare[top:])))
@@ -119,6 +120,15 @@ def _path(lines: list[str], shape: DialogShape, width: int) -> str:
 def _reason(body: list[Row], shape: DialogShape) -> str:
     found = shape.reason.search("".join(f"{row.text}\n" for row in body))
     return " ".join(" ".join(_lines(found, shape)).split()) if found else ""
+
+
+def _with_notes(dialog: Dialog, body: list[Row], shape: DialogShape) -> Dialog:
+    matches = shape.notes.finditer("".join(f"{row.text}\n" for row in body))
+    notes = "".join(f"{line}\n" for found in matches for line in _lines(found, shape))
+    if named := shape.folder.search(notes):
+        folder = named[named.lastindex or 0]
+        dialog = replace(dialog, runs_in=folder, in_doubt=bool(ELISION.search(folder)))
+    return replace(dialog, notes=" ".join(shape.routine.sub("", shape.folder.sub("", notes)).split()))
 
 
 def _with_path(dialog: Dialog, shape: DialogShape, words: str) -> Dialog:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rich.cells import cell_len
 
-from agents.model import Dialog, DiffLine
+from agents.model import Dialog, DiffLine, Fate, FileChange
 from agents.reading.rows import Row, text_of
 from agents.reading.rules import Diff, Menus
 from agents.reading.wrapping import Wrapping
@@ -73,12 +73,24 @@ def with_diff(dialog: Dialog, heading: str, body: list[Row], shape: Diff, menus:
                 placed.append((at, _line(entry, shape, half_edge, listing=listing, cut=cut)))
                 last_listed = entry.number * listing
         lines += _in_order(placed) if len(halves) > 1 else [line for _, line in placed]
+    if last_listed == 1 and shape.empty.fullmatch(lines[0].text):
+        return replace(dialog, empty_file=True)
     signs = [line.sign for line in lines]
     dialog = replace(dialog, diff=tuple(lines), added=last_listed or signs.count("+"), removed=signs.count("-"))
+    dialog = _with_fate(dialog, heading, shape)
     if stated := _STATED_COUNTS.search(heading):
-        deletes = bool(shape.deletes.match(heading))
-        return replace(dialog, added=int(stated[1]), removed=int(stated[2]), partial=False, deletes=deletes)
-    return replace(dialog, starts_unseen=starts_unseen)
+        return replace(dialog, added=int(stated[1]), removed=int(stated[2]), partial=False)
+    partial = dialog.partial or bool(shape.incomplete.search(dialog.notes))
+    return replace(dialog, starts_unseen=starts_unseen, partial=partial)
+
+
+def _with_fate(dialog: Dialog, heading: str, shape: Diff) -> Dialog:
+    """A CLI may draw a deletion among several files as an edit, and an overwrite as a new file."""
+    if "\n" in dialog.subject:
+        return replace(dialog, in_doubt=True)
+    if shape.deletes.match(heading):
+        return replace(dialog, files=(FileChange(dialog.subject, Fate.DELETE),))
+    return replace(dialog, in_doubt=not shape.in_place.match(heading))
 
 
 def _by_file(rows: list[Row], shape: Diff) -> list[tuple[str, list[Row]]]:

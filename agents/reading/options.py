@@ -15,7 +15,8 @@ def with_options(dialog: Dialog, menu: Menu, shape: DialogShape, menus: Menus) -
     if dialog.kind is DialogKind.QUESTION:
         return _with_answers(dialog, keyboard, menus)
     item = next((item for item in menu.items if shape.approve.fullmatch(_wording(item))), None)
-    if dialog.cut_short or _hides_every_change(dialog) or item is None or not (keys := keyboard.choose(item)):
+    unshown = dialog.cut_short or dialog.in_doubt or _hides_every_change(dialog)
+    if unshown or item is None or not (keys := keyboard.choose(item)):
         return replace(dialog, options=(_DENY,))
     if dialog.kind is DialogKind.TRUST:
         return replace(dialog, options=(Option("trust", "Trust folder", keys), _DENY))

@@ -189,6 +189,12 @@ class Diff(_Table):
     """Heads each file of several. Its first group is the path."""
     deletes: Pattern = NEVER
     """The dialog's top row, where the whole file is to go."""
+    in_place: Pattern = re.compile("")
+    """The dialog's top row, where its one file is only edited. Any other patch needs its saved call."""
+    incomplete: Pattern = NEVER
+    """In the dialog's notes: the edit changes more than is drawn."""
+    empty: Pattern = NEVER
+    """The one line that is listed for a new file with nothing in it."""
     gutter: Pattern = NEVER
     omit: Pattern = NEVER
     """A whole row that only marks a gap."""
@@ -213,6 +219,12 @@ class DialogShape(_Table):
     """Its first group that matches is what is to be decided."""
     reason: Pattern = NEVER
     """Its first group is the agent's stated reason."""
+    folder: Pattern = NEVER
+    """Among the notes: its first group is the folder that the command runs in."""
+    notes: Pattern = NEVER
+    """The first group of each match holds what else the CLI says, such as a warning."""
+    routine: Pattern = NEVER
+    """What is left out of the notes, since it tells nothing or is shown in another way."""
     diff: Diff = Diff()
     file_name: Pattern = NEVER
     """Where an edit's path is out of sight: its first group is the file's name."""

@@ -2,33 +2,41 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from difflib import unified_diff
 from itertools import islice
+from pathlib import PurePosixPath
 from typing import Any
 
 from agents.model import Call, DiffLine
+from agents.reading.patches import ReadFile, read_patch
 
 Arguments = dict[str, Any]
 Pending = dict[str, Arguments]
-"""By each call's id."""
+"""By each call's id. Whatever the CLI, `workdir` is the folder that a call is carried out in."""
 _ODD = (ValueError, LookupError, TypeError, AttributeError)
-_PATCHED_FILE = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)")
+# Codex applies such a command itself, and asks about it as an edit.
+_PATCH_COMMAND = re.compile(r"\s*apply_?patch\s")
+_ORDINARY_SHELL = re.compile(r"(?:(?:/usr)?/bin/)?(?:ba|z)?sh")
 # Comparing two texts takes time that grows with the square of their length.
 _MOST_LINES = 2_000
 _CONTEXT_LINES = 3
 
 
 def claude_calls(jsonl: str) -> Pending:
+    """Its shell stays where the last `cd` left it, which each entry records."""
     pending: Pending = {}
+    folder = ""
     for entry in _entries(jsonl, "tool_use"):
+        folder = entry.get("cwd", folder)
         with suppress(*_ODD):
             for block in entry["message"]["content"]:
                 if block["type"] == "tool_use":
-                    pending[block["id"]] = block["input"]
+                    pending[block["id"]] = dict(block["input"])
                 pending.pop(block.get("tool_use_id"), None)
-    return pending
+    return {call: arguments | {"workdir": folder} for call, arguments in pending.items()}
 
 
 def codex_calls(jsonl: str) -> Pending:
@@ -50,7 +58,9 @@ def gemini_calls(jsonl: str) -> Pending:
     latest: dict[str, tuple[str, Arguments]] = {}
     for entry in _entries(jsonl, "toolCalls"):
         with suppress(*_ODD):
-            latest |= {call["id"]: (call["status"], call["args"]) for call in entry["toolCalls"]}
+            for call in entry["toolCalls"]:
+                folder = call["args"].get("dir_path") or call["args"].get("directory")
+                latest[call["id"]] = call["status"], call["args"] | {"workdir": folder}
     ended = ("success", "error", "cancelled")
     return {call: arguments for call, (status, arguments) in latest.items() if status not in ended}
 
@@ -63,35 +73,43 @@ def opencode_calls(parts: Iterable[str]) -> Pending:
     return pending
 
 
-def as_call(arguments: Arguments, read_file: Callable[[str], str | None]) -> Call | None:
-    """The CLIs spell their arguments differently. `read_file` gives None for a file too large to compare."""
+def as_call(arguments: Arguments, read_file: ReadFile, folder: str = "", home: str = "") -> Call | None:
+    """`folder` is the agent's own, and `home` its user's."""
     with suppress(*_ODD):
-        named = {key.replace("_", "").lower(): value for key, value in arguments.items()}
-        match named:
-            case {"command": str(command)} | {"cmd": str(command)}:
-                return Call(command, str(named.get("description") or named.get("justification") or ""))
-            case {"patchtext": str(patch)}:
-                return _patch(patch)
-            case {"filepath": str(path), "content": str(after)}:
-                before = read_file(path)
-                return Call(paths=(path,), diff=() if before is None else _diff(before, after))
-            case {"filepath": str(path), "oldstring": str(old), "newstring": str(new)}:
-                before, every = read_file(path), named.get("replaceall") or named.get("allowmultiple")
-                if before is None or not old or old not in before:
-                    return Call(paths=(path,))
-                return Call(paths=(path,), diff=_diff(before, before.replace(old, new, -1 if every else 1)))
+        workdir = arguments.get("workdir") or ""
+        place = PurePosixPath("" if workdir.startswith("~") else folder, workdir)
+        if call := _call(arguments, read_file, str(place)):
+            elsewhere = place != PurePosixPath(folder)
+            return replace(call, folder=folder, runs_in=_from_home(place, home) if elsewhere else "")
     return None
 
 
-def _patch(patch: str) -> Call:
-    lines = []
-    for line in patch.split("\n"):
-        if named := _PATCHED_FILE.match(line):
-            lines.append(DiffLine("", named[1]))
-        elif line[:1] in ("+", "-", " "):
-            lines.append(DiffLine(line[0], line[1:]))
-    paths = tuple(line.text for line in lines if not line.sign)
-    return Call(paths=paths, diff=tuple(line for line in lines if line.sign or len(paths) > 1))
+def _from_home(place: PurePosixPath, home: str) -> str:
+    return str("~" / place.relative_to(home) if home.strip("/") and place.is_relative_to(home) else place)
+
+
+def _call(arguments: Arguments, read_file: ReadFile, place: str) -> Call | None:
+    """The CLIs spell their arguments differently."""
+    named = {key.replace("_", "").lower(): value for key, value in arguments.items()}
+    match named:
+        case {"command": str(command)} | {"cmd": str(command)}:
+            shell = arguments.get("shell") or ""
+            return replace(
+                read_patch(command, read_file, place) if _PATCH_COMMAND.match(command) else Call(),
+                command=command,
+                reason=str(named.get("description") or named.get("justification") or ""),
+                shell="" if _ORDINARY_SHELL.fullmatch(shell) else shell,
+            )
+        case {"patchtext": str(patch)}:
+            return read_patch(patch, read_file, place)
+        case {"filepath": str(path), "content": str(after)}:
+            before = read_file(path)
+            return Call(paths=(path,), diff=() if before is None else _diff(before, after))
+        case {"filepath": str(path), "oldstring": str(old), "newstring": str(new)}:
+            before, every = read_file(path), bool(named.get("replaceall") or named.get("allowmultiple"))
+            diff = _diff(before, before.replace(old, new, -1 if every else 1)) if before and old else ()
+            return Call(paths=(path,), diff=diff, everywhere=every)
+    return None
 
 
 def _diff(before: str, after: str) -> tuple[DiffLine, ...]:

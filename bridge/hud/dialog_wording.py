@@ -3,20 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
-from agents.model import Dialog, DialogKind
+from agents.model import Dialog, DialogKind, DiffLine, Fate, FileChange
 from agents.reading.questions import SENTENCE_END
 from bridge.hud.card import Choice
 from bridge.hud.layout import one_line, pages_of, sentences
-from sanitize import clip, literal, literal_lines, plain, prose
+from sanitize import CARD_CHARS, clip, literal, literal_lines, plain, prose
 
 _AT_THE_KEYBOARD = "Answer this one at the keyboard."
 # With a name and a state, about one line of the lens.
 _BRIEF_CHARS = 30
 # About three lines of the lens.
 _REASON_CHARS = 150
-# Less of a reason than this says nothing.
-_LEAST_REASON_CHARS = 40
 # Nobody pages further on a lens.
 _MOST_DIFF_CHARS = 20_000
 # A break is both drawn and named, since the lens wraps too and scripts get a card's text on one line.
@@ -40,12 +39,11 @@ def describe_dialog(label: str, dialog: Dialog) -> str:
     match dialog.kind:
         case _ if dialog.out_of_sight:
             lines = [_unseen(dialog)]
-        case DialogKind.COMMAND if dialog.subject and dialog.tool:
-            lines = ["asks permission:", *_tool_call(dialog)]
         case DialogKind.COMMAND if dialog.subject:
-            lines = ["wants to run:", _BREAK.join(literal_lines(dialog.subject))]
+            return f"{one_line(label)} {_command(dialog)}"
         case DialogKind.EDIT if dialog.subject:
-            lines = [f"{_edit(dialog)}.", *(shown := _diff_lines(dialog)), _whats_left(dialog, shown, [])]
+            shown = _diff_lines(dialog)
+            lines = [f"{_edit(dialog)}.", _notes(dialog), *shown, _whats_left(dialog, shown, [])]
         case DialogKind.PLAN:
             lines = ["has a plan, of which only part is on screen:" if dialog.partial else "has a plan:"]
             lines += [prose(dialog.subject)]
@@ -58,11 +56,38 @@ def describe_dialog(label: str, dialog: Dialog) -> str:
     return "\n".join(filter(None, [f"{one_line(label)} {lines[0]}", *lines[1:], _obstacle(dialog)]))
 
 
+def _command(dialog: Dialog) -> str:
+    if dialog.tool:
+        heading, call = "asks permission", "\n".join(_tool_call(dialog))
+    else:
+        heading = f"wants to run{' a command' * (dialog.cut_short or dialog.in_doubt)}{_setting(dialog)}"
+        call = _BREAK.join(literal_lines(dialog.subject))
+    if dialog.cut_short or dialog.in_doubt:
+        # Said first, or the part in sight would be read as the whole.
+        text = f"{heading}. {_obstacle(dialog)}{' The part in sight:' * dialog.cut_short}\n{call}"
+    else:
+        text = "\n".join(filter(None, [f"{heading}:", call, _obstacle(dialog)]))
+    return "\n\n".join(filter(None, [text, _notes(dialog)]))
+
+
+def _setting(dialog: Dialog) -> str:
+    """Where a command runs and what runs it, if either is not the usual."""
+    unusual = (("in", dialog.runs_in), ("with", dialog.shell))
+    return "".join(f" {word} {literal(name)}" for word, name in unusual if name)
+
+
+def _notes(dialog: Dialog) -> str:
+    return f"Note: {literal(dialog.notes.replace(' · ', ', ').replace('—', '-'))}" if dialog.notes else ""
+
+
 def _obstacle(dialog: Dialog) -> str:
     if dialog.cut_short and dialog.kind is DialogKind.EDIT:
         return "Its path is cut short, so it can't be approved from here."
     if dialog.cut_short:
         return "The pane does not show all of it, so it can't be approved from here."
+    if dialog.in_doubt:
+        unknown = "What becomes of each file" if dialog.kind is DialogKind.EDIT else "Just where it runs"
+        return f"{unknown} is not known, so it can't be approved from here."
     if not dialog.options:
         return _AT_THE_KEYBOARD
     if dialog.partial and dialog.kind is DialogKind.QUESTION:
@@ -96,21 +121,35 @@ def _tool_call(dialog: Dialog) -> list[str]:
 
 
 def _with_reason(pages: tuple[str, ...], reason: str, choices: Sequence[Choice]) -> tuple[str, ...]:
-    """After the command and in the room that it leaves, in quotation marks that the reason cannot close."""
+    """Whole after the command, or else on a page of its own, in quotation marks that the reason cannot close."""
     words = literal(" ".join(reason.split())).replace('"', "'")
-    for length in range(_REASON_CHARS, _LEAST_REASON_CHARS - 1, -10):
-        last = f'{pages[-1]}\n\nIts reason: "{clip(words, length)}"'
-        if len(pages_of(last, choices)) == 1:
-            return (*pages[:-1], last)
-    return (*pages, *pages_of(f'Its reason: "{clip(words, _REASON_CHARS)}"', choices))
+    if len(pages_of(last := f'{pages[-1]}\n\nIts reason: "{words}"', choices)) == 1:
+        return (*pages[:-1], last)
+    tries = (f'Its reason: "{clip(words, length)}"' for length in range(CARD_CHARS, 0, -10))
+    return (*pages, next(page for page in tries if len(pages_of(page, choices)) == 1))
 
 
 def _edit(dialog: Dialog) -> str:
-    paths = ", ".join(literal_lines(dialog.subject)) + " in a project folder out of sight" * dialog.folder_unseen
     counts = f" ({'at least ' * dialog.partial}+{dialog.added} -{dialog.removed})" * bool(
         dialog.added or dialog.removed
     )
-    return f"wants to {'delete' if dialog.deletes else 'edit'} {paths}{counts}"
+    if dialog.files:
+        by_fate = groupby(sorted(dialog.files, key=_gravity), key=lambda file: file.fate)
+        return f"wants to {'; '.join(_deed(fate, list(files)) for fate, files in by_fate)}{counts}"
+    paths = ", ".join(literal_lines(dialog.subject)) + " in a project folder out of sight" * dialog.folder_unseen
+    verb = "create the empty file" if dialog.empty_file else "change" if dialog.in_doubt else "edit"
+    return f"wants to {verb} {paths}{counts}"
+
+
+def _gravity(file: FileChange) -> int:
+    return list(Fate).index(file.fate)
+
+
+def _deed(fate: Fate, files: Sequence[FileChange]) -> str:
+    if fate not in (Fate.RENAME, Fate.RENAME_OVER):
+        return f"{fate} {', '.join(literal(file.path) for file in files)}"
+    loss = " and overwrite that file" * (fate is Fate.RENAME_OVER)
+    return "; ".join(f"rename {literal(file.path)} to {literal(file.to)}{loss}" for file in files)
 
 
 def _edit_pages(label: str, dialog: Dialog, choices: Sequence[Choice]) -> tuple[str, ...]:
@@ -121,7 +160,8 @@ def _edit_pages(label: str, dialog: Dialog, choices: Sequence[Choice]) -> tuple[
     tries += [([*lines[:first], clip(lines[first], length)], lines) for length in (120, 80, 40) if first >= 0]
     for shown, rest in tries:
         heading = f"{one_line(label)} {_edit(dialog)}{':' if shown else '.'}"
-        page = "\n".join(filter(None, [heading, *shown, _whats_left(dialog, lines, rest), _obstacle(dialog)]))
+        ending = [_whats_left(dialog, lines, rest), _notes(dialog), _obstacle(dialog)]
+        page = "\n".join(filter(None, [heading, *shown, *ending]))
         if len(pages_of(page, choices)) == 1 and not (shown and rest and not _is_change(shown[-1])):
             return (page, *(pages_of("\n".join(rest), choices) if rest else ()))
     return ()
@@ -134,6 +174,8 @@ def _diff_lines(dialog: Dialog) -> list[str]:
         diff.append(replace(line, text=line.text[:room], cut=line.cut or len(line.text) > room))
         if (room := room - len(line.text) - 1) <= 0:
             break
+    if diff and diff[0].sign and not all(line.sign for line in diff):
+        diff.insert(0, DiffLine("", "a file whose name is out of sight"))
     texts = literal_lines("\n".join(line.text for line in diff))
     if len(texts) != len(diff):
         # A key of several lines has become one mask, so each line must carry its own sign.
@@ -176,7 +218,8 @@ def waiting_at(dialog: Dialog, room: int) -> str:
         case DialogKind.COMMAND if dialog.subject and dialog.tool:
             return f"needs approval: {'; '.join(_tool_call(dialog))}"
         case DialogKind.COMMAND if dialog.subject:
-            return f"needs approval to run: {literal(dialog.subject)}{'...' * dialog.cut_short}"
+            partly = " a command, seen only in part" * dialog.cut_short
+            return f"needs approval to run{partly}{_setting(dialog)}: {literal(dialog.subject)}"
         case DialogKind.EDIT if dialog.subject:
             return f"{_edit(dialog)}."
         case DialogKind.PLAN:
@@ -202,6 +245,10 @@ def brief_dialog(dialog: Dialog | None) -> str:
     match dialog:
         case Dialog(kind=DialogKind.COMMAND, subject=subject) if subject:
             return f"needs approval: {clip(literal(subject), _BRIEF_CHARS)}"
+        case Dialog(kind=DialogKind.EDIT, files=files) if files:
+            gravest = min(files, key=_gravity)
+            name = clip(literal(gravest.path).rpartition("/")[2], _BRIEF_CHARS)
+            return f"needs approval to {Fate.RENAME if gravest.to else gravest.fate} {name}"
         case Dialog(kind=DialogKind.EDIT, subject=subject) if subject:
             return f"needs approval to edit {clip(literal(subject).rpartition('/')[2], _BRIEF_CHARS)}"
         case Dialog(kind=DialogKind.EDIT):

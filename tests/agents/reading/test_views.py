@@ -18,6 +18,7 @@ ELSEWHERE = {
     "claude-shell-mode": "shell mode",
     "codex-side-chat": "side chat",
     "codex-side-chat-draft": "side chat",
+    "codex-side-chat-hides-dialog": "side chat",
     "codex-side-chat-wide": "side chat",
     "codex-side-chat-with-reply": "side chat",
     "codex-subagent-view": "subagent",
@@ -63,3 +64,8 @@ def test_the_status_line_of_a_nested_tmux_hides_no_state():
     ansi = capture("claude-idle-02").ansi + '[0] 0:claude*    "devbox" 13:15 02-Jan-27\n'
     reading = read("claude-idle-02", ansi=ansi, command="tmux", title="devbox")
     assert (reading.state, reading.reply, reading.has_input_box) == (State.IDLE, read("claude-idle-02").reply, False)
+
+
+def test_codex_is_not_said_to_work_while_a_side_chat_could_hide_its_prompt():
+    reading = read("codex-side-chat-hides-dialog")
+    assert not reading.busy and "may be hiding a prompt" in reading.unseen

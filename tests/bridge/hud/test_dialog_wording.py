@@ -49,6 +49,12 @@ def test_a_long_reason_moves_no_part_of_the_command_and_leaves_the_choices_with_
     assert on_page_one == (len(bare) == 1 and len(explained) == 2)
 
 
+@pytest.mark.parametrize("lines", range(1, 9))
+def test_a_reason_that_a_page_can_hold_is_never_cut(lines):
+    reason = "Make the files that the build needs before we start, " * 3 + "please"
+    assert reason in pages(Dialog(DialogKind.COMMAND, "Proceed?", "ls\n" * lines + "ls", APPROVE, reason=reason))[-1]
+
+
 def test_an_edit_shows_its_path_its_counts_and_its_changed_lines():
     assert pages(read("claude-edit-dialog").dialog) == ("yams wants to edit cfg.py (+1 -1):\n- LR = 3e-4\n+ LR = 3e-1",)
 
