@@ -95,6 +95,8 @@ def _interrupt(console: Console, binding: Binding) -> Agent:
     before, rules = first.reading, console.rules(first.reading)
     if not (before.busy or before.still_runs):
         raise FleetError("it waits at a dialog" if before.dialog else "it is not working")
+    if before.unstoppable:
+        raise FleetError(before.unstoppable)
     if not rules.interrupt_key:
         raise FleetError(f"no key is known that interrupts {before.cli}")
 
