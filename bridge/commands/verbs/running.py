@@ -60,12 +60,12 @@ class Running:
         binding = self._fleet.bind(to.agent.target)
         agent = binding.agent
         name, about = wording.name_of(agent), wording.about(agent)
-        if not (agent.reading.busy or agent.reading.still_runs):
-            why = 'it waits at a dialog, so say "deny"' if agent.reading.dialog else "it is not working"
-            if agent.reading.state is State.UNKNOWN:
-                raise Refusal(
-                    f"nothing was stopped in {name}: {agent.reading.unseen or 'its screen does not tell what runs'}"
-                )
+        reading = agent.reading
+        if reading.unstoppable or reading.state is State.UNKNOWN:
+            why = reading.unstoppable or reading.unseen or "its screen does not tell what runs"
+            raise Refusal(f"{name} can't be stopped from here: {why}")
+        if not (reading.busy or reading.still_runs):
+            why = 'it waits at a dialog, so say "deny"' if reading.dialog else "it is not working"
             raise Refusal(f"nothing to stop in {name}: {why}")
         submits = self._fleet.submits_queue_on_interrupt(agent)
 
