@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from agents.reading.questions import CODE_BLOCK, SENTENCE_END, closing_question
 from bridge.hud.salience import DETAIL, NEWS, salience
@@ -72,6 +73,8 @@ _STILL = re.compile(r"(?i)\b(?:still|however|but|unfortunately|remain\w*|could(?
 _ALL_WELL = re.compile(r"(?i)\b(?:all|every\w*|\d+|tests|suite)(?: \S+){0,3} (?:pass(?:es|ed|ing)?|green)\b(?! it)")
 # A sentence cut shorter than this says nothing.
 _SHORTEST_CUT = 60
+# The fleet card quotes every finished agent, and most replies stay as they are for long.
+_REMEMBERED_REPLIES = 512
 START_UNSEEN = "(Start of reply out of sight.)"
 
 
@@ -101,6 +104,7 @@ def one_page(text: str) -> str:
     return clip(text, limit)
 
 
+@lru_cache(maxsize=_REMEMBERED_REPLIES)
 def gist(reply: str, limit: int, most: int = 3) -> str:
     """Drawable text of at most `limit` characters: whole sentences of the reply, in its own order."""
     question = prose(closing_question(reply)).replace("\n", " ")
@@ -125,6 +129,7 @@ def gist(reply: str, limit: int, most: int = 3) -> str:
     return " ".join(filter(None, parts)) or clip(" ".join(prose(reply).split()), limit)
 
 
+@lru_cache(maxsize=_REMEMBERED_REPLIES)
 def reports_failure(reply: str) -> bool:
     return bool(_failures(_sentences(reply)))
 
