@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from bridge.slack import zero_slack
+
 log = logging.getLogger(__name__)
 
 CHECKED_AT_START_BYTES = 50_000_000
@@ -66,7 +68,7 @@ class Database:
             for suffix in ("", "-wal", "-shm"):
                 if (part := Path(f"{path}{suffix}")).exists():
                     part.rename(f"{self.set_aside}{suffix}")
-            self._connection.close()
+            self.close()
             self._open(path)
         except (OSError, sqlite3.Error) as error:
             raise DatabaseError(f"cannot open {path}: {error}") from error
@@ -74,6 +76,7 @@ class Database:
 
     def _open(self, path: Path) -> None:
         path.touch(mode=0o600)
+        self._file = path.open("r+b", buffering=0)
         self._connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
         for setting in ("journal_mode=WAL", "synchronous=NORMAL", "secure_delete=ON", "temp_store=MEMORY"):
             self.rows(f"PRAGMA {setting}")
@@ -123,17 +126,14 @@ class Database:
 
     @contextmanager
     def erasing(self) -> Iterator[None]:
-        """What the block deletes is gone from the files afterwards. Nested blocks share one rewrite of the file."""
+        """What the block deletes is gone from the files afterwards. Nested blocks share one pass over the file."""
         nested, self._erasing.active = getattr(self._erasing, "active", False), True
         try:
             yield
         finally:
             self._erasing.active = nested
             if not nested and self._has_residue:
-                self._has_residue = False
-                # `secure_delete` misses the copies that a row left as its page was rearranged, and the log.
-                self.try_write("VACUUM")
-                self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._scrub()
 
     def erase(self, statement: str, *values: object) -> list[Any]:
         """Run a statement that deletes or overwrites text, and returns a row for each that it changes."""
@@ -142,6 +142,17 @@ class Database:
                 self._has_residue = True
             return rows
 
+    def _scrub(self) -> None:
+        """Deleted text lingers in the write-ahead log, and where its page was once rearranged."""
+        with self._lock:
+            [(is_busy, _, _)] = self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._has_residue = bool(is_busy)
+            if not is_busy:
+                zero_slack(self._file.fileno(), self.rows("PRAGMA page_size")[0][0])
+                # Cached pages would bring their slack back.
+                self.rows("PRAGMA shrink_memory")
+
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+            self._file.close()

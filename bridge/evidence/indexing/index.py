@@ -11,15 +11,17 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from bridge.evidence.indexing.chunks import Chunk
-from bridge.evidence.indexing.slack import PAGE_BYTES, zero_slack
 from bridge.evidence.indexing.syntax import Definition, Kind
 from bridge.evidence.terms import symbol_key, terms
+from bridge.slack import zero_slack
 
 # Raise this whenever chunks, terms, masking or the embedded text change: the index is then rebuilt.
 VERSION = 5
 # One step of a scrub holds the writer for about a tenth of a second.
 _MERGE_PAGES = 500
 
+# Rows are about a kilobyte, and would leave a fifth of each smaller page empty.
+_PAGE_BYTES = 16384
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE files (
@@ -112,7 +114,7 @@ class Index:
         self._surveyor = sqlite3.connect(self._path, check_same_thread=False)
         for connection in (self._writer, self._reader, self._surveyor):
             connection.execute("PRAGMA temp_store = MEMORY")
-        self._writer.execute(f"PRAGMA page_size = {PAGE_BYTES}")
+        self._writer.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
         self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
 
     def rebuild(self) -> None:
@@ -206,7 +208,7 @@ class Index:
             with self._survey_lock, self._read_lock:
                 is_busy, *_ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             if not is_busy:
-                zero_slack(self._file.fileno())
+                zero_slack(self._file.fileno(), _PAGE_BYTES)
                 # The writer's cached pages would bring their slack back.
                 self._writer.execute("PRAGMA shrink_memory")
                 with self._writer:
