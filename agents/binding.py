@@ -63,7 +63,7 @@ def _in_foreground(host: Host, agent: Agent) -> frozenset[int]:
 def _agent_below(host: Host, root: Target) -> set[int]:
     processes = host.interpreter.processes
     for pid, _ in processes.family(root, time.monotonic()):
-        if processes.agent_among(host.machine.group_and_arguments(pid)[1][:2]) and processes.is_in_front(pid):
+        if processes.agent_of(pid) and processes.is_in_front(pid):
             return {pid}
     return set()
 

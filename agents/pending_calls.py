@@ -1,6 +1,5 @@
 """Finding the tool calls that an agent's dialog may be about, in the sessions that its CLI saves."""
 
-import json
 import posixpath
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -12,7 +11,7 @@ from agents.model import Call, Target
 from agents.processes import Processes
 from agents.reading import saved_calls
 from agents.reading.calls import fitting
-from agents.saved_replies import ROLLOUT_HEAD_BYTES, codex_sessions, opencode_database
+from agents.saved_replies import CodexRollouts, opencode_database
 from agents.settling import Appearance
 
 # A dialog that has just opened is from one of the sessions that wrote last.
@@ -48,6 +47,7 @@ class PendingCalls:
     def __init__(self, machine: Machine, processes: Processes) -> None:
         self._machine, self._processes = machine, processes
         self._lookups: dict[Target, Lookup] = {}
+        self._rollouts = CodexRollouts(machine, RECENT_SESSIONS)
         self._head = lru_cache(maxsize=8 * RECENT_SESSIONS)(machine.head)
 
     def forget(self, target: Target) -> None:
@@ -91,10 +91,7 @@ class PendingCalls:
                 subagents = newest(status.transcript.removesuffix(".jsonl"), "subagents/*.jsonl", RECENT_SESSIONS)
                 paths, parse = [status.transcript, *subagents], saved_calls.claude_calls
             case "codex":
-                ours = f'"cwd":{json.dumps(folder, ensure_ascii=False)}'
-                recent = newest(codex_sessions(variables), "*/*/*/rollout-*.jsonl", RECENT_SESSIONS)
-                paths = [path for path in recent if ours in self._head(path, ROLLOUT_HEAD_BYTES)]
-                parse = saved_calls.codex_calls
+                paths, parse = self._rollouts.of_folder(folder, variables), saved_calls.codex_calls
             case "gemini":
                 recent = newest(f"{variables.get('HOME')}/.gemini/tmp", "*/chats/session-*.jsonl", RECENT_SESSIONS)
                 roots = (self._head(f"{PurePosixPath(path).parents[1]}/.project_root", PATH_BYTES) for path in recent)

@@ -55,7 +55,7 @@ class Processes:
         if (known := self._variables.get(target)) and self._machine.all_alive([known[0]]):
             return known[1]
         for pid, _ in self.family(target, seen_at):
-            if self.agent_among(self._machine.group_and_arguments(pid)[1][:2]):
+            if self.agent_of(pid):
                 self._variables[target] = known = pid, self._machine.variables(pid, _FOLDER_VARIABLES)
                 return known[1]
         return self._machine.variables(target.pid, _FOLDER_VARIABLES)
@@ -69,7 +69,7 @@ class Processes:
         lines: dict[int, list[int]] = {0: []}
         for pid, parent in self.family(target, seen_at) if search else ():
             lines[pid] = [*lines[parent], pid]
-            name = self.agent_among(self._machine.group_and_arguments(pid)[1][:2]) if parent else ""
+            name = self.agent_of(pid) if parent else ""
             if name and self.is_in_front(pid) and (wrapped := self._reach(name, lines[pid])):
                 self._wrapped[target] = command, wrapped
                 return wrapped
@@ -98,6 +98,10 @@ class Processes:
         # Without a login shell's dash, or what a wrapper adds, as in `zsh (figterm)`.
         program = PurePosixPath(called.partition(" ")[0]).name.removeprefix("-")
         return program in SHELLS or bool(RELAYS.fullmatch(program))
+
+    def agent_of(self, pid: int) -> str:
+        """The agent CLI that the process runs, if any."""
+        return self.agent_among(self._machine.group_and_arguments(pid)[1][:2])
 
     def agent_among(self, words: list[str]) -> str:
         """The program, or the script that Node.js runs."""

@@ -41,7 +41,7 @@ class SavedReplies:
     def __init__(self, machine: Machine, processes: Processes) -> None:
         self._machine, self._processes = machine, processes
         self._found: dict[Target, tuple[str, str]] = {}
-        self._head = lru_cache(maxsize=4 * RECENT_SESSIONS)(machine.head)
+        self._rollouts = CodexRollouts(machine, RECENT_SESSIONS)
 
     def forget(self, target: Target) -> None:
         self._found.pop(target, None)
@@ -61,17 +61,24 @@ class SavedReplies:
         variables = self._processes.variables(agent.target, seen_at)
         if agent.reading.cli == "opencode":
             return self._machine.select(opencode_database(variables), _OPENCODE_REPLIES, agent.folder)
-        ours = f'"cwd":{json.dumps(agent.folder, ensure_ascii=False)}'
         return [
             _codex_last_reply(self._machine.tail(path, ROLLOUT_TAIL_BYTES))
-            for path in self._machine.newest(codex_sessions(variables), "*/*/*/rollout-*.jsonl", RECENT_SESSIONS)
-            if ours in self._head(path, ROLLOUT_HEAD_BYTES)
+            for path in self._rollouts.of_folder(agent.folder, variables)
         ]
 
 
-def codex_sessions(variables: dict[str, str]) -> str:
-    home = variables.get("CODEX_HOME") or f"{variables.get('HOME')}/.codex"
-    return f"{home}/sessions"
+class CodexRollouts:
+    """Finds a folder's sessions among the `recent` that Codex wrote to last."""
+
+    def __init__(self, machine: Machine, recent: int) -> None:
+        self._machine, self._recent = machine, recent
+        self._head = lru_cache(maxsize=4 * recent)(machine.head)
+
+    def of_folder(self, folder: str, variables: dict[str, str]) -> list[str]:
+        home = variables.get("CODEX_HOME") or f"{variables.get('HOME')}/.codex"
+        ours = f'"cwd":{json.dumps(folder, ensure_ascii=False)}'
+        paths = self._machine.newest(f"{home}/sessions", "*/*/*/rollout-*.jsonl", self._recent)
+        return [path for path in paths if ours in self._head(path, ROLLOUT_HEAD_BYTES)]
 
 
 def opencode_database(variables: dict[str, str]) -> str:

@@ -45,6 +45,9 @@ class Brain:
 
     def ask(self, turn: Turn, words: str, about: Named | None) -> None:
         """Configuring a brain is standing approval for this, but only for the one agent of exactly that name."""
+        if not is_language(words, self._language):
+            self._display.publish(wording.notice(turn, wording.NOT_CAUGHT))
+            return
         who = self._directory.named_exactly(self.name)
 
         def pass_on(turn: Turn) -> None:
@@ -53,9 +56,7 @@ class Brain:
         def propose(turn: Turn, to: Addressee) -> None:
             self._sending.propose(turn, Addressee(to.agent, who.exact), words, self._observe)
 
-        if not is_language(words, self._language):
-            self._display.publish(wording.notice(turn, wording.NOT_CAUGHT))
-        elif (other := self._other_subject(turn, words, about)) and other.label not in who.labels:
+        if (other := self._other_subject(turn, words, about)) and other.label not in who.labels:
             self._ask_for_whom(turn, words, other, pass_on)
         elif other is None and points(words):
             self._ask_for_whom(turn, words, None, pass_on)
