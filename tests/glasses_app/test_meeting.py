@@ -159,6 +159,8 @@ def test_a_rehearsal_is_said_once_in_a_local_voice_and_falls_silent_on_a_pause(p
     load(page, "Load a pack", tmp_path / "prep.json")
     expect(panel(page, "Pack and rubric")).to_contain_text("1 memory key not found in your files:NO_SUCH_SETTING")
     expect(lens).to_contain_text("failed payment")
+    # The words to say can come one frame after their card.
+    wait_for(lambda: page.evaluate("said"))
     bridge.session("pause")
     expect(lens).to_contain_text("paused")
     assert page.evaluate("said") == [f"local: {RETRIES}", None]
