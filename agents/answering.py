@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable
 
 from agents.binding import Binding
-from agents.console import Console, shows, text_on
+from agents.debouncer import letters
 from agents.events import DialogGone, FleetError
 from agents.input_rules import fault_in_text
 from agents.model import Agent, Dialog, DialogKind, Listener, Option
 from agents.pane import Sight
+from agents.pane_writer import PaneWriter, shows, text_on
 from agents.reading.job import PLAIN
-from agents.settling import letters
 
 # More than any menu or "BSpace, y, e, s, Enter" needs.
 MOST_KEYS = 24
@@ -24,29 +24,29 @@ LINE_TAKEN_S = 0.3
 SECOND_INTERRUPT_S = 0.7
 
 
-def answer(console: Console, dialog_id: str, option_id: str) -> Agent:
+def answer(writer: PaneWriter, dialog_id: str, option_id: str) -> Agent:
     def option(dialog: Dialog) -> Option:
         if found := next((one for one in dialog.options if one.id == option_id), None):
             return found
         raise FleetError(f"its dialog offers no {option_id}")
 
     def see_option_change(before: Option) -> Sight:
-        return _see_effect(console, dialog_id, lambda _, now: option(now) != before)
+        return _see_effect(writer, dialog_id, lambda _, now: option(now) != before)
 
     # Refuse an unknown option before any draft is touched.
-    option(_at_dialog(console, dialog_id)[1])
-    sight, dialog = _free_the_keyboard(console, dialog_id)
+    option(_at_dialog(writer, dialog_id)[1])
+    sight, dialog = _free_the_keyboard(writer, dialog_id)
     for _ in range(MOST_KEYS):
         chosen = option(dialog)
-        console.press(sight, chosen.keys[0])
+        writer.press(sight, chosen.keys[0])
         listener = sight.frame.screen.listener
         if len(chosen.keys) == 1:
             if listener is Listener.PERHAPS:
-                _take_back_if_unread(console, sight)
+                _take_back_if_unread(writer, sight)
             if dialog.multi_select and option_id.isdigit():
                 see_option_change(chosen)
             else:
-                _see_it_close(console, dialog_id, sight)
+                _see_it_close(writer, dialog_id, sight)
             break
         if dialog.kind is DialogKind.YES_NO:
             time.sleep(SINGLE_KEY_S)
@@ -57,42 +57,42 @@ def answer(console: Console, dialog_id: str, option_id: str) -> Agent:
         dialog = sight.reading.dialog
     else:
         raise FleetError("its dialog did not follow the keys")
-    return console.restore_draft().agent
+    return writer.restore_draft().agent
 
 
-def answer_in_words(console: Console, dialog_id: str, words: str) -> Agent:
+def answer_in_words(writer: PaneWriter, dialog_id: str, words: str) -> Agent:
     if fault := fault_in_text(words):
         raise FleetError(fault)
-    if not _at_dialog(console, dialog_id)[1].takes_words:
+    if not _at_dialog(writer, dialog_id)[1].takes_words:
         raise FleetError("its question takes no answer in words")
-    sight = _reach_text_field(console, dialog_id)
+    sight = _reach_text_field(writer, dialog_id)
     # The field is one line.
-    words, rules = " ".join(words.split()), console.rules(sight.reading)
+    words, rules = " ".join(words.split()), writer.rules(sight.reading)
     ending = letters(words)[-20:] or words
     times_shown = _count(ending, sight)
-    console.paste(sight, words)
+    writer.paste(sight, words)
 
     def landed(later: Sight) -> bool:
         in_field = _count(ending, later) > times_shown or shows(later, rules.folded_paste)
         return in_field and _same_question(later, sight)
 
-    if console.watch(landed):
+    if writer.watch(landed):
         time.sleep(rules.before_enter_s)
-    if not landed(typed := console.steady()):
+    if not landed(typed := writer.steady()):
         raise FleetError("the words were not seen in its dialog, so Enter was not pressed")
-    console.press(typed, "Enter")
-    _see_it_close(console, typed.agent.dialog_id, typed)
-    return console.restore_draft().agent
+    writer.press(typed, "Enter")
+    _see_it_close(writer, typed.agent.dialog_id, typed)
+    return writer.restore_draft().agent
 
 
-def interrupt(console: Console, binding: Binding) -> Agent:
-    with console.only_for(binding, same_turn=True):
-        return _interrupt(console, binding)
+def interrupt(writer: PaneWriter, binding: Binding) -> Agent:
+    with writer.only_for(binding, same_turn=True):
+        return _interrupt(writer, binding)
 
 
-def _interrupt(console: Console, binding: Binding) -> Agent:
-    first = console.steady()
-    before, rules = first.reading, console.rules(first.reading)
+def _interrupt(writer: PaneWriter, binding: Binding) -> Agent:
+    first = writer.steady()
+    before, rules = first.reading, writer.rules(first.reading)
     if not (before.busy or before.still_runs):
         raise FleetError("it waits at a dialog" if before.dialog else "it is not working")
     if before.unstoppable:
@@ -104,85 +104,85 @@ def _interrupt(console: Console, binding: Binding) -> Agent:
         next_began = (before.queued and not sight.reading.queued) or sight.frame.screen.command != command
         if next_began or not (sight.reading.busy or sight.reading.still_runs):
             return True
-        return before.cli == PLAIN and bool(binding.breach(console.host, sight, same_turn=True))
+        return before.cli == PLAIN and bool(binding.breach(writer.host, sight, same_turn=True))
 
     command = first.frame.screen.command
-    console.press(first, rules.interrupt_key)
+    writer.press(first, rules.interrupt_key)
     # A blind second Escape could clear a draft or deny a dialog.
-    if shows(first, rules.takes_first_interrupt) and console.watch(
+    if shows(first, rules.takes_first_interrupt) and writer.watch(
         lambda sight: stopped(sight) or not shows(sight, rules.takes_first_interrupt)
     ):
-        console.watch(stopped, SECOND_INTERRUPT_S)
-        if not stopped(sight := console.read()):
-            console.press(sight, rules.interrupt_key)
-    if not console.watch(lambda sight: stopped(sight) and sight.settled):
+        writer.watch(stopped, SECOND_INTERRUPT_S)
+        if not stopped(sight := writer.read()):
+            writer.press(sight, rules.interrupt_key)
+    if not writer.watch(lambda sight: stopped(sight) and sight.settled):
         raise FleetError("it was told to stop, and is still working")
-    return console.steady().agent
+    return writer.steady().agent
 
 
-def _at_dialog(console: Console, dialog_id: str) -> tuple[Sight, Dialog]:
-    sight = console.steady()
+def _at_dialog(writer: PaneWriter, dialog_id: str) -> tuple[Sight, Dialog]:
+    sight = writer.steady()
     if sight.agent.dialog_id == dialog_id and sight.dialog_age_s < DEAF_S:
         time.sleep(DEAF_S - sight.dialog_age_s)
-        sight = console.steady()
+        sight = writer.steady()
     if not (sight.settled and sight.reading.dialog and sight.agent.dialog_id == dialog_id):
         raise DialogGone("that dialog is no longer open")
     return sight, sight.reading.dialog
 
 
-def _free_the_keyboard(console: Console, dialog_id: str) -> tuple[Sight, Dialog]:
+def _free_the_keyboard(writer: PaneWriter, dialog_id: str) -> tuple[Sight, Dialog]:
     """Claude can show a dialog above a draft, and then keys go to the draft."""
-    sight, _ = _at_dialog(console, dialog_id)
+    sight, _ = _at_dialog(writer, dialog_id)
     if sight.reading.draft and sight.reading.cli != PLAIN:
-        console.stash_draft(sight)
-    not_listening = console.rules(sight.reading).not_listening
-    if not console.watch(lambda later: not shows(later, not_listening)):
+        writer.stash_draft(sight)
+    not_listening = writer.rules(sight.reading).not_listening
+    if not writer.watch(lambda later: not shows(later, not_listening)):
         raise FleetError("its dialog takes no keys while someone is typing")
-    return _at_dialog(console, dialog_id)
+    return _at_dialog(writer, dialog_id)
 
 
-def _take_back_if_unread(console: Console, sight: Sight) -> None:
+def _take_back_if_unread(writer: PaneWriter, sight: Sight) -> None:
     time.sleep(LINE_TAKEN_S)
-    if console.host.machine.keyboard("discard", sight.frame.terminal):
+    if writer.host.machine.keyboard("discard", sight.frame.terminal):
         raise FleetError("nothing read the answer, so it was taken back")
 
 
-def _reach_text_field(console: Console, dialog_id: str) -> Sight:
-    sight, dialog = _free_the_keyboard(console, dialog_id)
+def _reach_text_field(writer: PaneWriter, dialog_id: str) -> Sight:
+    sight, dialog = _free_the_keyboard(writer, dialog_id)
     for _ in range(MOST_KEYS):
         if not (keys := dialog.words_keys):
             break
-        console.press(sight, keys[0])
-        _see_effect(console, dialog_id, lambda _, now: now.words_keys != keys)
-        sight, dialog = _at_dialog(console, dialog_id)
+        writer.press(sight, keys[0])
+        _see_effect(writer, dialog_id, lambda _, now: now.words_keys != keys)
+        sight, dialog = _at_dialog(writer, dialog_id)
     if dialog.words_keys or not dialog.takes_words:
         raise FleetError("its dialog did not follow the keys")
-    opened = console.rules(sight.reading).words_open
+    opened = writer.rules(sight.reading).words_open
     if opened and not shows(sight, opened):
-        console.press(sight, "Enter")
-        if not (field := console.watch(lambda later: shows(later, opened) and _same_question(later, sight))):
+        writer.press(sight, "Enter")
+        if not (field := writer.watch(lambda later: shows(later, opened) and _same_question(later, sight))):
             raise FleetError("its dialog opened no text field")
         return field
     return sight
 
 
-def _see_effect(console: Console, dialog_id: str, changed: Callable[[Sight, Dialog], bool]) -> Sight:
+def _see_effect(writer: PaneWriter, dialog_id: str, changed: Callable[[Sight, Dialog], bool]) -> Sight:
     """Wait until the dialog has gone, or has changed as expected."""
 
     def seen(sight: Sight) -> bool:
         dialog = sight.reading.dialog
         return sight.settled and (not dialog or sight.agent.dialog_id != dialog_id or changed(sight, dialog))
 
-    if not (sight := console.watch(seen)):
+    if not (sight := writer.watch(seen)):
         raise FleetError("a key was pressed once, and its dialog did not react")
     return sight
 
 
-def _see_it_close(console: Console, dialog_id: str, before: Sight) -> None:
+def _see_it_close(writer: PaneWriter, dialog_id: str, before: Sight) -> None:
     """After a deciding key, the same dialog among other words is the next one of its kind."""
     words = _words_on(before)
-    _see_effect(console, dialog_id, lambda later, _: _words_on(later) != words)
-    console.host.retire_dialog(console.target, dialog_id)
+    _see_effect(writer, dialog_id, lambda later, _: _words_on(later) != words)
+    writer.host.retire_dialog(writer.target, dialog_id)
 
 
 def _words_on(sight: Sight) -> str:

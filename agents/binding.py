@@ -8,7 +8,7 @@ from agents.host import Host
 from agents.model import Agent, Target
 from agents.pane import Sight
 from agents.reading.job import PLAIN
-from agents.turns import Tally, has_outcome, takes_a_message
+from agents.turn_progress import Tally, has_outcome, takes_a_message
 
 # A loop's `sleep` is no job of its own: the loop must be stoppable in whichever round the tap falls.
 LONGEST_PAUSE_S = 10

@@ -9,13 +9,13 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+from agents.debouncer import letters
 from agents.machines import Machine
 from agents.model import Reading, Target
 from agents.processes import Processes
 from agents.reading.job import latest_progress
 from agents.reading.questions import closing_question
 from agents.reading.transcripts import claude_last_reply
-from agents.settling import letters
 
 STATUS_BYTES = 16_000
 # Holds the longest reply that the model can give, and the bookkeeping that follows it.

@@ -8,16 +8,24 @@ from contextlib import suppress
 from dataclasses import replace
 
 from agents.binding import Binding
-from agents.console import Console, text_on
+from agents.debouncer import DOUBT_S, letters
 from agents.events import FleetError, Progress, Stage
 from agents.input_rules import refusal
 from agents.model import Agent, Reading, State
 from agents.pane import Sight
+from agents.pane_writer import PaneWriter, text_on
 from agents.reading.job import PLAIN
 from agents.runner import UnreachableError
-from agents.settling import DOUBT_S, letters
 from agents.tmux import TargetChangedError
-from agents.turns import ended_since, has_outcome, in_progress, is_over, shows_request, taken_back, takes_a_message
+from agents.turn_progress import (
+    ended_since,
+    has_outcome,
+    in_progress,
+    is_over,
+    shows_request,
+    taken_back,
+    takes_a_message,
+)
 
 # A turn that seems to end with nothing said gets this long to go on.
 LULL_S = 2.0
@@ -38,7 +46,7 @@ class _EndedError(Exception):
 class Delivery:
     def __init__(
         self,
-        console: Console,
+        writer: PaneWriter,
         text: str,
         report: Callable[[Progress], None],
         binding: Binding | None,
@@ -46,14 +54,14 @@ class Delivery:
         closed: threading.Event,
     ) -> None:
         """`after` is the last message to the same pane, whose turn comes first."""
-        self._console, self._host, self._text, self._report = console, console.host, text, report
+        self._writer, self._host, self._text, self._report = writer, writer.host, text, report
         self._binding, self._after, self._closed = binding, after, closed
         try:
-            self._agent = self._host.agent(console.target)
+            self._agent = self._host.agent(writer.target)
         except FleetError:
-            self._agent = Agent(console.target, "that agent", "that agent", Reading(PLAIN, State.EXITED))
+            self._agent = Agent(writer.target, "that agent", "that agent", Reading(PLAIN, State.EXITED))
         self._cli = self._agent.reading.cli
-        self._rules = console.rules(self._agent.reading)
+        self._rules = writer.rules(self._agent.reading)
         self._stage: Stage | None = None
         self._cancelled = self._claimed = False
         self._thread = threading.Thread(target=self._run, name="fleet-send", daemon=True)
@@ -106,13 +114,13 @@ class Delivery:
 
     def _submit_when_ready(self) -> Reading:
         """Returns the reading from before the message."""
-        first = self._see(self._console.steady())
+        first = self._see(self._writer.steady())
         self._refuse_if_doomed(first)
         binding = self._binding or Binding.to(self._host, first)
         if self._binding and (breach := binding.breach(self._host, first, same_turn=False)):
             raise _EndedError(Stage.REFUSED, breach)
         while True:
-            with self._console.writing, self._console.only_for(binding):
+            with self._writer.writing, self._writer.only_for(binding):
                 if self._is_next() and (sight := self._opening()):
                     return self._submit(sight)
             if self._stage is None:
@@ -130,7 +138,7 @@ class Delivery:
     def _opening(self) -> Sight | None:
         """The pane, if it can take the message now."""
         try:
-            sight = self._see(self._console.steady())
+            sight = self._see(self._writer.steady())
         except UnreachableError:
             return None
         if self._has_left(sight.agent.reading):
@@ -138,9 +146,9 @@ class Delivery:
         return sight if sight.settled and takes_a_message(sight.reading) and not _someone_types(sight.agent) else None
 
     def _submit(self, sight: Sight) -> Reading:
-        console, message = self._console, self._rules.protect(self._text)
+        writer, message = self._writer, self._rules.protect(self._text)
         self._refuse_if_doomed(sight)
-        console.check_binding(sight)
+        writer.check_binding(sight)
         with self._host.changed:
             if self._cancelled:
                 raise _EndedError(Stage.CANCELLED)
@@ -148,16 +156,16 @@ class Delivery:
         if objection := self._tell(Stage.TYPING):
             raise _EndedError(Stage.REFUSED, objection)
         try:
-            sight = console.steady()
+            sight = writer.steady()
             if sight.reading.draft and takes_a_message(sight.reading):
-                sight = console.stash_draft(sight)
+                sight = writer.stash_draft(sight)
             if not takes_a_message(sight.reading) or sight.reading.cli != self._cli:
                 raise FleetError("its screen changed just before typing")
         except FleetError as error:
             self._give_draft_back()
             raise _EndedError(Stage.REFUSED, str(error)) from None
         try:
-            console.paste(sight, message)
+            writer.paste(sight, message)
         except TargetChangedError as error:
             raise _EndedError(Stage.REFUSED, str(error)) from None
         self._enter(message)
@@ -170,19 +178,19 @@ class Delivery:
 
         deadline = time.monotonic() + BUSY_AFTER_PASTE_S
         while True:
-            if self._console.watch(lambda sight: landed(sight) or self._has_left(sight.agent.reading)):
+            if self._writer.watch(lambda sight: landed(sight) or self._has_left(sight.agent.reading)):
                 time.sleep(self._rules.before_enter_s)
-            sight = self._see(self._console.read())
+            sight = self._see(self._writer.read())
             only_busy = sight.reading.busy and self._rules.landed(message, sight.reading.draft)
             if not only_busy or time.monotonic() > deadline or self._closed.is_set():
                 break
         if not landed(sight):
-            stashed = "; its draft is stashed" if self._console.owes_draft and sight.reading.draft else ""
+            stashed = "; its draft is stashed" if self._writer.owes_draft and sight.reading.draft else ""
             self._give_draft_back()
             reason = f"the text was not seen alone in its input box, so Enter was not pressed{stashed}"
             raise _EndedError(Stage.UNKNOWN, reason)
-        self._console.press(sight, "Enter")
-        self._console.owes_draft = False  # The CLI brings its stash back by itself.
+        self._writer.press(sight, "Enter")
+        self._writer.owes_draft = False  # The CLI brings its stash back by itself.
 
     def _see_turn_begin(self, before: Sight, message: str) -> None:
         def times_shown(sight: Sight) -> int:
@@ -199,7 +207,7 @@ class Delivery:
             again = repeated(sight) and times_shown(sight) > times_shown(before)
             return sight.settled and (again or ended_since(sight.reading, before.reading, message))
 
-        sight = self._see(self._console.watch(begun) or self._console.read())
+        sight = self._see(self._writer.watch(begun) or self._writer.read())
         if self._has_left(sight.agent.reading):
             raise _EndedError(Stage.UNKNOWN, "it exited as the message went in")
         if not (begun(sight) or repeated(sight)):
@@ -216,8 +224,8 @@ class Delivery:
             self._wait(lambda reading: is_over(reading) or self._has_left(reading))
             try:
                 if not has_outcome(self._agent.reading):
-                    self._console.watch(lambda sight: in_progress(sight.reading) or has_outcome(sight.reading), LULL_S)
-                self._agent = self._console.look(just_finished=True)
+                    self._writer.watch(lambda sight: in_progress(sight.reading) or has_outcome(sight.reading), LULL_S)
+                self._agent = self._writer.look(just_finished=True)
             except UnreachableError:
                 self._closed.wait(RETRY_S)
                 continue
@@ -225,7 +233,7 @@ class Delivery:
                 raise _EndedError(Stage.UNKNOWN, "it exited before the turn ended")
             if is_over(reading):
                 break
-        if taken_back(self._host.agent(self._console.target).reading, before, self._text):
+        if taken_back(self._host.agent(self._writer.target).reading, before, self._text):
             blank = replace(reading, reply="", question="", error="", interrupted=True)
             self._agent = replace(self._agent, reading=blank)
 
@@ -237,7 +245,7 @@ class Delivery:
                     raise _EndedError(Stage.CANCELLED)
                 if self._closed.is_set():
                     raise _EndedError(Stage.UNKNOWN if self._claimed else Stage.CANCELLED, "the bridge stopped")
-                self._agent = self._host.agent(self._console.target)
+                self._agent = self._host.agent(self._writer.target)
                 if wanted(self._agent.reading):
                     return
                 self._host.changed.wait()
@@ -253,12 +261,12 @@ class Delivery:
         reading = sight.agent.reading
         # What stands in the box just now may be the message ahead of this one.
         reading = reading if self._is_next() else replace(reading, draft="")
-        if reason := refusal(reading, self._text, self._console.rules(reading)) or sight.frame.obstacle:
+        if reason := refusal(reading, self._text, self._writer.rules(reading)) or sight.frame.obstacle:
             raise _EndedError(Stage.REFUSED, reason)
 
     def _give_draft_back(self) -> None:
         with suppress(FleetError):
-            self._see(self._console.restore_draft())
+            self._see(self._writer.restore_draft())
 
 
 def _someone_types(agent: Agent) -> bool:

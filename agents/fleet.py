@@ -10,12 +10,12 @@ from pathlib import Path
 
 from agents import answering
 from agents.binding import Binding
-from agents.console import Console
 from agents.delivery import Delivery
 from agents.events import Change, DialogGone, FleetError, Progress
 from agents.host import Host, PaneGoneError
 from agents.input_rules import load_input_rules, refusal
 from agents.model import Agent, Target
+from agents.pane_writer import PaneWriter
 from agents.reading import Rulebook
 from agents.runner import HostSpec
 from agents.watching import Watcher
@@ -43,7 +43,7 @@ class Fleet:
         self._watchers = {name: Watcher(host, self._closed) for name, host in self._hosts.items()}
         self._dispatcher = threading.Thread(target=self._dispatch, name="fleet-changes", daemon=True)
         self._lock = threading.RLock()
-        self._consoles: dict[Target, Console] = {}
+        self._writers: dict[Target, PaneWriter] = {}
         self._deliveries: dict[Target, Delivery] = {}
 
     def start(self) -> None:
@@ -98,12 +98,12 @@ class Fleet:
 
     def look(self, target: Target) -> Agent:
         """Read the pane now, with its whole last reply and its background job's progress."""
-        return self._console(target).look()
+        return self._writer(target).look()
 
     def refusal(self, target: Target, text: str) -> str:
         """Why `send` would refuse, as far as memory tells; empty if it would not."""
         try:
-            host = self._console(target).host
+            host = self._writer(target).host
             reading = host.agent(target).reading
         except FleetError as error:
             return str(error)
@@ -111,32 +111,32 @@ class Fleet:
 
     def bind(self, target: Target) -> Binding:
         """Read the pane now, and note what runs in it, so that keys confirmed later can reach nothing else."""
-        return self._console(target).bind()
+        return self._writer(target).bind()
 
     def send(
         self, target: Target, text: str, report: Callable[[Progress], None], binding: Binding | None = None
     ) -> Delivery:
         """Returns at once, and reports from another thread. With no binding, it is for what runs there now."""
         with self._lock:
-            console, ahead = self._console(target), self._deliveries.get(target)
-            delivery = Delivery(console, text, report, binding, ahead, self._closed)
+            writer, ahead = self._writer(target), self._deliveries.get(target)
+            delivery = Delivery(writer, text, report, binding, ahead, self._closed)
             self._deliveries[target] = delivery
             delivery.start()
         return delivery
 
     def answer(self, target: Target, dialog_id: str, option_id: str) -> Agent:
         """Returns once the effect was seen. Raises `DialogGone`, with no key pressed, if that dialog is not open."""
-        console = self._console(target)
-        return console.act(lambda: answering.answer(console, dialog_id, option_id))
+        writer = self._writer(target)
+        return writer.act(lambda: answering.answer(writer, dialog_id, option_id))
 
     def answer_in_words(self, target: Target, dialog_id: str, text: str) -> Agent:
-        console = self._console(target)
-        return console.act(lambda: answering.answer_in_words(console, dialog_id, text))
+        writer = self._writer(target)
+        return writer.act(lambda: answering.answer_in_words(writer, dialog_id, text))
 
     def interrupt(self, target: Target, binding: Binding | None = None) -> Agent:
         """A prompt that the CLI puts back in its box stays there, as the `draft` of the reading returned."""
-        console = self._console(target)
-        return console.act(lambda: answering.interrupt(console, binding or console.bind()))
+        writer = self._writer(target)
+        return writer.act(lambda: answering.interrupt(writer, binding or writer.bind()))
 
     def submits_queue_on_interrupt(self, agent: Agent) -> bool:
         return agent.reading.queued and self._rules[agent.reading.cli].interrupt_submits_queue
@@ -154,24 +154,24 @@ class Fleet:
         with suppress(PaneGoneError):
             for agent in host.agents():
                 if agent.target.pane_id == pane_id:
-                    self._console(agent.target).watch(lambda sight: sight.reading.has_input_box, LAUNCH_S)
+                    self._writer(agent.target).watch(lambda sight: sight.reading.has_input_box, LAUNCH_S)
                     return host.agent(agent.target)
         raise FleetError(f"{command} ended as soon as it started; is it installed?")
 
-    def _console(self, target: Target) -> Console:
+    def _writer(self, target: Target) -> PaneWriter:
         self.await_first_scan()
         with self._lock:
-            if target not in self._consoles:
+            if target not in self._writers:
                 if not (host := self._hosts.get(target.host)):
                     raise FleetError(f"there is no host named {target.host}")
-                self._consoles[target] = Console(host, target, self._rules)
-            return self._consoles[target]
+                self._writers[target] = PaneWriter(host, target, self._rules)
+            return self._writers[target]
 
     def _dispatch(self) -> None:
         while change := self._changes.get():
             if change.before and not change.after:
                 with self._lock:
-                    self._consoles.pop(change.before.target, None)
+                    self._writers.pop(change.before.target, None)
                     self._deliveries.pop(change.before.target, None)
             for subscriber in self._subscribers:
                 try:

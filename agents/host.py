@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from agents.debouncer import NEW_DIALOG_S
 from agents.events import Change, FleetError
 from agents.interpreter import Interpretation, Interpreter
 from agents.machines import Machine, RemoteMachine, ThisMachine
@@ -17,7 +18,6 @@ from agents.pane import Pane, Sight
 from agents.reading import Rulebook
 from agents.reading.job import PLAIN
 from agents.runner import HostSpec, Runner, UnreachableError
-from agents.settling import NEW_DIALOG_S
 from agents.tmux import Frame, NoServerError, Tmux
 
 # Holds a traceback whose message has 10,000 characters.
@@ -74,7 +74,7 @@ class Host:
         """Whether some pane's second look is due before the next round of glances would be."""
         soon = time.monotonic() + NEW_DIALOG_S
         with self.changed:
-            return any(pane.settler and (pane.settler.due_at or math.inf) <= soon for pane in self._panes.values())
+            return any(pane.debouncer and (pane.debouncer.due_at or math.inf) <= soon for pane in self._panes.values())
 
     def sessions(self) -> list[str]:
         """The sessions that have panes, the one with the most agents first."""
@@ -131,8 +131,8 @@ class Host:
 
     def retire_dialog(self, target: Target, dialog_id: str) -> None:
         with self.changed:
-            if (pane := self._panes.get(target)) and pane.settler and pane.settler.dialog_id == dialog_id:
-                pane.settler.retire_dialog()
+            if (pane := self._panes.get(target)) and pane.debouncer and pane.debouncer.dialog_id == dialog_id:
+                pane.debouncer.retire_dialog()
 
     @contextmanager
     def _minding_the_link(self) -> Iterator[None]:
@@ -161,7 +161,7 @@ class Host:
             for pane, one in seen:
                 # Another thread may have brought in a newer frame meanwhile.
                 if started >= pane.read_at:
-                    before = pane.settler and pane.cli
+                    before = pane.debouncer and pane.cli
                     pane.see(one, started)
                     rename |= pane.cli != before
             self._announce([pane for pane, _ in seen], rename=rename)
@@ -197,7 +197,7 @@ class Host:
 
     def _announce(self, panes: Iterable[Pane], *, rename: bool) -> None:
         for pane in [*(self._rename() if rename else ()), *panes]:
-            if pane.settler:
+            if pane.debouncer:
                 after = pane.agent()
                 before, self._agents[after.target] = self._agents.get(after.target), after
                 if before is None or (before.reading, before.dialog_id) != (after.reading, after.dialog_id):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from agents.claude_files import ClaudeFiles, Status
+from agents.debouncer import Appearance
 from agents.machines import Machine
 from agents.model import Agent, Listener, Reading, Screen, State, Target
 from agents.pending_calls import PendingCalls
@@ -18,7 +19,6 @@ from agents.reading.reader import hands_off, hides_its_processes
 from agents.reading.shell import SHELLS
 from agents.reading.transcripts import refine
 from agents.saved_replies import SavedReplies
-from agents.settling import Appearance
 from agents.tmux import Frame
 
 # Room for the present screen of every pane in a large fleet.

@@ -5,12 +5,12 @@ import string
 import time
 from dataclasses import dataclass
 
+from agents.debouncer import Appearance, Debouncer
 from agents.interpreter import Interpretation
 from agents.model import Agent, Reading
 from agents.reading.job import PLAIN
-from agents.settling import Appearance, Settler
 from agents.tmux import Frame, Listing
-from agents.turns import Tally
+from agents.turn_progress import Tally
 
 # A dialog then waits 20 ms on average.
 WORKING_GLANCE_S = 0.04
@@ -57,7 +57,7 @@ class Pane:
         self.name = self.label = ""
         self.attended = False
         self.read_at = -math.inf
-        self.settler: Settler | None = None
+        self.debouncer: Debouncer | None = None
         self._listed_at = time.monotonic()
         self._active_at = float(listing.activity_at)
         self._changed_at = self._glimpsed_at = self._foot_changed_at = -math.inf
@@ -67,7 +67,7 @@ class Pane:
 
     @property
     def cli(self) -> str:
-        return self.settler.reading.cli if self.settler else PLAIN
+        return self.debouncer.reading.cli if self.debouncer else PLAIN
 
     @property
     def stirred(self) -> bool:
@@ -78,7 +78,7 @@ class Pane:
     @property
     def works(self) -> bool:
         """Whether it is an agent at work, which may bring up a dialog at any moment."""
-        busy = self.settler is not None and self.settler.reading.busy and self.cli != PLAIN
+        busy = self.debouncer is not None and self.debouncer.reading.busy and self.cli != PLAIN
         return busy and time.time() - self._active_at < WORKING_STILL_S
 
     def relist(self, listing: Listing) -> None:
@@ -87,14 +87,14 @@ class Pane:
 
     def next_glance_at(self, now: float) -> float:
         """When it needs reading ahead of the scan; infinity for most panes."""
-        if self.settler is None:
+        if self.debouncer is None:
             return math.inf
-        due = self.settler.due_at or math.inf
+        due = self.debouncer.due_at or math.inf
         if self.works:
             if self._foot_changed_at > self.read_at:
                 return now
             return min(due, max(self.read_at + WORKING_GLANCE_S, self._glimpsed_at + GLIMPSE_OVERDUE_S))
-        if self.settler.reading.dialog and (self.attended or now - self._changed_at < DIALOG_FRESH_S):
+        if self.debouncer.reading.dialog and (self.attended or now - self._changed_at < DIALOG_FRESH_S):
             return min(due, self.read_at + DIALOG_GLANCE_S)
         return due
 
@@ -111,13 +111,13 @@ class Pane:
         reading, screen = seen.reading, seen.frame.screen
         opened_at = seen.status.waiting_since if seen.status else ""
         appearance = Appearance.of(reading.dialog, screen, opened_at) if reading.dialog else None
-        if self.settler is None:
-            self.settler = Settler(reading, appearance, at)
+        if self.debouncer is None:
+            self.debouncer = Debouncer(reading, appearance, at)
         else:
-            before = self.settler.reading
-            self.settler.see(reading, appearance, at)
-            if self.settler.reading is not before:
-                self._tally = self._tally.after(before, self.settler.reading)
+            before = self.debouncer.reading
+            self.debouncer.see(reading, appearance, at)
+            if self.debouncer.reading is not before:
+                self._tally = self._tally.after(before, self.debouncer.reading)
         if seen.status:
             self._tally = self._tally._replace(conversation=seen.status.transcript.rpartition("/")[2])
         if self._last and screen.ansi != self._last.frame.screen.ansi:
@@ -125,13 +125,13 @@ class Pane:
         self._last, self.read_at, self.attended = seen, at, seen.frame.attended
 
     def sight(self, seen: Interpretation) -> Sight:
-        assert self.settler
-        settled = self.settler.due_at is None and self.settler.reading == seen.reading
-        return Sight(seen, self.agent(), settled, time.monotonic() - self.settler.dialog_since, self._tally)
+        assert self.debouncer
+        settled = self.debouncer.due_at is None and self.debouncer.reading == seen.reading
+        return Sight(seen, self.agent(), settled, time.monotonic() - self.debouncer.dialog_since, self._tally)
 
     def agent(self) -> Agent:
-        assert self.settler
-        target, folder, steady = self.listing.target, self.listing.folder, self.settler
+        assert self.debouncer
+        target, folder, steady = self.listing.target, self.listing.folder, self.debouncer
         return Agent(
             target, self.name, self.label, steady.reading, folder, steady.dialog_id, self.attended, self._active_at
         )

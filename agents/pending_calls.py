@@ -6,13 +6,13 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from agents.claude_files import Status
+from agents.debouncer import Appearance
 from agents.machines import Machine
 from agents.model import Call, Target
 from agents.processes import Processes
 from agents.reading import saved_calls
 from agents.reading.calls import fitting
 from agents.saved_replies import CodexRollouts, opencode_database
-from agents.settling import Appearance
 
 # A dialog that has just opened is from one of the sessions that wrote last.
 RECENT_SESSIONS = 8

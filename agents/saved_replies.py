@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+from agents.debouncer import letters
 from agents.machines import Machine
 from agents.model import Agent, Target
 from agents.processes import Processes
-from agents.settling import letters
 
 # A reply on screen is from one of the sessions that wrote last.
 RECENT_SESSIONS = 40

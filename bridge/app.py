@@ -70,6 +70,7 @@ from bridge.hud.display import Display
 from bridge.hud.gestures import Gestures
 from bridge.hud.lenses import Lenses
 from bridge.hud.store import CardStore
+from bridge.integrations.memory import MemoryService
 from bridge.sessions.authority import BRIDGE, Turn
 from bridge.sessions.database import Database
 from bridge.sessions.devices import DeviceKind, Devices
@@ -149,7 +150,7 @@ class EvidenceSide:
             roots,
             home.index,
             should_yield=lambda: speech.busy,
-            memory_url=memory_url,
+            memory=MemoryService(memory_url) if memory_url else None,
             private=home.own_paths(),
             facts=home.facts,
         )

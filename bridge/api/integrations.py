@@ -10,7 +10,7 @@ from bridge.api.door import Door, body
 from bridge.api.openapi import shaped
 from bridge.app import Bridge
 from bridge.commands.model import WebSearch
-from bridge.evidence.outside.web import destination
+from bridge.integrations.web import destination
 from bridge.sessions.authority import Action
 
 

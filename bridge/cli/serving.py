@@ -38,7 +38,7 @@ def serve(
 @app.command()
 def fetch() -> None:
     """Download the models now, so that the bridge can later start with no network."""
-    from bridge.evidence.indexing import embedder
+    from bridge.language import embedder
     from bridge.speech.models import ModelError, fetch_models
 
     try:

@@ -8,7 +8,7 @@ from agents.events import Change
 from agents.fleet import Fleet
 from agents.model import Agent, State, Target
 from agents.reading.job import PLAIN
-from agents.turns import in_progress
+from agents.turn_progress import in_progress
 from bridge.commands.attention import Attention, key_of, topic_of
 from bridge.commands.verbs.dialogs import Dialogs
 from bridge.commands.verbs.watching import Watching

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from agents.settling import letters
+from agents.debouncer import letters
 from bridge.commands.decisions import REDO, Decision
 from bridge.commands.model import Amend, Command, FreeWords, Simple
 from bridge.commands.turns import Refusal, Turns

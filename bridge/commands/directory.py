@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from agents.debouncer import letters
 from agents.fleet import Fleet
 from agents.model import Agent, State
 from agents.reading.job import PLAIN
-from agents.settling import letters
 from bridge.commands.decisions import Proposer
 from bridge.commands.grammar.parser import parse
 from bridge.commands.grammar.roster import Entry, Roster

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from agents.settling import letters
+from agents.debouncer import letters
 from bridge.commands.traces import Traces
 from bridge.hud.display import Display
 from bridge.hud.store import CardStore

@@ -110,7 +110,7 @@ class Talking:
             if (ended := self._display.newest_of(turn.id)) and ended.card.kind is Kind.ERROR and not ended.shown:
                 self._display.remark(ended.card)
             return False, turn.id
-        if not (listening := talk.stream.feed(seq, pcm, end)):
+        if not (listening := talk.stream.feed(pcm, seq=seq, end=end)):
             self._lenses.close_mic(caller.id)
         return listening, turn.id
 

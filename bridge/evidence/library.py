@@ -4,21 +4,29 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from bridge.evidence.indexing.roots import Roots
 from bridge.evidence.model import Finding, Status, Trace
 from bridge.evidence.terms import symbol_key
+from bridge.threads import Thread
 from sanitize import redact
 
 if TYPE_CHECKING:
     from bridge.evidence.indexing.keeper import Keeper
-    from bridge.evidence.outside.memory import MemoryService
 
 # Of anything longer, only the end is the question.
 _QUESTION_CHARS = 1000
 # A question asked just after the start waits this long for the file list, and again for the model.
 _START_WAIT_S = 8
+
+
+class Memory(Protocol):
+    """An outside service that suggests where to look."""
+
+    def recall(self, question: str) -> Callable[[bool], list[str]]: ...
+
+    def holds(self, key: str) -> bool: ...
 
 
 class Library:
@@ -34,15 +42,14 @@ class Library:
         index_path: Path,
         *,
         should_yield: Callable[[], bool],
-        memory_url: str | None = None,
+        memory: Memory | None = None,
         private: Sequence[Path] = (),
         facts: Path | None = None,
     ) -> None:
         self._roots = Roots(roots, private, facts)
         self._index_path = index_path
         self._should_yield = should_yield
-        self._memory_url = memory_url
-        self._memory: MemoryService | None = None
+        self._memory = memory
         self._keeper: Keeper | None = None
         self._opening: threading.Thread | None = None
         self._failure: str | None = None
@@ -59,8 +66,7 @@ class Library:
     def start(self) -> None:
         """Returns at once. Questions can be asked from now on, also while the status is `loading`."""
         if self._roots.by_prefix and self._opening is None:
-            self._opening = threading.Thread(target=self._open, name="evidence-open", daemon=True)
-            self._opening.start()
+            self._opening = Thread.LOADING.start(self._open)
 
     def discard_index(self) -> None:
         """For a library that is off: nothing follows the files, so an earlier run's copies of them must go."""
@@ -72,9 +78,7 @@ class Library:
     def close(self) -> None:
         if keeper := self._opened():
             keeper.stop()
-        if self._memory:
-            self._memory.close()
-        self._keeper = self._opening = self._memory = None
+        self._keeper = self._opening = None
 
     @property
     def status(self) -> Status:
@@ -129,7 +133,7 @@ class Library:
                 finding = prepared().find(question, ())
                 if not (finding.passages or overheard) and keeper.indexer.hurry(fragments(question), patient=True):
                     finding = prepared().find(question, ())
-                recalled = recall.hints(wait=not finding.passages) if recall else ()
+                recalled = recall(not finding.passages) if recall else ()
                 return prepared().find(question, recalled) if recalled else finding
         return Finding((), (), Trace(question=question))
 
@@ -156,7 +160,6 @@ class Library:
     def _open(self) -> None:
         # numpy, ONNX Runtime and the hub's client take most of a second to import, so the start does not wait for them.
         from bridge.evidence.indexing.keeper import Keeper
-        from bridge.evidence.outside.memory import MemoryService
 
         try:
             keeper = Keeper(self._roots, self._index_path, self._should_yield, self._report_removed)
@@ -164,7 +167,6 @@ class Library:
             self._failure = f"the evidence index {self._index_path} cannot be opened: {error}"
             return
         keeper.start()
-        self._memory = MemoryService(self._memory_url) if self._memory_url else None
         self._keeper = keeper
 
     def _report_removed(self, paths: list[Path]) -> None:

@@ -31,7 +31,9 @@ class ChunkOrder:
         """Whether every chunk up to the last has been taken."""
         return self._last is not None and self._next > self._last
 
-    def add(self, seq: int, pcm: bytes, *, end: bool = False) -> None:
+    def add(self, pcm: bytes, *, seq: int | None = None, end: bool = False) -> None:
+        """A chunk with no number follows the one before it."""
+        seq = self._next + len(self._held) if seq is None else seq
         if seq < 0:
             raise AudioError("chunks are numbered from 0")
         if len(pcm) % 2:

@@ -8,20 +8,23 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Generic, TypeVar
 
+from bridge.threads import Thread
+
 T = TypeVar("T")
 
 
 class Lane(Generic[T]):
     """The lowest rank runs first, and equal ranks in the order they came. A running job is never interrupted."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: Thread) -> None:
         self._changed = threading.Condition()
         self._queue: list[tuple[int, int, Callable[[], T], Future[T]]] = []
         self._arrivals = itertools.count()
         self._reservations: list[int] = []
         self._running = False
         self._closed = False
-        self._thread = threading.Thread(target=self._work, name=name, daemon=True)
+        self._name = name
+        self._thread: threading.Thread | None = None
 
     @property
     def busy(self) -> bool:
@@ -34,8 +37,7 @@ class Lane(Generic[T]):
             if self._closed:
                 future.cancel()
                 return future
-            if self._thread.ident is None:
-                self._thread.start()
+            self._thread = self._thread or self._name.start(self._work)
             heapq.heappush(self._queue, (rank, next(self._arrivals), job, future))
             self._changed.notify()
         return future
@@ -60,7 +62,7 @@ class Lane(Generic[T]):
             self._changed.notify()
         for *_, future in waiting:
             future.cancel()
-        if self._thread.is_alive():
+        if self._thread:
             self._thread.join(timeout=10)
 
     def _work(self) -> None:

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from contextlib import closing
 
 from bridge.speech.chunks import BYTES_PER_S, ChunkOrder
-from bridge.speech.turns import Turns, Utterance
+from bridge.speech.utterances import Utterance, UtteranceSplitter
 from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.worker import Speech, SpeechUnavailable
+from bridge.threads import Thread
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,7 @@ class MeetingStream:
         self._flushing = False
         self._closed = False
         self._problem = ""
-        threading.Thread(target=self._run, name="meeting-stream", daemon=True).start()
+        Thread.AUDIO.start(self._run)
 
     @property
     def backlog_s(self) -> float:
@@ -44,13 +45,13 @@ class MeetingStream:
         with self._state:
             return self._chunks.held_bytes / BYTES_PER_S + self._undecoded_ms / 1000
 
-    def feed(self, seq: int, pcm: bytes) -> None:
-        """Take one chunk of 16 kHz s16le mono. Returns at once. Raises if it is bad, or if speech is unavailable."""
+    def feed(self, pcm: bytes, *, seq: int | None = None) -> None:
+        """Take audio as `CommandStream.feed` does. Raises if it is malformed, or if speech is unavailable."""
         with self._state:
             if self._problem:
                 raise SpeechUnavailable(self._problem)
             if not self._closed:
-                self._chunks.add(seq, pcm)
+                self._chunks.add(pcm, seq=seq)
         self._wake.set()
 
     def flush(self) -> None:
@@ -73,11 +74,11 @@ class MeetingStream:
     def _run(self) -> None:
         if not self._wait_for_model():
             return
-        with closing(Turns(self._speech, self._vocabulary, self._wake.set)) as turns:
+        with closing(UtteranceSplitter(self._speech, self._vocabulary, self._wake.set)) as splitter:
             while not self._closed:
                 self._wake.clear()
                 try:
-                    self._step(turns)
+                    self._step(splitter)
                 except Exception:
                     log.exception("part of the meeting was lost")
                 self._wake.wait(STALL_S / 4)
@@ -96,34 +97,34 @@ class MeetingStream:
                 return True
         return False
 
-    def _step(self, turns: Turns) -> None:
+    def _step(self, splitter: UtteranceSplitter) -> None:
         flushing = self._flushing
-        self._record(turns)
+        self._record(splitter)
         if flushing or time.monotonic() - self._progress_at > STALL_S:
             # Words on the two sides of a gap are never joined into one turn.
-            turns.end_turn()
+            splitter.end_turn()
             with self._state:
                 if self._chunks.has_gap:
                     self._chunks.skip_gap()
                     self._wake.set()
-        turns.look_ahead()
-        for utterance in turns.news():
+        splitter.look_ahead()
+        for utterance in splitter.news():
             with self._telling:
                 if not self._closed:
                     self._on_turn(utterance)
         with self._state:
-            self._undecoded_ms = 0 if self._closed else turns.backlog_ms
+            self._undecoded_ms = 0 if self._closed else splitter.backlog_ms
             if flushing and not self.backlog_s:
                 self._flushing = False
                 self._state.notify_all()
 
-    def _record(self, turns: Turns) -> None:
+    def _record(self, splitter: UtteranceSplitter) -> None:
         while True:
             with self._state:
                 if (pcm := self._chunks.take()) is None:
                     return
-                self._undecoded_ms = turns.backlog_ms + len(pcm) * 1000 // BYTES_PER_S
+                self._undecoded_ms = splitter.backlog_ms + len(pcm) * 1000 // BYTES_PER_S
             self._progress_at = time.monotonic()
             # In short steps, or a large chunk would hide the pauses inside it.
             for start in range(0, len(pcm), BYTES_PER_S // 10):
-                turns.record(pcm[start : start + BYTES_PER_S // 10])
+                splitter.record(pcm[start : start + BYTES_PER_S // 10])

@@ -12,6 +12,7 @@ from bridge.speech.endpoint import LONGEST_WAIT_MS, Completeness, closing_silenc
 from bridge.speech.hearing import Hearing
 from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.worker import Speech, SpeechUnavailable
+from bridge.threads import Thread
 
 log = logging.getLogger(__name__)
 
@@ -53,17 +54,17 @@ class CommandStream:
         self._tapped_at: float | None = None
         self._ended = False
         self._cancelled = False
-        threading.Thread(target=self._run, name="command-stream", daemon=True).start()
+        Thread.AUDIO.start(self._run)
 
     @property
     def listening(self) -> bool:
         return not (self._ended or self._tapped_at or self._chunks.has_end)
 
-    def feed(self, seq: int, pcm: bytes, end: bool = False) -> bool:
-        """Take one chunk of 16 kHz s16le mono, and say whether more are wanted."""
+    def feed(self, pcm: bytes, *, seq: int | None = None, end: bool = False) -> bool:
+        """Take 16 kHz s16le mono, and say whether more is wanted. Only a source that can reorder gives `seq`."""
         with self._lock:
             if not self._ended:
-                self._chunks.add(seq, pcm, end=end)
+                self._chunks.add(pcm, seq=seq, end=end)
         self._wake.set()
         return self.listening
 

@@ -11,6 +11,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import AbstractContextManager
 from enum import IntEnum, StrEnum
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from bridge.speech.remote import RemoteRecognizer
 from bridge.speech.transcript import Transcript, join_texts
 from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.voice import FRAME, FRAME_MS, VoiceDetector, speech_spans
+from bridge.threads import Thread
 
 log = logging.getLogger(__name__)
 
@@ -59,15 +61,24 @@ class SpeechUnavailable(Exception):  # noqa: N818
     """Nothing can be transcribed now. The message names the cause and the remedy."""
 
 
+class Transcriber(Protocol):
+    """Anything that turns one stretch of speech into text."""
+
+    def recognize(
+        self, samples: Samples, vocabulary: Vocabulary, care: Care, wanted: Callable[[], bool]
+    ) -> Transcript: ...
+
+
 class Speech:
-    def __init__(self, settings: SpeechSettings) -> None:
+    def __init__(self, settings: SpeechSettings, transcriber: Transcriber | None = None) -> None:
+        """With a `transcriber`, no model is loaded."""
         self.status = SpeechStatus.LOADING if settings.enabled else SpeechStatus.OFF
         self.problem = "" if settings.enabled else "speech is turned off; set speech.enabled = true, or type instead"
         self._settings = settings
         self._threads = settings.threads or default_threads()
-        self._lane: Lane[Transcript] = Lane("speech")
-        self._caption_lane: Lane[Transcript] = Lane("captions")
-        self._main: Recognizer | RemoteRecognizer | None = None
+        self._lane: Lane[Transcript] = Lane(Thread.SPEECH)
+        self._caption_lane: Lane[Transcript] = Lane(Thread.CAPTIONS)
+        self._main = transcriber or (RemoteRecognizer(settings) if settings.url else None)
         self._quick: dict[Job, Recognizer] = {}
         self._lock = threading.Lock()
         self._loading = False
@@ -83,7 +94,7 @@ class Speech:
             if self._loading or self.status in (SpeechStatus.OFF, SpeechStatus.READY):
                 return
             self._loading, self.status = True, SpeechStatus.LOADING
-        threading.Thread(target=self._load, name="speech-load", daemon=True).start()
+        Thread.LOADING.start(self._load)
 
     def close(self) -> None:
         with self._lock:
@@ -146,9 +157,7 @@ class Speech:
     def _load(self) -> None:
         problem = ""
         try:
-            if self._settings.url:
-                self._main = RemoteRecognizer(self._settings)
-            else:
+            if self._main is None:
                 self._load_local()
         except ModelError as error:
             problem = str(error)
@@ -168,8 +177,7 @@ class Speech:
         folder = fetch_model(self._settings.model)
         # Imported before the second thread starts: two threads entering the package by different modules deadlock.
         importlib.import_module("faster_whisper")
-        extras = threading.Thread(target=self._load_quick, name="speech-load-quick", daemon=True)
-        extras.start()
+        extras = Thread.LOADING.start(self._load_quick)
         try:
             self._main = self._open(folder, self._settings.device, self._threads)
         except RuntimeError as error:

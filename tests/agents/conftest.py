@@ -25,4 +25,4 @@ def not_linux(monkeypatch):
 @pytest.fixture
 def impatient(monkeypatch):
     """For tests that wait for an effect which never comes."""
-    monkeypatch.setattr("agents.console.EFFECT_TIMEOUT_S", 2)
+    monkeypatch.setattr("agents.pane_writer.EFFECT_TIMEOUT_S", 2)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from agents.console import Console
 from agents.events import FleetError, Stage
 from agents.model import State
+from agents.pane_writer import Console
 from tests.support.fake_agent import FakeAgent
 from tests.support.fleet import WatchedFleet
 from tests.support.waiting import wait_for

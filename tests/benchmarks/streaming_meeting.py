@@ -31,7 +31,7 @@ def main():
         for seq in range(len(channels[0]) // CHUNK_BYTES):
             time.sleep(max(0, began + (seq + 1) / 10 - time.monotonic()))
             for stream, pcm in zip(streams, channels, strict=True):
-                stream.feed(seq, pcm[seq * CHUNK_BYTES : (seq + 1) * CHUNK_BYTES])
+                stream.feed(pcm[seq * CHUNK_BYTES : (seq + 1) * CHUNK_BYTES])
                 backlog_s = max(backlog_s, stream.backlog_s)
         fed = time.monotonic()
         for stream in streams:

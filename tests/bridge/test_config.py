@@ -2,8 +2,8 @@ import pytest
 from pydantic import ValidationError
 
 from bridge.config import ConfigError, Settings, load_settings
-from bridge.evidence.outside import web
 from bridge.home import Home
+from bridge.integrations import web
 
 CLEAN = '[tmux]\nsessions = ["agents"]\n\n[agents.aliases]\nour_wandb = ["weights and biases"]\n'
 

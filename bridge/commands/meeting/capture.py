@@ -17,7 +17,7 @@ from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import NoSession, Sessions
 from bridge.sessions.policy import Forbidden, Phase, Session, new_id
 from bridge.speech.meeting import MeetingStream
-from bridge.speech.turns import Utterance
+from bridge.speech.utterances import Utterance
 from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.worker import Speech
 
@@ -73,7 +73,7 @@ class Capture:
                 source = self._open(caller, channel, stream_id, source)
         source.fed_at = time.monotonic()
         if not source.ended:
-            source.stream.feed(seq, pcm)
+            source.stream.feed(pcm, seq=seq)
             if end:
                 source.ended = True
                 source.stream.flush()

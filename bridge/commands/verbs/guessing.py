@@ -16,9 +16,9 @@ from bridge.commands.verbs.phrasing import Phrasing
 from bridge.commands.verbs.sending import Sending
 from bridge.config import ModelUse
 from bridge.evidence.detection.questions import is_question
-from bridge.evidence.outside.language_model import command_prompt
 from bridge.hud import wording
 from bridge.hud.display import Display
+from bridge.integrations.language_model import command_prompt
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.proposals import Risk

@@ -10,13 +10,13 @@ from functools import partial
 
 from bridge.commands.turns import Turns
 from bridge.config import ModelSettings, ModelUse
+from bridge.evidence.grounding import hides_trouble, unsupported
 from bridge.evidence.model import Passage
-from bridge.evidence.outside.grounding import hides_trouble, unsupported
-from bridge.evidence.outside.language_model import LONGEST_SOURCE_CHARS, Prompt, answer_prompt, complete, summary_prompt
 from bridge.evidence.wording import citation
 from bridge.hud.card import Arrival, Card, Posted
 from bridge.hud.display import Display
 from bridge.hud.layout import pages_of
+from bridge.integrations.language_model import LONGEST_SOURCE_CHARS, Prompt, answer_prompt, complete, summary_prompt
 from bridge.services import ServiceError, host_of
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.journal import Event

@@ -13,11 +13,11 @@ from bridge.commands.grammar.roster import Roster
 from bridge.commands.model import Amend, FreeWords
 from bridge.commands.turns import Refusal, Turns
 from bridge.config import McpServerSettings, ToolSettings
-from bridge.evidence.outside.tool_servers import Outcome, Receipt, filled, run_tool
 from bridge.hud import wording
 from bridge.hud.card import Arrival, Card, Kind, Rank
 from bridge.hud.display import Display
 from bridge.hud.layout import one_line
+from bridge.integrations.tool_servers import Outcome, Receipt, filled, run_tool
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions

@@ -6,12 +6,13 @@ from bridge.commands.decisions import Offer, Proposer
 from bridge.commands.model import Amend, WebSearch
 from bridge.commands.turns import Refusal
 from bridge.commands.verbs.searching import Searching
+from bridge.commands.verbs.web_queries import derived_query, typed_query
 from bridge.config import WebSettings
-from bridge.evidence.outside import web
 from bridge.hud import wording
 from bridge.hud.card import Arrival, Card, Kind, Rank
 from bridge.hud.display import Display
 from bridge.hud.layout import pages_of
+from bridge.integrations import web
 from bridge.services import ServiceError
 from bridge.sessions.authority import Action, Turn
 from bridge.sessions.journal import Event
@@ -37,7 +38,7 @@ class WebSearching:
         if (host := web.destination(self._settings)) is None:
             raise Refusal("web search is off: set brave_key or searxng_url under [web]")
         given = command.query.strip()
-        query = web.typed_query(given) if given else web.derived_query(self._searching.just_asked())
+        query = typed_query(given) if given else derived_query(self._searching.just_asked())
         if not query:
             raise Refusal('nothing to search for: say "search the web for ..."')
 

@@ -9,12 +9,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bridge.evidence.indexing import vectors
-from bridge.evidence.indexing.embedder import MODEL, Embedder, gist
+from bridge.evidence.indexing.gists import gist
 from bridge.evidence.indexing.index import Index, is_damage
 from bridge.evidence.indexing.indexer import Indexer
 from bridge.evidence.indexing.lexicon import Lexicon, survey
 from bridge.evidence.indexing.roots import Roots
 from bridge.evidence.indexing.sources import SourceError
+from bridge.language.embedder import MODEL, Embedder
+from bridge.threads import Thread
 from sanitize import warm_up
 
 log = logging.getLogger(__name__)
@@ -60,11 +62,10 @@ class Keeper:
         self._surveyed: tuple[int, bool] | None = None
         self._next_survey_at = self._next_scrub_at = 0.0
         self._embedded_up_to = self._vectors_made = 0
-        self._thread = threading.Thread(target=self._run, name="evidence-index", daemon=True)
 
     def start(self) -> None:
-        threading.Thread(target=self._load_model, name="evidence-model", daemon=True).start()
-        self._thread.start()
+        Thread.LOADING.start(self._load_model)
+        self._thread = Thread.INDEX.start(self._run)
 
     def stop(self) -> None:
         self._stopping.set()

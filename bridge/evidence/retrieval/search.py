@@ -8,7 +8,7 @@ from pathlib import Path
 from bridge.evidence import verify
 from bridge.evidence.indexing import vectors
 from bridge.evidence.indexing.chunks import Chunk
-from bridge.evidence.indexing.embedder import Embedder, Vector, gist
+from bridge.evidence.indexing.gists import gist
 from bridge.evidence.indexing.index import Index
 from bridge.evidence.indexing.indexer import Indexer
 from bridge.evidence.indexing.sources import Form, form_of
@@ -18,6 +18,7 @@ from bridge.evidence.retrieval.answers import Answer, answers, is_enough
 from bridge.evidence.retrieval.query import Query, Term
 from bridge.evidence.retrieval.ranking import Match, Ranked
 from bridge.evidence.terms import terms, words
+from bridge.language.embedder import Embedder, Vector
 
 _BY_WORDS = 60
 _BY_MEANING = 40

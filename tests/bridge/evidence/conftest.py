@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from bridge.evidence.indexing import keeper
-from bridge.evidence.indexing.embedder import Embedder
 from bridge.evidence.library import Library
 from bridge.evidence.model import Status
+from bridge.language.embedder import Embedder
 from tests.support.waiting import wait_for
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from agents.debouncer import Appearance
 from agents.reading import saved_calls
-from agents.settling import Appearance
 from bridge.hud.card import LATER, Choice
 from bridge.hud.dialog_wording import brief_dialog, dialog_pages, waiting_at
 from tests.support.screens import capture, read

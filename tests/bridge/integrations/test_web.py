@@ -1,41 +1,61 @@
-"""Web search, through a running bridge."""
+"""The clients for web search, against canned replies."""
 
-import json
+import pytest
 
-RESULT = {"title": "Backoff", "url": "https://example.org/backoff", "content": "Wait longer each time."}
+from bridge.commands.verbs.web_queries import derived_query, typed_query
+from bridge.config import WebSettings
+from bridge.integrations import web
+from bridge.services import ServiceError
 
-
-def test_a_typed_search_leaves_only_after_its_query_is_confirmed(bridge):
-    bridge.services.results = [RESULT]
-    proposal = json.loads(bridge.cli("web", "exponential", "backoff", "--json").stdout)
-    assert proposal["kind"] == "proposal" and proposal["text"].endswith(": exponential backoff")
-    assert bridge.event("tool.proposed", proposal["turn"])["risk"] == "leaves_machine"
-    assert bridge.services.searches == []
-    card = bridge.choose(proposal, "confirm")
-    assert bridge.services.searches == ["exponential backoff"]
-    assert card["text"] == "External: Backoff Wait longer each time. example.org/backoff"
-    assert card["kind"] != "evidence" and card["sources"] == []
+URL = "http://127.0.0.1:9"
+BRAVE = WebSettings(brave_key="brave-key", brave_url=URL)
+SEARXNG = WebSettings(searxng_url=URL)
+SECRET = "password=hunter2hunter2"
 
 
-def test_that_means_the_gist_of_the_question_just_heard(bridge):
-    bridge.post("/api/session/start", {"purpose": "meeting"})
-    for text in ("Our margins are confidential.", "Um, so what is the boiling point of nitrogen?"):
-        bridge.post("/api/transcript?settle=1", {"speaker": "interviewer", "text": text})
-    card = bridge.choose(bridge.ask("search the web for that", spoken=True), "confirm")
-    assert bridge.services.searches == ["boiling point nitrogen"]
-    assert card["kind"] == "insufficient"
+def test_brave_gets_the_query_and_the_key(canned):
+    result = {"title": "Q&amp;A", "url": "https://example.org", "description": "Use <strong>Vec</strong>&lt;T&gt;"}
+    canned.get(f"{URL}/web/search", json={"type": "search", "web": {"results": [result]}})
+    assert web.search(BRAVE, "a&b c") == [web.Hit("Q&A", "https://example.org", "Use Vec<T>")]
+    sent = canned.calls[0].request
+    assert (sent.params["q"], sent.headers["X-Subscription-Token"]) == ("a&b c", "brave-key")
 
 
-def test_a_question_from_an_earlier_session_is_not_searched_for(bridge):
-    bridge.ask("what is the boiling point of nitrogen?")
-    bridge.post("/api/session/start", {"purpose": "meeting"})
-    assert bridge.ask("search the web for that")["text"].startswith("nothing to search for")
+def test_an_empty_reply_is_no_error(canned):
+    canned.get(f"{URL}/web/search", json={"type": "search", "query": {"original": "x"}})
+    canned.get(f"{URL}/search?q=x&format=json", json={"results": [], "unresponsive_engines": []})
+    assert web.search(BRAVE, "x") == web.search(SEARXNG, "x") == []
 
 
-def test_a_session_without_external_search_ends_the_proposal_and_refuses_another(bridge):
-    proposal = bridge.ask("search the web for backoff")
-    bridge.post("/api/session/start", {"purpose": "rehearsal"})
-    assert bridge.post("/api/voice/choose", {"seq": proposal["seq"], "choice": "confirm"}).status_code == 409
-    assert bridge.post("/api/web", {"query": "backoff"}).status_code == 403
-    assert bridge.ask("search the web for backoff")["kind"] == "error"
-    assert bridge.services.searches == []
+@pytest.mark.parametrize(
+    ("service", "reply", "cause"),
+    [
+        (
+            BRAVE,
+            {"status": 429, "headers": {"X-RateLimit-Remaining": "0, 9", "X-RateLimit-Reset": "1, 7200"}},
+            "in 1 s",
+        ),
+        (
+            BRAVE,
+            {"status": 429, "headers": {"X-RateLimit-Remaining": "1, 0", "X-RateLimit-Reset": "1, 7200"}},
+            "in 2 h",
+        ),
+        (BRAVE, {"status": 422, "json": {"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}}, "check brave_key"),
+        (BRAVE, {"json": {"type": "ErrorResponse"}}, "unexpected"),
+        (SEARXNG, {"status": 403}, "search.formats"),
+        (SEARXNG, {"status": 429}, "limiter"),
+        (SEARXNG, {"json": {"results": [], "unresponsive_engines": [["qwant", "timeout"]]}}, "qwant: timeout"),
+    ],
+)
+def test_a_refused_search_names_the_remedy(canned, service, reply, cause):
+    canned.get(f"{URL}/web/search" if service is BRAVE else f"{URL}/search", **reply)
+    with pytest.raises(ServiceError, match=cause):
+        web.search(service, "x")
+
+
+def test_a_query_is_short_and_holds_no_secret_or_engine_command():
+    assert typed_query(f"!!g C++ on .NET {SECRET}") == "g C++ on .NET"
+    assert (
+        derived_query("Okay, so can you tell me why Node.js does not support HTTP/3?") == "Node.js not support HTTP/3"
+    )
+    assert len(typed_query("word " * 500).split()) == 12

@@ -10,7 +10,7 @@ from bridge.speech.chunks import ChunkOrder
 def test_chunks_come_out_once_and_in_order_however_they_arrive(arrivals):
     order, taken = ChunkOrder(), []
     for seq in arrivals:
-        order.add(seq, bytes([seq, 0]), end=seq == 7)
+        order.add(bytes([seq, 0]), seq=seq, end=seq == 7)
         taken += iter(order.take, None)
     assert taken == [bytes([seq, 0]) for seq in range(8)]
     assert order.exhausted

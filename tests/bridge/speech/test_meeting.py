@@ -19,7 +19,7 @@ class Channel(MeetingStream):
 
     def say(self, pcm):
         for chunk in chunks(pcm):
-            self.feed(self.seq, chunk)
+            self.feed(chunk, seq=self.seq)
             self.seq += 1
 
     def of_kind(self, kind):
@@ -44,7 +44,7 @@ def test_a_turn_keeps_its_id_from_interim_to_final_and_is_decoded_once(channel, 
 
 
 def test_turns_are_told_in_order_with_their_times(channel):
-    channel.feed(0, silence(2) + CHECK + silence(1) + TELL)
+    channel.feed(silence(2) + CHECK + silence(1) + TELL, seq=0)
     channel.flush()
     first, second = channel.of_kind("final")
     assert first.id != second.id
@@ -83,7 +83,7 @@ def test_nothing_is_told_after_close(channel, speech, whisper):
 def test_a_worker_that_cannot_keep_up_costs_the_oldest_turns_and_marks_the_gap(channel, speech, monkeypatch):
     monkeypatch.setattr(turns, "_MAX_BACKLOG_MS", 5_000)
     with speech.reserved():
-        channel.feed(0, (TELL + silence(1)) * 5)
+        channel.feed((TELL + silence(1)) * 5, seq=0)
         wait_for(lambda: 0 < channel.backlog_s <= 5)
     channel.flush()
     gap, *kept = channel.of_kind("final")

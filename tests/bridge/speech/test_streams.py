@@ -26,10 +26,10 @@ class Wearer:
 
     def say(self, pcm, *, end=False):
         for chunk in chunks(pcm):
-            self.stream.feed(self.seq, chunk, False)
+            self.stream.feed(chunk, seq=self.seq, end=False)
             self.seq += 1
         if end:
-            assert not self.stream.feed(self.seq, b"", True)
+            assert not self.stream.feed(b"", seq=self.seq, end=True)
         return self
 
     @property
@@ -105,7 +105,7 @@ def test_repeated_and_reordered_chunks_give_the_same_audio(speech, whisper):
     random.Random(1).shuffle(arrivals)
     wearer = Wearer(speech)
     for seq, chunk in arrivals:
-        wearer.stream.feed(seq, chunk, seq == len(numbered) - 1)
+        wearer.stream.feed(chunk, seq=seq, end=seq == len(numbered) - 1)
     assert wearer.outcome[0] == "heard"
     # The margin after the last word depends on how much had arrived.
     np.testing.assert_array_equal(whisper.heard[0][:35_000], whisper.heard[-1][:35_000])
@@ -115,7 +115,7 @@ def test_a_chunk_that_never_comes_fails_the_command(speech, monkeypatch):
     wearer = Wearer(speech)
     for seq, chunk in enumerate(chunks(TELL + silence(3))):
         if seq != 10:
-            wearer.stream.feed(seq, chunk, seq == 50)
+            wearer.stream.feed(chunk, seq=seq, end=seq == 50)
     wearer.stream.finish()
     monkeypatch.setattr(streams, "STALL_S", 0.1)
     assert wearer.outcome == ("failed", "part of the audio was lost; say it again")
@@ -188,7 +188,7 @@ def test_talk_past_the_limit_is_refused(speech, monkeypatch):
 def test_a_bad_chunk_is_refused_and_the_stream_goes_on(speech, seq, size):
     wearer = Wearer(speech)
     with pytest.raises(AudioError):
-        wearer.stream.feed(seq, bytes(size), False)
+        wearer.stream.feed(bytes(size), seq=seq, end=False)
     assert wearer.say(CHECK, end=True).outcome == ("heard", "the words")
 
 

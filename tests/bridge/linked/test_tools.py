@@ -7,7 +7,7 @@ import pytest
 
 from bridge.commands.verbs.tools import words_after
 from bridge.config import McpServerSettings, ToolSettings
-from bridge.evidence.outside.tool_servers import Outcome, filled, run_tool
+from bridge.integrations.tool_servers import Outcome, filled, run_tool
 
 
 def test_a_phrase_proposes_the_exact_call_and_the_receipt_reads_it_back(bridge):

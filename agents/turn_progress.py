@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from agents.debouncer import letters
 from agents.model import Reading, State
 from agents.reading.job import PLAIN
-from agents.settling import letters
 
 
 class Tally(NamedTuple):

@@ -1,4 +1,4 @@
-"""Web search through Brave's API or a SearXNG instance, and the short query that is sent to either."""
+"""Web search through Brave's API or a SearXNG instance."""
 
 import html
 import re
@@ -8,16 +8,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bridge.config import WebSettings
-from bridge.evidence.detection.spoken import REQUEST, says_something, tidy, without_openers
 from bridge.services import Reply, ServiceError, call, host_of
-from sanitize import MASK, redact
 
 MOST_RESULTS = 3
-# A query, not a passage of what was said. Brave itself takes 50 words and 400 characters.
-_MOST_WORDS = 12
-_LONGEST_WORD = 30
 _TIMEOUT_S = 10
-_CHANGES_MEANING = frozenset({"not", "no", "without"})
 _EMPHASIS = re.compile(r"</?(?:strong|b|em)>")
 
 
@@ -26,19 +20,6 @@ class Hit:
     title: str
     url: str
     snippet: str
-
-
-def typed_query(text: str) -> str:
-    """The wearer's own words, less any secret, and less the marks that SearXNG reads as its own commands."""
-    cleaned = (word.lstrip("!:<").rstrip("?,.") for word in redact(text).split() if MASK not in word)
-    return " ".join([word for word in cleaned if 0 < len(word) <= _LONGEST_WORD][:_MOST_WORDS])
-
-
-def derived_query(question: str) -> str:
-    """Only the words that say what a question is about."""
-    spoken = REQUEST.sub(" ", without_openers(tidy(redact(question)))).split()
-    bare = ((word, word.lower().strip("?!,.").partition("'")[0]) for word in spoken)
-    return typed_query(" ".join(word for word, key in bare if says_something(key) or key in _CHANGES_MEANING))
 
 
 def destination(settings: WebSettings) -> str | None:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from agents.model import Reading, State
-from agents.turns import ended_since, taken_back
+from agents.turn_progress import ended_since, taken_back
 
 BEFORE = Reading("codex", State.IDLE, request="run the tests", reply="All 14 pass.", has_input_box=True)
 MESSAGE = "now fix the login page"

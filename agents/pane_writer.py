@@ -27,7 +27,7 @@ FOOT_ROWS = 12
 TRANSCRIPT_LAG_S = 1.5
 
 
-class Console:
+class PaneWriter:
     def __init__(self, host: Host, target: Target, rules: dict[str, InputRules]) -> None:
         self.host, self.target, self._rules = host, target, rules
         self.writing = threading.Lock()

@@ -2,12 +2,12 @@
 
 import logging
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from pydantic import AliasChoices, BaseModel, Field
 
 from bridge.services import ServiceError, call
+from bridge.threads import Thread
 
 log = logging.getLogger(__name__)
 
@@ -31,41 +31,31 @@ class _Reply(BaseModel):
     results: list[Recalled] = []
 
 
-@dataclass
-class Recall:
-    """A call under way."""
-
-    service: "MemoryService"
-    reply: Future[list[Recalled]]
-
-    def hints(self, *, wait: bool) -> list[str]:
-        """Paths and texts to look for in the index. Empty if the reply has not come."""
-        try:
-            items = self.reply.result(_GRACE_S if wait else 0)
-        except TimeoutError:
-            if wait:
-                self.service.rest()
-            return []
-        return [hint for item in items for hint in (item.path, item.text) if hint]
-
-
 class MemoryService:
     def __init__(self, url: str) -> None:
         self._url = f"{url.rstrip('/')}/recall"
-        self._calls = ThreadPoolExecutor(2, thread_name_prefix="memory")
+        self._calls = Thread.RETRIEVAL.pool(2)
         self._resting_until = 0.0
 
-    def recall(self, question: str) -> Recall:
-        if time.monotonic() >= self._resting_until:
-            return Recall(self, self._calls.submit(self._ask, question))
-        nothing: Future[list[Recalled]] = Future()
-        nothing.set_result([])
-        return Recall(self, nothing)
+    def recall(self, question: str) -> Callable[[bool], list[str]]:
+        """Begin a call. The function returned gives paths and texts to look for, after a short wait if told to."""
+        reply = self._calls.submit(self._ask, question) if time.monotonic() >= self._resting_until else None
+
+        def hints(wait: bool) -> list[str]:
+            try:
+                items = reply.result(_GRACE_S if wait else 0) if reply else []
+            except TimeoutError:
+                if wait:
+                    self._rest()
+                return []
+            return [hint for item in items for hint in (item.path, item.text) if hint]
+
+        return hints
 
     def holds(self, key: str) -> bool:
         return any(str(item.key) == key for item in self._ask(key))
 
-    def rest(self) -> None:
+    def _rest(self) -> None:
         self._resting_until = max(self._resting_until, time.monotonic() + _REST_S)
 
     def close(self) -> None:
@@ -79,6 +69,6 @@ class MemoryService:
             reply = call("POST", self._url, _TIMEOUT_S, json={"q": question, "k": _ITEMS}).parsed(_Reply)
         except ServiceError as error:
             log.warning("the memory service failed: %s", error)
-            self.rest()
+            self._rest()
             return []
         return [] if reply.found is False else (reply.items or reply.results)[:_ITEMS]

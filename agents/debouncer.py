@@ -55,7 +55,7 @@ class Appearance:
         return self.words_above.endswith(earlier.words_above) or earlier.words_above.endswith(self.words_above)
 
 
-class Settler:
+class Debouncer:
     def __init__(self, reading: Reading, appearance: Appearance | None, now: float) -> None:
         self.reading = reading
         self.dialog_id, self.dialog_since = _name(appearance), now

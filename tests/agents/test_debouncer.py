@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from agents.debouncer import Appearance, Debouncer
 from agents.model import Dialog, DialogKind, DiffLine, Option, Reading, Screen, State
-from agents.settling import Appearance, Settler
 
 WORKING = Reading("claude", State.WORKING, has_input_box=True)
 IDLE = Reading("claude", State.IDLE, has_input_box=True, reply="Done.")
@@ -21,11 +21,11 @@ def appearance(reading, above="earlier", opened_at=""):
 
 def play(first, *frames):
     """The (state, dialog id) after each frame, with frames 40 ms apart."""
-    settler = Settler(first, appearance(first), 0)
-    told = [(settler.reading.state, settler.dialog_id)]
+    debouncer = Debouncer(first, appearance(first), 0)
+    told = [(debouncer.reading.state, debouncer.dialog_id)]
     for number, reading in enumerate(frames, 1):
-        settler.see(reading, appearance(reading), number * 0.04)
-        told.append((settler.reading.state, settler.dialog_id))
+        debouncer.see(reading, appearance(reading), number * 0.04)
+        told.append((debouncer.reading.state, debouncer.dialog_id))
     return list(dict.fromkeys(told))
 
 

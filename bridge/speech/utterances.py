@@ -60,7 +60,7 @@ class _Turn:
     told: Utterance | None = None
 
 
-class Turns:
+class UtteranceSplitter:
     """Never blocks. Calls `wake`, from another thread, when there may be news."""
 
     def __init__(self, speech: Speech, vocabulary: Callable[[], Vocabulary], wake: Callable[[], None]) -> None:

@@ -6,7 +6,7 @@ import pytest
 import requests
 
 from bridge.config import ModelSettings
-from bridge.evidence.outside.language_model import answer_prompt, complete
+from bridge.integrations.language_model import answer_prompt, complete
 from bridge.services import LARGEST_REPLY_BYTES, ServiceError
 
 URL = "http://127.0.0.1:9"

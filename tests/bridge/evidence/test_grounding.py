@@ -1,6 +1,6 @@
 import pytest
 
-from bridge.evidence.outside.grounding import hides_trouble, unsupported
+from bridge.evidence.grounding import hides_trouble, unsupported
 
 SOURCES = [
     "shop/payments.py\n# A declined card is never retried.\nMAX_PAYMENT_RETRIES = 3\nGATEWAY_TIMEOUT_SECONDS = 30",

@@ -1,10 +1,7 @@
 """Sentence embeddings from a small local model."""
 
 import os
-import re
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import PurePath
 
 import numpy as np
 import onnxruntime
@@ -13,18 +10,13 @@ from huggingface_hub.errors import LocalEntryNotFoundError
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from bridge.evidence.indexing import syntax
-from bridge.evidence.indexing.chunks import Chunk
-from bridge.evidence.indexing.sources import Form, form_of
-from bridge.evidence.terms import STOP_WORDS, word_set, words
 from bridge.home import model_cache
+from bridge.threads import Thread
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 # Cost grows with length, and a chunk's names and first sentences say what it is about.
 _MAX_TOKENS = 80
-_CODE_NOISE = STOP_WORDS | word_set("self cls def var let const func fn pub return none null nil true false str int")
-_DOC_MARKUP = re.compile(r"[@:]\w+:?|\{[^{}]*\}|[`*\"#/]+")
 
 Vector = NDArray[np.float32]
 
@@ -49,24 +41,12 @@ class Embedder:
 
     def embed_all(self, texts: Iterable[str]) -> list[Vector]:
         """Side by side, for a wearer who is waiting."""
-        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as threads:
+        with Thread.RETRIEVAL.pool(min(4, os.cpu_count() or 1)) as threads:
             return list(threads.map(self.embed, texts))
 
     def knows(self, word: str) -> bool:
         """Whether a word is everyday English, going by the model's own vocabulary."""
         return self._tokenizer.token_to_id(word) is not None
-
-
-def gist(cite: str, chunk: Chunk) -> str:
-    """What is embedded for a chunk: where it is, what its comments say, then the words of its code."""
-    place = " ".join(dict.fromkeys(words(" ".join((PurePath(cite).stem, *chunk.scope[-2:])))))
-    if form_of(cite) is Form.PROSE:
-        return f"{place}: {chunk.text[:600]}"
-    lines = chunk.text.split("\n")
-    marked = list(zip(lines, syntax.prose_lines(lines, chunk.in_docstring), strict=True))
-    said = _DOC_MARKUP.sub(" ", " ".join(line for line, is_prose in marked if is_prose)[:600]).split()[:45]
-    code = words(" ".join(line for line, is_prose in marked if not is_prose)[:1500])
-    return " ".join((f"{place}:", *said, *(word for word in dict.fromkeys(code) if word not in _CODE_NOISE)))
 
 
 def fetch_model() -> None:

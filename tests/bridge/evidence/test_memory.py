@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from bridge.evidence.model import Lane
-from bridge.evidence.outside import memory
+from bridge.integrations import memory
 from tests.bridge.evidence.conftest import cites, write
 from tests.support.waiting import wait_for
 
@@ -47,7 +47,9 @@ def test_recall_adds_candidates_that_are_checked_like_any_other(service, patient
     outside = write(tmp_path / "outside", {"lease.md": "The landlord signs the lease."}) / "lease.md"
     items = [{"path": "notes/runbook.md"}, {"path": str(outside), "text": "The landlord signs the lease."}]
     service.reply = {"found": True, "items": items}
-    finding = open_library(shop_copy, memory_url=service.url).search("who signs the lease", overheard=False)
+    finding = open_library(shop_copy, memory=memory.MemoryService(service.url)).search(
+        "who signs the lease", overheard=False
+    )
     assert service.asked == [("/recall", {"q": "who signs the lease", "k": 6})]
     assert {each.path.name for each in finding.trace.candidates if Lane.MEMORY in each.lanes} == {"runbook.md"}
     assert finding.passages == ()
@@ -55,14 +57,14 @@ def test_recall_adds_candidates_that_are_checked_like_any_other(service, patient
 
 def test_a_service_that_never_replies_holds_nothing_up(service, patient, shop_copy, open_library):
     service.may_reply.clear()
-    library = open_library(shop_copy, memory_url=service.url)
+    library = open_library(shop_copy, memory=memory.MemoryService(service.url))
     assert cites(library, "what is the refund window")[0] == "shop/payments.py"
     wait_for(lambda: service.asked)
 
 
 def test_a_service_that_talks_nonsense_is_left_alone_for_a_while(service, patient, shop_copy, open_library):
     service.reply = ["not", "an", "object"]
-    library = open_library(shop_copy, memory_url=service.url)
+    library = open_library(shop_copy, memory=memory.MemoryService(service.url))
     assert cites(library, "who signs the lease") == cites(library, "who holds the deeds") == []
     assert len(service.asked) == 1
 
@@ -78,4 +80,6 @@ def test_a_proxy_in_the_environment_never_sees_the_question(service, patient, mo
 
 def test_a_key_that_the_service_holds_is_resolved(service, patient, shop_copy, open_library):
     service.reply = {"results": [{"_key": "kept_elsewhere"}]}
-    assert open_library(shop_copy, memory_url=service.url).unresolved(["kept_elsewhere", "lost_key"]) == ["lost_key"]
+    assert open_library(shop_copy, memory=memory.MemoryService(service.url)).unresolved(
+        ["kept_elsewhere", "lost_key"]
+    ) == ["lost_key"]

@@ -1,0 +1,1 @@
+"""Clients of outside services and programs that the user configured."""
