@@ -1,4 +1,4 @@
-"""Answering a dialog and interrupting a turn: one key, then read again."""
+"""Answering a dialog and interrupting a turn. Keys go one at a time, and the pane is read again after each."""
 
 import time
 from collections.abc import Callable
@@ -16,9 +16,9 @@ from agents.reading.job import PLAIN
 MOST_KEYS = 24
 # Claude ignores keys for about 0.15 s after a dialog opens, to protect a person who was typing.
 DEAF_S = 0.35
-# A job that takes a single key has moved on by then, and gets no Enter.
+# A job that reads a single key has moved on within this time, so it is not sent the Enter.
 SINGLE_KEY_S = 0.15
-# A program that waits for a line has taken it by then, even on a loaded machine.
+# A program that waits for a line has read it within this time, even on a loaded machine.
 LINE_TAKEN_S = 0.3
 # Time for a CLI to show that the first key was enough. Gemini CLI often ignores a second Escape 0.4 s after the first.
 SECOND_INTERRUPT_S = 0.7
@@ -131,7 +131,7 @@ def _at_dialog(writer: PaneWriter, dialog_id: str) -> tuple[Sight, Dialog]:
 
 
 def _free_the_keyboard(writer: PaneWriter, dialog_id: str) -> tuple[Sight, Dialog]:
-    """Claude can show a dialog above a draft, and then keys go to the draft."""
+    """Stash any draft first: Claude can show a dialog above a draft, and then keys go to the draft."""
     sight, _ = _at_dialog(writer, dialog_id)
     if sight.reading.draft and sight.reading.cli != PLAIN:
         writer.stash_draft(sight)
@@ -167,7 +167,6 @@ def _reach_text_field(writer: PaneWriter, dialog_id: str) -> Sight:
 
 
 def _see_effect(writer: PaneWriter, dialog_id: str, changed: Callable[[Sight, Dialog], bool]) -> Sight:
-    """Wait until the dialog has gone, or has changed as expected."""
 
     def seen(sight: Sight) -> bool:
         dialog = sight.reading.dialog
@@ -179,7 +178,7 @@ def _see_effect(writer: PaneWriter, dialog_id: str, changed: Callable[[Sight, Di
 
 
 def _see_it_close(writer: PaneWriter, dialog_id: str, before: Sight) -> None:
-    """After a deciding key, the same dialog among other words is the next one of its kind."""
+    """Wait for the dialog to close. If it shows again with other text on screen, that is a new, identical dialog."""
     words = _words_on(before)
     _see_effect(writer, dialog_id, lambda later, _: _words_on(later) != words)
     writer.host.retire_dialog(writer.target, dialog_id)
@@ -194,6 +193,6 @@ def _count(ending: str, sight: Sight) -> int:
 
 
 def _same_question(later: Sight, earlier: Sight) -> bool:
-    """By its prompt alone, since the words being typed can look like one more option."""
+    """Compare only the kind and the prompt, since the words being typed can look like one more option."""
     now, then = later.reading.dialog, earlier.reading.dialog
     return bool(now and then and (now.kind, now.prompt) == (then.kind, then.prompt))

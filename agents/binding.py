@@ -1,4 +1,4 @@
-"""What a proposal is about: the very processes in a pane and, for an interrupt, their turn or job."""
+"""Ties a proposal to the exact processes in a pane and, for an interrupt, to their current turn or job."""
 
 import time
 from dataclasses import dataclass, replace
@@ -10,14 +10,13 @@ from agents.pane import Sight
 from agents.reading.job import PLAIN
 from agents.turn_progress import Tally, has_outcome, takes_a_message
 
-# A loop's `sleep` is no job of its own: the loop must be stoppable in whichever round the tap falls.
+# A `sleep` up to this long is not counted as a job, so that a shell loop can be interrupted in any of its rounds.
 LONGEST_PAUSE_S = 10
 
 
 @dataclass(frozen=True)
 class Binding:
     agent: Agent
-    """As it was read when the binding was made."""
     pids: frozenset[int]
     tally: Tally
 
@@ -26,7 +25,7 @@ class Binding:
         return cls(sight.agent, _in_foreground(host, sight.agent), sight.tally)
 
     def breach(self, host: Host, sight: Sight, *, same_turn: bool) -> str:
-        """Why keys meant for what was bound must not go to the pane as it is now; empty if they may."""
+        """Why the pane no longer matches this binding, so that no key may be sent; empty if it still matches."""
         is_job = self.agent.reading.cli == PLAIN
         if sight.tally.programs != self.tally.programs or _in_foreground(host, self.agent) != self.pids:
             return "that job has ended" if is_job else "the agent that you named has left that pane"
@@ -37,7 +36,7 @@ class Binding:
         return ""
 
     def _has_started_over(self, sight: Sight) -> bool:
-        """As after `/clear`. Where the CLI names no conversation, an emptied screen tells."""
+        """Whether a new conversation has begun, as after `/clear`. With no id to compare, an emptied screen counts."""
         if self.tally.conversation:
             return sight.tally.conversation != self.tally.conversation
         now = sight.reading
@@ -69,7 +68,7 @@ def _agent_below(host: Host, root: Target) -> set[int]:
 
 
 def _jobs_below(host: Host, root: Target) -> set[int]:
-    """What a script or a wrapped shell runs, but not that job's own workers, which come and go."""
+    """The jobs that a script or a wrapped shell runs, without their own workers, which come and go."""
     processes, wrappers, jobs = host.interpreter.processes, {0}, set[int]()
     for pid, parent in processes.family(root, time.monotonic()):
         if parent not in wrappers:

@@ -41,7 +41,7 @@ class _Suspect:
 
 
 class ClaudeFiles:
-    """The files of one host."""
+    """Reads the status and transcript files of the Claude processes on one host."""
 
     def __init__(self, machine: Machine, processes: Processes) -> None:
         self._machine, self._processes = machine, processes
@@ -52,7 +52,7 @@ class ClaudeFiles:
         self._suspects.pop(target, None)
 
     def status(self, target: Target, seen_at: float) -> Status | None:
-        """Of the Claude that ran in the pane at `seen_at`. A killed one's file stays, so its pid must be alive."""
+        """The status of the pane's Claude at `seen_at`. A killed Claude leaves its file, so the pid must be alive."""
         suspects = self._suspects.get(target)
         if suspects is None or not self._machine.all_alive([suspect.pid for suspect in suspects]):
             family = self._processes.family(target, seen_at)
@@ -65,7 +65,7 @@ class ClaudeFiles:
         return None
 
     def complete(self, reading: Reading, status: Status) -> tuple[Reading, bool]:
-        """With the whole reply and the background job's progress, and whether the transcript has caught up."""
+        """The reading with its whole reply and background progress added, and whether the transcript is up to date."""
         transcript = self._machine.tail(status.transcript, TRANSCRIPT_BYTES)
         if reading.background and (progress := self._job_progress(transcript)):
             reading = replace(reading, background=f"{reading.background}: {progress}")
@@ -111,5 +111,5 @@ def _last_reply(transcript: str) -> tuple[str, float]:
 
 
 def _ends_like(markdown: str, shown: str) -> bool:
-    """Loosely, because the screen leaves out link targets and rearranges tables."""
+    """Whether the saved reply ends like the shown one. Fuzzy, as the screen drops link targets and redraws tables."""
     return not shown or fuzz.partial_ratio(letters(shown[-200:]), letters(markdown[-2000:])) >= 70

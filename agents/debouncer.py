@@ -15,7 +15,7 @@ REDRAW_S = 0.08
 DOUBT_S = 0.25
 # A title or a status file that says "waiting" trails the screen as a dialog opens and closes.
 OUT_OF_SIGHT_S = 1.0
-# By then a CLI has saved the call that tells the rest of an edit, so the first card is the whole one.
+# A CLI saves an edit's tool call within this time. Waiting for it lets the first card show the whole edit.
 SAVING_S = 0.5
 
 _NOT_WORDS = re.compile(r"\x1b\[[\d;:]*m|\x1b\][^\x1b]*|[^\w\x1b]+|\d+")
@@ -26,10 +26,10 @@ class Appearance:
     """One showing of a dialog: what it asks, and what tells it from an earlier one that asked the same."""
 
     asks: tuple[object, ...]
-    """What no redraw changes."""
+    """The parts of the dialog that stay the same across redraws."""
     dialog: Dialog
     opened_at: str
-    """The time, or the call's id, by the CLI's own account where it gives one."""
+    """When the dialog opened, or else its call's id, as the CLI reports it; empty if it reports neither."""
     words_above: str
 
     @classmethod
@@ -37,12 +37,12 @@ class Appearance:
         choices = tuple(option.label for option in dialog.options if option.id.isdigit() and not dialog.partial)
         is_edit = dialog.kind is DialogKind.EDIT
         subject = squeezed(dialog.subject.rpartition("/")[2] if is_edit else dialog.subject)
-        # A card that lacked any of these was not about the same thing, even if only the saved call came late.
+        # A change in any of these makes it a new dialog, even if it only comes from a saved call that was read late.
         fates = tuple(file.fate for file in dialog.files if file.fate is not Fate.EDIT)
         effect = (dialog.runs_in, dialog.shell, fates, dialog.in_doubt)
         asks = (dialog.kind, letters(dialog.prompt), subject, dialog.cut_short, bool(dialog.changes), choices, effect)
         opened_at = opened_at or dialog.call_id
-        # What stands above a question changes as it is being answered.
+        # The text above a question changes while it is being answered, so it cannot identify the question.
         if dialog.kind is DialogKind.QUESTION or not (prompt := _NOT_WORDS.sub("", dialog.prompt)):
             return cls(asks, dialog, opened_at, "")
         return cls(asks, dialog, opened_at, _NOT_WORDS.sub("", screen.ansi).rpartition(prompt)[0])
@@ -56,11 +56,13 @@ class Appearance:
 
 
 class Debouncer:
+    """Holds one pane's steady reading, and accepts a change of state only once it has lasted."""
+
     def __init__(self, reading: Reading, appearance: Appearance | None, now: float) -> None:
         self.reading = reading
         self.dialog_id, self.dialog_since = _name(appearance), now
         self.due_at: float | None = None
-        """Set while a change awaits a second look: the time from which that look settles it."""
+        """While a change is unconfirmed: the time from which one more matching reading confirms it."""
         self._appearance = appearance
         self._candidate: object = None
 
@@ -69,7 +71,7 @@ class Debouncer:
         if reading.has_input_box and not reading.dialog:
             self.retire_dialog()
         if _phase(reading) != _phase(self.reading) or (appearance and not same_dialog):
-            # A reply that still grows belongs to a turn that goes on, whatever the markers say.
+            # While the reply still grows the turn is not over, even if the busy markers have gone.
             growing = reading.reply if self.reading.busy and reading.has_input_box and not appearance else ""
             candidate = (_phase(reading), appearance and appearance.asks, growing)
             if self.due_at is None or candidate != self._candidate:
@@ -86,12 +88,12 @@ class Debouncer:
 
 
 def letters(text: str) -> str:
-    """What stays of a text however it is wrapped, indented or styled."""
+    """Only the letters and digits, so that texts compare equal however they are wrapped, indented or styled."""
     return "".join(filter(str.isalnum, text))
 
 
 def _same_subject(one: Dialog, other: Dialog) -> bool:
-    """A pane of another size wraps a command elsewhere, and shows more or less of an edit."""
+    """Compare loosely: a resized pane wraps a command elsewhere, and shows more or less of an edit."""
     if one.kind is not DialogKind.EDIT:
         return one.kind is not DialogKind.COMMAND or same_but_for_breaks(one.subject, other.subject)
     if one.subject != other.subject and not (one.folder_unseen or other.folder_unseen):

@@ -1,4 +1,4 @@
-"""One message's way into an agent: hold it, type it, and follow the turn to its end."""
+"""Sending a message to an agent: hold it, type it, and follow the turn to its end."""
 
 import logging
 import threading
@@ -27,7 +27,7 @@ from agents.turn_progress import (
     takes_a_message,
 )
 
-# A turn that seems to end with nothing said gets this long to go on.
+# When a turn seems to end with no reply, wait this long in case it goes on.
 LULL_S = 2.0
 # A draft is put aside only once its writer has paused this long, or their next keys would join the message.
 TYPING_PAUSE_S = 3.0
@@ -44,6 +44,8 @@ class _EndedError(Exception):
 
 
 class Delivery:
+    """Sends one message on a thread of its own, and reports each stage."""
+
     def __init__(
         self,
         writer: PaneWriter,
@@ -53,7 +55,7 @@ class Delivery:
         after: "Delivery | None",
         closed: threading.Event,
     ) -> None:
-        """`after` is the last message to the same pane, whose turn comes first."""
+        """`after` is the previous message to the same pane, which must finish first."""
         self._writer, self._host, self._text, self._report = writer, writer.host, text, report
         self._binding, self._after, self._closed = binding, after, closed
         try:
@@ -74,7 +76,7 @@ class Delivery:
         self._thread.join(timeout_s)
 
     def cancel(self) -> bool:
-        """Whether the message was still held, and now will never be typed."""
+        """Cancel the message if it is still held, and return whether it was."""
         with self._host.changed:
             if self._claimed or self._cancelled or self.done:
                 return False
@@ -101,7 +103,7 @@ class Delivery:
             self._host.changed.notify_all()
 
     def _tell(self, stage: Stage, reason: str = "") -> str:
-        """Returns the listener's objection, if it raised one."""
+        """Report a stage. Returns the reason if the callback raised an error, else an empty string."""
         self._stage = stage
         try:
             self._report(Progress(stage, self._agent, reason))
@@ -130,13 +132,13 @@ class Delivery:
             self._wait(lambda reading: self._is_next() and (takes_a_message(reading) or self._has_left(reading)))
 
     def _is_next(self) -> bool:
-        """Looks past messages that were cancelled while one ahead of them is still on its way."""
+        """Whether every earlier message is done. A cancelled one may itself be behind one that is still in progress."""
         while self._after and self._after.done:
             self._after = self._after._after
         return self._after is None
 
     def _opening(self) -> Sight | None:
-        """The pane, if it can take the message now."""
+        """A fresh look at the pane if it can take the message now, else None."""
         try:
             sight = self._see(self._writer.steady())
         except UnreachableError:
@@ -197,7 +199,7 @@ class Delivery:
             return letters(text_on(sight)).count(letters(message))
 
         def repeated(sight: Sight) -> bool:
-            """The same message as last time, and already answered."""
+            """Whether the screen shows this same message, already answered."""
             now = sight.reading
             return has_outcome(now) and shows_request(now, message) and not self._rules.landed(message, now.draft)
 
@@ -238,7 +240,7 @@ class Delivery:
             self._agent = replace(self._agent, reading=blank)
 
     def _wait(self, wanted: Callable[[Reading], bool]) -> None:
-        """Wait on the watcher's memory, which costs nothing however long it takes."""
+        """Wait until the watcher's latest reading is as wanted. This makes no tmux calls, however long it takes."""
         with self._host.changed:
             while True:
                 if self._cancelled:
@@ -259,7 +261,7 @@ class Delivery:
 
     def _refuse_if_doomed(self, sight: Sight) -> None:
         reading = sight.agent.reading
-        # What stands in the box just now may be the message ahead of this one.
+        # If an earlier message is still being typed, the text in the box is that message and not a draft.
         reading = reading if self._is_next() else replace(reading, draft="")
         if reason := refusal(reading, self._text, self._writer.rules(reading)) or sight.frame.obstacle:
             raise _EndedError(Stage.REFUSED, reason)

@@ -44,5 +44,5 @@ class Progress:
 
     stage: Stage
     agent: Agent
-    """As read at this step; at `FINISHED`, with the whole reply."""
+    """The agent as read at this step; at `FINISHED`, with the whole reply."""
     reason: str = ""

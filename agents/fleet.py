@@ -1,4 +1,4 @@
-"""Every pane on every host: the one door to finding, watching and typing."""
+"""Every pane on every host. The bridge finds, watches and types into panes only through this module."""
 
 import logging
 import os
@@ -32,6 +32,8 @@ log = logging.getLogger(__name__)
 
 
 class Fleet:
+    """Watches the panes of all hosts, and sends messages, answers and interrupts to them."""
+
     def __init__(self, hosts: Sequence[HostSpec], rulebook: Rulebook) -> None:
         self._rules = load_input_rules(rulebook)
         self._changes: queue.SimpleQueue[Change | None] = queue.SimpleQueue()
@@ -52,7 +54,7 @@ class Fleet:
             watcher.start()
 
     def close(self) -> None:
-        """Held messages end as cancelled, and turns that are being followed as unknown."""
+        """Stop all threads. Held messages end as cancelled, and turns that are being followed as unknown."""
         self._closed.set()
         for host in self._hosts.values():
             with host.changed:
@@ -71,17 +73,17 @@ class Fleet:
         self._subscribers.append(callback)
 
     def await_first_scan(self, timeout_s: float | None = None) -> None:
-        """Of this machine. Other hosts are never waited for."""
+        """Wait for the first scan of this machine. Other hosts are never waited for."""
         if "" in self._watchers and self._dispatcher.is_alive() and not self._closed.is_set():
             self._watchers[""].scanned.wait(timeout_s)
 
     def agents(self) -> tuple[Agent, ...]:
-        """From memory. Those on a host that cannot be reached are as they were last seen."""
+        """Every pane as it was last read, including those on a host that cannot be reached now."""
         self.await_first_scan()
         return sum((host.agents() for host in self._hosts.values()), ())
 
     def problems(self) -> dict[str, str]:
-        """Why each host that cannot be reached cannot."""
+        """The reason for each unreachable host, by the host's name."""
         self.await_first_scan()
         return {name: host.problem for name, host in self._hosts.items() if host.problem}
 
@@ -91,7 +93,6 @@ class Fleet:
         return target.host not in self._hosts or self._hosts[target.host].lacks(target)
 
     def refresh(self) -> None:
-        """Scan this machine's panes now."""
         if host := self._hosts.get(""):
             with suppress(FleetError):
                 host.scan()
@@ -101,7 +102,7 @@ class Fleet:
         return self._writer(target).look()
 
     def refusal(self, target: Target, text: str) -> str:
-        """Why `send` would refuse, as far as memory tells; empty if it would not."""
+        """Why `send` would refuse, judging by the last reading; empty if it would not."""
         try:
             host = self._writer(target).host
             reading = host.agent(target).reading
@@ -116,7 +117,7 @@ class Fleet:
     def send(
         self, target: Target, text: str, report: Callable[[Progress], None], binding: Binding | None = None
     ) -> Delivery:
-        """Returns at once, and reports from another thread. With no binding, it is for what runs there now."""
+        """Returns at once and reports from another thread. With no `binding`, it binds to what runs there now."""
         with self._lock:
             writer, ahead = self._writer(target), self._deliveries.get(target)
             delivery = Delivery(writer, text, report, binding, ahead, self._closed)
@@ -181,6 +182,6 @@ class Fleet:
 
 
 def _own_pane() -> tuple[int, str] | None:
-    """From `TMUX`, which holds the server's socket, its pid and the session."""
+    """The server's pid and the pane that the bridge runs in, if any. `TMUX` holds `socket,pid,session`."""
     server = os.environ.get("TMUX", "").rsplit(",", 2)
     return (int(server[1]), os.environ.get("TMUX_PANE", "")) if len(server) == 3 and server[1].isdigit() else None

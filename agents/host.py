@@ -31,6 +31,8 @@ class PaneGoneError(FleetError):
 
 
 class Host:
+    """Keeps the last reading of each pane on one host, and publishes every change."""
+
     def __init__(
         self, spec: HostSpec, rulebook: Rulebook, publish: Callable[[Change], None], own_pane: tuple[int, str] | None
     ) -> None:
@@ -42,7 +44,7 @@ class Host:
         self.interpreter = Interpreter(self.machine, rulebook)
         self.problem = "not reached yet" if spec.ssh else ""
         self.changed = threading.Condition()
-        """Guards the memory, and is notified whenever it changes."""
+        """Guards the remembered panes, and is notified whenever they change."""
         self._publish, self._own_pane = publish, own_pane
         self._panes: dict[Target, Pane] = {}
         self._agents: dict[Target, Agent] = {}
@@ -71,7 +73,7 @@ class Host:
             return [] if self.problem else [target for target, pane in self._panes.items() if pane.works]
 
     def is_settling(self) -> bool:
-        """Whether some pane's second look is due before the next round of glances would be."""
+        """Whether some pane has an unconfirmed change that is due to be read again within `NEW_DIALOG_S`."""
         soon = time.monotonic() + NEW_DIALOG_S
         with self.changed:
             return any(pane.debouncer and (pane.debouncer.due_at or math.inf) <= soon for pane in self._panes.values())
@@ -136,7 +138,7 @@ class Host:
 
     @contextmanager
     def _minding_the_link(self) -> Iterator[None]:
-        """With no server the panes are gone. With no answer they are only out of sight."""
+        """Record tmux failures. If the server is gone its panes are dropped; if it does not answer they are kept."""
         try:
             yield
         except (NoServerError, UnreachableError) as error:
@@ -205,7 +207,7 @@ class Host:
                 self.changed.notify_all()
 
     def _rename(self) -> list[Pane]:
-        """Among namesakes, agents come before shells and jobs, then the older pane first."""
+        """Name the panes and return those that changed. Duplicate names are numbered agents first, then by age."""
         panes = sorted(self._panes.values(), key=lambda pane: (pane.cli == PLAIN, int(pane.listing.target.pane_id[1:])))
         names = name_panes([pane.listing for pane in panes])
         renamed = []

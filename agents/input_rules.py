@@ -79,7 +79,7 @@ def fault_in_text(text: str) -> str:
 
 
 def refusal(reading: Reading, text: str, rules: InputRules) -> str:
-    """Why the text cannot be sent to a pane that reads so, now or once its turn ends; empty if it can."""
+    """Why the text cannot be sent to the pane, now or once its turn ends; empty if it can."""
     if fault := fault_in_text(text):
         return fault
     if reading.state is State.EXITED:
@@ -98,6 +98,6 @@ def refusal(reading: Reading, text: str, rules: InputRules) -> str:
 
 
 def _squeezed(text: str) -> str:
-    """Without what wrapping changes, or what a terminal may compose or drop."""
+    """The text without white space, or the marks that a terminal may compose or drop."""
     composed = unicodedata.normalize("NFKC", text)
     return "".join(one for one in composed if not one.isspace() and unicodedata.category(one) not in ("Cf", "Mn"))

@@ -33,13 +33,15 @@ log = logging.getLogger(__name__)
 class Interpretation:
     frame: Frame
     reading: Reading
-    """Of this very frame, which may be half drawn."""
+    """The reading of this one frame, which may be half drawn."""
     status: Status | None = None
     overruled: bool = False
-    """The state rests on a file or on the terminal, which can change while the screen does not."""
+    """The state depends on a file or on the terminal, either of which can change while the screen does not."""
 
 
 class Interpreter:
+    """Interprets the frames of one host, and caches the readings of screens that it has seen."""
+
     def __init__(self, machine: Machine, rulebook: Rulebook) -> None:
         self._machine, self._rulebook = machine, rulebook
         self.processes = Processes(machine, rulebook)
@@ -60,7 +62,7 @@ class Interpreter:
     def interpret(self, frame: Frame, seen_at: float) -> Interpretation:
         seen = self._with_calls(self._with_status(self._by_screen(frame, seen_at), seen_at), seen_at)
         if seen.reading.unseen and not frame.obstacle:
-            # An interrupt would go astray there, as a message would.
+            # Keys would not reach the main conversation, so interrupts are blocked as well as messages.
             return replace(seen, frame=replace(seen.frame, obstacle=seen.reading.unseen))
         return seen
 
@@ -104,7 +106,7 @@ class Interpreter:
         return Listener(found) if (found := self._machine.keyboard("listener", frame.terminal)) else None
 
     def whole(self, seen: Interpretation, agent: Agent) -> tuple[Reading, bool]:
-        """With the part of the reply that has left the screen, and whether waiting could bring no more."""
+        """The reading with the off-screen part of its reply added, and False if a later try could find more."""
         reading = seen.reading
         if reading.dialog:
             return reading, True
@@ -144,7 +146,7 @@ class Interpreter:
 
 
 def _hinges_on_a_listener(frame: Frame, reading: Reading) -> bool:
-    """Anything can print a prompt. Keys that nothing reads would wait in the terminal for the shell."""
+    """Whether to check that a program reads the terminal. If none does, typed keys would later reach the shell."""
     if reading.dialog:
         return frame.screen.command != reading.cli
     return reading.cli == PLAIN and reading.busy and reading.activity.endswith((":", "?"))

@@ -7,7 +7,7 @@ import termios
 
 
 def listener(descriptor: int) -> str:
-    """The value of a `Listener`. No key is taken and no setting changes."""
+    """The value of the terminal's `Listener`, found without consuming a key or changing a setting."""
     if not termios.tcgetattr(descriptor)[3] & termios.ICANON:
         return "keys"
     if _holds_unread_keys(descriptor):
@@ -15,7 +15,7 @@ def listener(descriptor: int) -> str:
     if sys.platform != "linux":
         return "perhaps"
     try:
-        # Linux lets one reader wait at a time, and turns a second away even if it asks for nothing.
+        # Linux lets one reader wait at a time: a second non-blocking read fails, even one of zero bytes.
         os.read(descriptor, 0)
     except BlockingIOError:
         return "line"

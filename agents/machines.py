@@ -17,8 +17,10 @@ from agents.runner import HostSpec, Output, Runner
 
 
 class Machine(Protocol):
+    """Reads the processes and files of one host, local or remote."""
+
     def children(self) -> dict[int, list[int]]:
-        """Each process's children, but for those that are suspended."""
+        """Each process's children, except those that are suspended."""
 
     def all_alive(self, pids: Sequence[int]) -> bool: ...
 
@@ -48,6 +50,8 @@ class Machine(Protocol):
 
 
 class ThisMachine:
+    """The local `Machine`, read through psutil and the file system."""
+
     def children(self) -> dict[int, list[int]]:
         processes = (process.info for process in psutil.process_iter(["pid", "ppid", "status"]))
         return _by_parent((one["pid"], one["ppid"]) for one in processes if one["status"] != psutil.STATUS_STOPPED)
@@ -56,7 +60,7 @@ class ThisMachine:
         return all(map(psutil.pid_exists, pids))
 
     def foreground(self, pid: int) -> int:
-        # psutil does not tell, and a small Linux may have no `ps`.
+        # psutil does not report the foreground group, and a minimal Linux may have no `ps`.
         if sys.platform != "linux":
             return _foreground_by_ps(Runner(HostSpec()).run, pid)
         fields = self.head(f"/proc/{pid}/stat", 1000).rpartition(")")[2].split()
@@ -103,6 +107,8 @@ class ThisMachine:
 
 
 class RemoteMachine:
+    """A `Machine` that is read by running commands over SSH."""
+
     def __init__(self, runner: Runner) -> None:
         self._run = runner.run
 
@@ -138,7 +144,7 @@ class RemoteMachine:
         return self._run(["sh", "-c", script, "sh", folder, pattern, str(count)]).stdout.splitlines()
 
     def select(self, database: str, query: str, argument: str) -> list[str]:
-        return []  # A database in use cannot be read over the link.
+        return []  # A database in use cannot be read over SSH.
 
     def keyboard(self, action: str, terminal: str) -> str:
         # A login script may print a greeting first.

@@ -22,21 +22,21 @@ class Listener(StrEnum):
     LINE = "line"
     """A program that waits for a whole line."""
     PERHAPS = "perhaps"
-    """`LINE` or `NOBODY`, on a system that does not tell which."""
+    """Either `LINE` or `NOBODY`: only Linux can tell the two apart."""
     NOBODY = "nobody"
 
 
 @dataclass(frozen=True)
 class DiffLine:
     sign: str
-    """`+`, `-`, or a space for context. With none, the text is the path of the file that the next lines are in."""
+    """`+`, `-`, or a space for context. If empty, `text` is the path of the file that the next lines are in."""
     text: str
     cut: bool = False
     """The line may go on out of sight."""
 
 
 class Fate(StrEnum):
-    """What a patch does to a file. The gravest come first."""
+    """What a patch does to a file, listed from the most destructive to the least."""
 
     DELETE = "delete"
     OVERWRITE = "overwrite"
@@ -57,7 +57,7 @@ class FileChange:
 
 @dataclass(frozen=True)
 class Call:
-    """A command or an edit that awaits its answer, as the CLI has saved it."""
+    """A command or an edit that awaits approval, as the CLI has saved it in its session files."""
 
     command: str = ""
     reason: str = ""
@@ -80,8 +80,6 @@ class Call:
 
 @dataclass(frozen=True)
 class Screen:
-    """One capture of a pane."""
-
     ansi: str
     """The visible rows, as `capture-pane -e` prints them."""
     width: int
@@ -98,7 +96,7 @@ class Screen:
     listener: Listener | None = None
     """None where the terminal was not asked, or could not be."""
     calls: tuple[Call, ...] = ()
-    """What a dialog on it may be about, where the CLI's files were read."""
+    """The saved tool calls that a dialog on this screen may be about, if they were looked up."""
 
 
 class DialogKind(StrEnum):
@@ -143,7 +141,7 @@ class Dialog:
     starts_unseen: bool = False
     """The edit's first lines are out of sight."""
     folder_unseen: bool = False
-    """Of the edited file only the name is in sight, and that it is inside the project."""
+    """The screen shows only the edited file's name, and that the file is inside the project."""
     files: tuple[FileChange, ...] = ()
     """What a patch does to each of its files, where that is known."""
     empty_file: bool = False
@@ -157,7 +155,7 @@ class Dialog:
     notes: str = ""
     """What else the CLI says in the dialog, such as a warning."""
     call_id: str = ""
-    """Of the saved call that it is about, where just one fits."""
+    """The id of the saved call that the dialog is about, if exactly one matches."""
     multi_select: bool = False
     takes_words: bool = False
     """A question that also accepts an answer in the wearer's own words."""
@@ -166,7 +164,7 @@ class Dialog:
     tool: bool = False
     """The subject describes a tool's call, such as a fetch, and is not a shell command."""
     partial: bool = False
-    """Part of a plan, a diff or a list of answers may be out of sight. Unlike a command, it can still be decided."""
+    """Part of a plan, a diff or a list of answers may be out of sight. Unlike `cut_short`, this allows approval."""
     reason: str = ""
     """Why it asks: the agent's own account of a command, or the notice that brought up a menu."""
     out_of_sight: bool = False
@@ -196,7 +194,7 @@ class Reading:
     """The start of the reply is out of sight."""
     error: str = ""
     still_runs: bool = False
-    """A job has not ended, whatever its output says of it."""
+    """The job's process is still running, even if its output reads as a failure or a prompt."""
     retrying: bool = False
     """The error is not final: the turn goes on."""
     interrupted: bool = False
@@ -213,10 +211,7 @@ class Reading:
     queued: bool = False
     """The CLI holds a submitted message for when the turn ends."""
     unseen: str = ""
-    """Why the screen could not be read, in words for a card, such as "it shows a subagent's view".
-
-    While it is set, keys would not reach the agent's main conversation, whatever the state.
-    """
+    """Why the screen could not be read, in words for a card. While set, keys would not reach the main conversation."""
 
     @property
     def busy(self) -> bool:
@@ -245,13 +240,13 @@ class Agent:
 
     target: Target
     name: str
-    """The window's name; where tmux chose that, the session's or the project folder's. Not unique."""
+    """The window's name or, if tmux chose that, the session's or the project folder's. Not unique."""
     label: str
-    """Unique in the fleet: the name, plus what tells it from its namesakes, such as `yams on gpu-box` or `yams 2`."""
+    """The name, made unique in the fleet by a host or a number, as in `yams on gpu-box` or `yams 2`."""
     reading: Reading
     folder: str = ""
     dialog_id: str = ""
-    """Names one appearance of the open dialog. One that closed and came back has a new id."""
+    """Identifies one appearance of the open dialog. A dialog that closed and came back has a new id."""
     attended: bool = False
     """A person is typing in this pane."""
     active_at: float = 0.0

@@ -15,7 +15,7 @@ _masked = lru_cache(maxsize=2048)(redact)
 
 
 def name_panes(listings: Sequence[Listing]) -> dict[Target, str]:
-    """The window's name. Where tmux chose that: the session's if it stands for one project, else the folder's."""
+    """Name each pane after its window. If tmux chose that name, use a one-project session's name, else the folder's."""
     projects = defaultdict(set)
     for listing in listings:
         projects[listing.session].add(listing.folder if _named_by_tmux(listing) else None)
@@ -32,7 +32,7 @@ def name_panes(listings: Sequence[Listing]) -> dict[Target, str]:
 
 
 def label_panes(names: Mapping[Target, str]) -> dict[Target, str]:
-    """Unique labels. Of namesakes, the first keeps the bare name and the others are numbered from 2."""
+    """Unique labels. Among panes with the same name, the first keeps it and the others are numbered from 2."""
     reserved = {name.casefold() for name in names.values()}
     last_number: dict[str, int] = {}
     labels = {}

@@ -12,21 +12,21 @@ from agents.reading.job import PLAIN
 from agents.tmux import Frame, Listing
 from agents.turn_progress import Tally
 
-# A dialog then waits 20 ms on average.
+# How often a working pane is checked. A new dialog then goes unseen for 20 ms on average.
 WORKING_GLANCE_S = 0.04
-# With no glimpse of a working pane for this long, it is read outright instead.
+# If no glimpse (a cheap plain-text capture) of a working pane has come for this long, it is read in full.
 GLIMPSE_OVERDUE_S = 0.5
-# A working agent animates. One that has stood still this long is left to the scan.
+# A working agent animates. One whose screen has not changed for this long is only read by the regular scan.
 WORKING_STILL_S = 8
 # Quick enough to see a dialog close before the model can bring up the same one again.
 DIALOG_GLANCE_S = 0.12
 DIALOG_FRESH_S = 20
-# tmux stamps output in whole seconds, so more of it can hide behind a stamp that was already seen.
+# tmux's activity time is in whole seconds, so a pane can print more without that time changing.
 STAMP_RESOLUTION_S = 1.0
 
 # An input box's last rows, its footer and the title. A dialog or a turn's end changes them; a growing reply does not.
 FOOT_ROWS = 5
-# Spinners and timers are made of these.
+# Ignored when comparing glimpses, since spinners and timers are made of these.
 _NOT_LETTERS = bytes(set(range(256)) - set(string.ascii_letters.encode()))
 
 
@@ -36,9 +36,9 @@ class Sight:
 
     seen: Interpretation
     agent: Agent
-    """The steady account, which may lag behind the frame."""
+    """The debounced state, which may lag behind the frame."""
     settled: bool
-    """Whether the two agree."""
+    """Whether the debounced state agrees with the frame."""
     dialog_age_s: float
     tally: Tally
 
@@ -52,6 +52,8 @@ class Sight:
 
 
 class Pane:
+    """Keeps one pane's debounced state and works out when to read it next."""
+
     def __init__(self, listing: Listing) -> None:
         self.listing = listing
         self.name = self.label = ""
@@ -99,7 +101,7 @@ class Pane:
         return due
 
     def glimpse(self, text: bytes, at: float) -> bool:
-        """Whether the words at its foot have changed. That calls for a reading, but is never taken for one."""
+        """Whether the words in the last rows have changed. A change only triggers a full read; it sets no state."""
         rows = [row for row in text.split(b"\n") if row.strip()]
         foot = b"".join(rows[-FOOT_ROWS:]).translate(None, _NOT_LETTERS)
         changed, self._foot, self._glimpsed_at = foot != self._foot, foot, at

@@ -1,4 +1,4 @@
-"""One pane as its one writer uses it: look, press a key, look again."""
+"""Typing into one pane: look, press a key, look again."""
 
 import re
 import threading
@@ -19,7 +19,7 @@ from agents.tmux import TargetChangedError
 POLL_S = 0.015
 # A CLI on a loaded machine can take seconds to draw what it was given.
 EFFECT_TIMEOUT_S = 8.0
-# Twice the longest that a change takes to settle.
+# Over twice `DOUBT_S`, within which most changes settle.
 SETTLE_TIMEOUT_S = 0.6
 HISTORY_ROWS = 400
 FOOT_ROWS = 12
@@ -28,10 +28,12 @@ TRANSCRIPT_LAG_S = 1.5
 
 
 class PaneWriter:
+    """Sends keys and text to one pane, one action at a time, and waits to see their effect."""
+
     def __init__(self, host: Host, target: Target, rules: dict[str, InputRules]) -> None:
         self.host, self.target, self._rules = host, target, rules
         self.writing = threading.Lock()
-        """Held from the look before a key to the look that shows its effect."""
+        """Held from the read before a key until the read that shows its effect."""
         self._last_pressed: Sight | None = None
         self._bound: tuple[Binding, bool] | None = None
         self.owes_draft = False
@@ -44,7 +46,7 @@ class PaneWriter:
         return self.host.read(self.target)
 
     def watch(self, wanted: Callable[[Sight], object], timeout_s: float | None = None) -> Sight | None:
-        """The first sight that is as wanted; None if there is none in time."""
+        """Read the pane until `wanted` accepts what is seen, and return that; None on timeout."""
         deadline = time.monotonic() + (timeout_s or EFFECT_TIMEOUT_S)
         while not wanted(sight := self.read()):
             if time.monotonic() > deadline:
@@ -60,7 +62,7 @@ class PaneWriter:
 
     @contextmanager
     def only_for(self, binding: Binding, *, same_turn: bool = False) -> Iterator[None]:
-        """Within the block, which the writer's lock must cover, the binding is checked before each key."""
+        """Check the binding before each key sent within the block. The caller must hold `writing`."""
         self._bound = binding, same_turn
         try:
             yield
@@ -81,7 +83,7 @@ class PaneWriter:
         self.host.tmux.paste(sight.frame, text)
 
     def act(self, action: Callable[[], Agent]) -> Agent:
-        """Run an action as the pane's one writer. A key may well end the pane's program, and the pane with it."""
+        """Run an action under the `writing` lock. If its key closes the pane, the agent is returned as exited."""
         with self.writing:
             earlier = self._last_pressed
             try:
@@ -119,7 +121,7 @@ class PaneWriter:
         return emptied
 
     def restore_draft(self) -> Sight:
-        """Bring our stash back if the box is there to take it. Otherwise it stays in the CLI's stash."""
+        """Bring back the draft that we stashed, if the input box is empty. Otherwise it stays in the CLI's stash."""
         sight = self.steady()
         if self.owes_draft and sight.reading.has_input_box:
             self.owes_draft = False

@@ -33,7 +33,7 @@ _OPENCODE_CALLS = f"""
 
 @dataclass(frozen=True)
 class Lookup:
-    """The last try for one showing of a dialog."""
+    """The result of the latest search for one appearance of a dialog."""
 
     showing: Appearance
     calls: tuple[Call, ...]
@@ -42,7 +42,7 @@ class Lookup:
 
 
 class PendingCalls:
-    """The calls of one host. They never stand in for a screen, and only settle one that they agree with."""
+    """Finds the saved tool calls on one host. They only add detail to a dialog on screen that they match."""
 
     def __init__(self, machine: Machine, processes: Processes) -> None:
         self._machine, self._processes = machine, processes
@@ -54,14 +54,14 @@ class PendingCalls:
         self._lookups.pop(target, None)
 
     def look_up(self, target: Target, cli: str, status: Status | None, showing: Appearance, now: float) -> Lookup:
-        """The files are read once for each showing, and again for a moment while they may lag behind it."""
+        """Read the files once per appearance of a dialog, and retry briefly in case the CLI saves the call late."""
         last = self._lookups.get(target)
         if last is None or last.showing != showing:
             last = Lookup(showing, (), 0, now)
         if last.next_at is not None and now >= last.next_at:
             pending = self._read(target, cli, status, now)
             calls = fitting(showing.dialog, pending)
-            # Another call may have ended unrecorded, and changed the folder or the files.
+            # With several pending, one may have ended without a record and changed the folder or the files.
             certain = len(calls) == len(pending) == 1
             next_at = None if certain or last.tries == len(RETRIES_S) else now + RETRIES_S[last.tries]
             last = self._lookups[target] = Lookup(showing, calls, last.tries + 1, next_at)

@@ -23,13 +23,13 @@ class Wrapped:
     name: str
     pid: int
     gets_keys: bool
-    """Every terminal between the pane and the agent has the agent, or what leads to it, in its foreground."""
+    """Keys typed in the pane reach the agent: it, or a wrapper of it, is in front on every terminal in between."""
     relayed: bool = False
     """It has a terminal of its own, to which a wrapper must pass each key."""
 
 
 class Processes:
-    """The processes of one host."""
+    """Finds the agents and jobs among the processes of one host."""
 
     def __init__(self, machine: Machine, rulebook: Rulebook) -> None:
         self._machine, self._rulebook = machine, rulebook
@@ -42,7 +42,7 @@ class Processes:
         self._variables.pop(target, None)
 
     def family(self, target: Target, seen_at: float) -> Iterator[tuple[int, int]]:
-        """Each pid with its parent's, nearest first, since an agent may itself run another. No older than `seen_at`."""
+        """The pane's (pid, parent) pairs as of `seen_at` or later, nearest first, since an agent may run another."""
         if self._table[0] < seen_at:
             self._table = time.monotonic(), self._machine.children()
         children, generation = self._table[1], [(target.pid, 0)]
@@ -51,7 +51,7 @@ class Processes:
             generation = [(child, pid) for pid, _ in generation for child in children.get(pid, ())]
 
     def variables(self, target: Target, seen_at: float) -> dict[str, str]:
-        """Those of the pane's agent that say where it works and keeps its files. Its shell's own may differ."""
+        """The folder variables in the environment of the pane's agent, which may differ from its shell's."""
         if (known := self._variables.get(target)) and self._machine.all_alive([known[0]]):
             return known[1]
         for pid, _ in self.family(target, seen_at):
@@ -76,7 +76,7 @@ class Processes:
         return None
 
     def _reach(self, name: str, line: list[int]) -> Wrapped | None:
-        """`line` leads from the pane's own process to the agent's. None if a wrapper on it is in the background."""
+        """Whether keys reach the agent at the end of the pid chain `line`. None if a wrapper is in the background."""
         # Each terminal has one foreground group, so these are the last processes on each terminal.
         last_on = {self._machine.foreground(pid): pid for pid in line}
         if 0 in last_on:
@@ -95,16 +95,15 @@ class Processes:
     def only_wraps(self, pid: int) -> bool:
         """Whether it is a shell or a terminal wrapper, which does nothing but run another program."""
         called = "".join(self._machine.group_and_arguments(pid)[1][:1])
-        # Without a login shell's dash, or what a wrapper adds, as in `zsh (figterm)`.
+        # Strip a login shell's leading dash, and any suffix that a wrapper adds, as in `zsh (figterm)`.
         program = PurePosixPath(called.partition(" ")[0]).name.removeprefix("-")
         return program in SHELLS or bool(RELAYS.fullmatch(program))
 
     def agent_of(self, pid: int) -> str:
-        """The agent CLI that the process runs, if any."""
         return self.agent_among(self._machine.group_and_arguments(pid)[1][:2])
 
     def agent_among(self, words: list[str]) -> str:
-        """The program, or the script that Node.js runs."""
+        """The agent CLI that a command line runs, as the program or as a script of Node.js or Bun; else empty."""
         names = [PurePosixPath(word).name for word in words]
         name = names[-1] if names[:1] in (["node"], ["bun"]) else "".join(names[:1])
         return name if any(rules.identity.commands.fullmatch(name) for rules in self._rulebook) else ""

@@ -45,6 +45,8 @@ class Output:
 
 
 class Runner:
+    """Runs commands on one host, and owns its SSH connection if it is remote."""
+
     def __init__(self, spec: HostSpec) -> None:
         self._destination = spec.ssh
         if spec.ssh:
@@ -86,14 +88,16 @@ class Runner:
 
 
 class _Process(subprocess.Popen[str]):
+    """A `Popen` whose `wait` blocks instead of polling."""
+
     def wait(self, timeout: float | None = None) -> int:
-        """Called once the pipes have closed. A timed wait would poll, and add half again to a tmux call."""
+        """Ignore the timeout: the pipes have closed by now, and polling would make a tmux call 50% slower."""
         return super().wait()
 
 
 @contextmanager
 def _started(command: Sequence[str], stdin: int) -> Iterator[_Process]:
-    """The process, which does not outlive the block."""
+    """Start the process, and kill it when the block ends."""
     pipe = subprocess.PIPE
     try:
         with _Process(command, stdin=stdin, stdout=pipe, stderr=pipe, encoding="utf-8", errors="replace") as process:

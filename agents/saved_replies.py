@@ -13,7 +13,7 @@ from agents.processes import Processes
 
 # A reply on screen is from one of the sessions that wrote last.
 RECENT_SESSIONS = 40
-# A rollout names its folder in its first entry, ahead of the long instructions.
+# A rollout (Codex's session file) names its folder in its first entry, ahead of the long instructions.
 ROLLOUT_HEAD_BYTES = 2_000
 # Holds the longest reply that the model can give.
 ROLLOUT_TAIL_BYTES = 400_000
@@ -34,7 +34,7 @@ _OPENCODE_REPLIES = f"""
 
 
 class SavedReplies:
-    """No process id leads to these sessions, so one is tied to a pane by its folder and by the text on screen."""
+    """Finds a pane's saved reply by its folder and the text on screen, since these sessions record no process id."""
 
     CLIS = ("codex", "opencode")
 
@@ -47,7 +47,7 @@ class SavedReplies:
         self._found.pop(target, None)
 
     def whole(self, agent: Agent, seen_at: float) -> str:
-        """Empty unless exactly one of the folder's last replies ends as the screen does."""
+        """The agent's full reply; empty unless exactly one of the folder's last replies ends as the screen does."""
         shown = agent.reading.reply
         if (found := self._found.get(agent.target)) and found[0] == shown:
             return found[1]
@@ -87,7 +87,7 @@ def opencode_database(variables: dict[str, str]) -> str:
 
 
 def _codex_last_reply(rollout: str) -> str:
-    """Empty while the last turn is unfinished, or if it was stopped."""
+    """The last reply in a Codex session file; empty while that turn is unfinished, or if it was stopped."""
     for line in reversed(rollout.split("\n")):
         with suppress(ValueError, LookupError, TypeError):
             event = json.loads(line)["payload"]

@@ -21,7 +21,7 @@ from agents.runner import HostSpec, Output, Runner, UnreachableError
 
 # tmux refuses a command line over 16 kB, and each capture takes about 400 bytes of it.
 PANES_PER_CALL = 30
-# Each takes up to 100 bytes of a script that must fit in a pipe, which holds 16 kB on macOS.
+# Each glimpse takes up to 100 bytes of a script that must fit in a pipe, which holds 16 kB on macOS.
 GLIMPSES_PER_CALL = 150
 # A program can start, or change its folder, a moment after its pane last wrote.
 RECENT_S = 2
@@ -33,7 +33,7 @@ LISTED = "start_time pane_id pane_pid pid session_name session_windows window_na
 LISTED += " pane_current_path window_activity pane_current_command pane_dead"
 CAPTURED = "start_time pane_id pane_pid pane_width pane_height cursor_x cursor_y alternate_on pane_dead history_size"
 CAPTURED += " pane_input_off pane_synchronized window_panes pane_tty pane_current_command pane_title"
-# The bridge's other variables may hold its token or a service's key.
+# The only G2HUD_ variables that tmux inherits. The others may hold the bridge's token or a service's key.
 SHARED_VARIABLES = ("G2HUD_HOME", "G2HUD_URL")
 ROLL = "#{pane_id} #{pane_dead} #{window_name}"
 CLIENT = "pane_id client_activity client_control_mode"
@@ -68,7 +68,7 @@ class Frame:
     target: Target
     screen: Screen
     command: str
-    """As tmux names it. The screen's may be that of an agent which this command runs."""
+    """The command as tmux names it. `screen.command` may instead name an agent that runs under it."""
     attended: bool
     obstacle: str
     """Why keys must not be sent to this pane; empty if they may."""
@@ -89,15 +89,15 @@ class Tmux(libtmux.Server):
     def cmd(self, cmd: str, *args: object, target: str | int | None = None) -> tmux_cmd:
         aim = () if target is None else ("-t", target)
         arguments = (_literal(str(argument)) for argument in (*aim, *args))
-        # A server that this starts hands its environment to every agent.
+        # If this command starts the tmux server, every agent inherits its environment.
         private = (name for name in os.environ if name.upper().startswith("G2HUD_") and name not in SHARED_VARIABLES)
         return _Reply(self._runner.run(["env", *(f"-u{name}" for name in private), *self._program, cmd, *arguments]))
 
     def list_panes(self, *, thorough: bool = True) -> tuple[list[Listing], set[str]]:
         """The panes of the chosen sessions, and the ids of those that a person is typing in.
 
-        A pane's command and folder are most of the cost. Unless `thorough`, and while no pane has come, gone or been
-        renamed, they are asked only of windows that wrote lately.
+        Looking up a pane's command and folder is most of the cost. Unless `thorough`, they are looked up only for
+        windows with recent output, as long as no pane has been added, removed or renamed.
         """
         marks = _Marks()
         recent = [] if thorough else ["-f", f"#{{>=:#{{window_activity}},{self._listed_at - RECENT_S}}}"]
@@ -219,6 +219,8 @@ class Tmux(libtmux.Server):
 
 
 class _Reply(tmux_cmd):
+    """A runner's output, in the form that libtmux expects."""
+
     def __init__(self, output: Output) -> None:
         self.returncode = output.status
         self.stdout, self.stderr = output.stdout.splitlines(), output.stderr.splitlines()
@@ -256,7 +258,7 @@ class _Marks:
 
 
 def _attended(records: dict[str, list[list[str]]]) -> set[str]:
-    """Control-mode clients are programs, not people."""
+    """The ids of the panes that someone typed in lately. Control-mode clients are programs, so they do not count."""
     return {
         pane
         for now, _ in records["clock"]

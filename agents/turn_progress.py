@@ -8,19 +8,19 @@ from agents.reading.job import PLAIN
 
 
 class Tally(NamedTuple):
-    """How often a pane was seen to change its program, and its turn or job. Through `ssh`, nothing else tells."""
+    """Counts a pane's changes of program, and of turn or job. Behind `ssh`, pids cannot show these changes."""
 
     programs: int = 0
     turns: int = 0
     conversation: str = ""
-    """The id of the agent's conversation, where its CLI tells."""
+    """The id of the agent's conversation, if its CLI reports one."""
 
     def after(self, old: Reading, new: Reading) -> "Tally":
         left = new.cli != old.cli or (new.state is State.EXITED and old.state is not State.EXITED)
-        # A job goes on through its errors, and an agent does not.
+        # An error ends an agent's turn, but a job may keep running after one.
         rested = old.state is State.IDLE if old.cli == PLAIN else is_over(old)
         asked, asks = letters(old.request), letters(new.request)
-        # A queued message starts its turn with no rest between.
+        # A queued message starts its turn without the agent going idle first.
         next_request = (asked not in asks and asks not in asked) or (old.queued and not new.queued)
         began = next_request or (rested and new.state is not old.state)
         return self._replace(programs=self.programs + left, turns=self.turns + began)
@@ -59,7 +59,7 @@ def ended_since(reading: Reading, before: Reading, message: str) -> bool:
 
 
 def taken_back(reading: Reading, before: Reading, message: str) -> bool:
-    """An interrupt before the first token wipes the turn from the screen, and leaves the one before it."""
+    """Whether the turn was undone: an interrupt before the first token wipes it and leaves the previous one."""
     if reading.draft and letters(reading.draft) == letters(message):
         return True
     same_turn = reading.request == before.request and letters(reading.reply) == letters(before.reply)

@@ -1,7 +1,7 @@
-"""Keeps a host's memory fresh.
+"""Keeps a host's pane readings up to date, with three loops.
 
-A slow scan lists every pane and reads those that wrote. A glance reads, ahead of the scan, a pane that is changing.
-Glimpses of working agents are too cheap to be readings, and only tell when a glance is due.
+The scan lists every pane and reads those with new output. A glance reads one changing pane between scans.
+A glimpse is a cheap plain-text capture of a working agent, which only shows when a glance is due.
 
 tmux's control mode could push output instead, but its client has to attach. That marks the session as attached,
 fires the user's hooks, and changes which session a plain `tmux attach` picks.
@@ -19,7 +19,7 @@ from agents.host import Host
 from agents.pane import WORKING_GLANCE_S
 from agents.runner import UnreachableError
 
-# A quiet pane's dialog is then seen well within a second.
+# With a scan this often, a dialog in a quiet pane is seen well within a second.
 SCAN_S = 0.45
 LONGEST_SCAN_S = 5
 # How long a silent change of a pane's command or folder can go unseen.
@@ -29,11 +29,11 @@ SCAN_REST = 4
 GLANCE_REST = 1.5
 # Panes that are due this soon after one another share a call.
 GLANCE_SLACK_S = 0.025
-# An agent that starts work meanwhile is glanced at until the next run of glimpses includes it.
+# How long one run of glimpses lasts. An agent that starts work during it is glanced at until the next.
 GLIMPSES_S = 1.0
 # Beyond ten working agents, glimpses come less often instead of costing more.
 GLIMPSE_S_PER_PANE = 0.004
-# A host that comes back changes nothing in memory, so nothing wakes the loops that wait for it.
+# Nothing notifies the waiting loops when a host comes back, so they wake by themselves this often.
 IDLE_WAKE_S = 2
 # Slow enough that a host which rejects our key does not ban us.
 LONGEST_RETRY_S = 30
@@ -42,6 +42,8 @@ log = logging.getLogger(__name__)
 
 
 class Watcher:
+    """Runs the scan, glance and glimpse threads of one host."""
+
     def __init__(self, host: Host, closed: threading.Event) -> None:
         self._host, self._closed = host, closed
         self.scanned = threading.Event()
@@ -68,7 +70,7 @@ class Watcher:
                 self._host.scan(thorough=started >= thorough_at)
                 if started >= thorough_at:
                     thorough_at = started + THOROUGH_SCAN_S
-                # One slow scan is a busy machine, not a large fleet.
+                # Use the faster of the last two scans: a single slow one means a busy machine, not a large fleet.
                 cost_s = time.monotonic() - started
                 rest_s = min(max(SCAN_S, SCAN_REST * min(cost_s, last_cost_s)), LONGEST_SCAN_S)
                 last_cost_s = cost_s
@@ -92,7 +94,7 @@ class Watcher:
                     continue
             with self._carrying_on():
                 host.glance([target for target, at in times.items() if at <= started + GLANCE_SLACK_S])
-            # A new dialog's second look may skip one rest, but not two in a row.
+            # Skip the rest to confirm a new dialog quickly, but never twice in a row.
             hurried = not hurried and host.is_settling()
             if not hurried:
                 self._closed.wait(GLANCE_REST * (time.monotonic() - started))
@@ -110,7 +112,7 @@ class Watcher:
                     if self._closed.is_set():
                         return
                     host.glimpse(target, text)
-            # A run that failed at once is not started again at once.
+            # If the run failed immediately, wait before starting the next.
             self._closed.wait(started + SCAN_S - time.monotonic())
 
     @contextmanager

@@ -26,9 +26,9 @@ class Layout:
 
     rules: Rules
     rows: list[Row]
-    """Without any side panel."""
+    """The screen's rows, without any side panel."""
     bare: list[Row]
-    """Without dialogs' frames either."""
+    """The same rows, with dialogs' frames blanked too."""
     width: int
     box: Box | None
     menu: Menu | None
@@ -55,7 +55,7 @@ def _without_side_panel(rows: list[Row], width: int, rules: Rules) -> tuple[list
 
 
 def _is_live(rows: list[Row], menu: Menu, box: Box | None, rules: Rules) -> bool:
-    """A menu that is quoted in a reply, or typed in the box, has the conversation or the box below it."""
+    """Whether the menu is real. One quoted in a reply or typed in the box has the conversation or the box below it."""
     if box and menu.last < box.end:
         return _stands_on_box(rows, menu, box, rules)
     below = (classify(row, rules)[0] for row in rows[menu.last + 1 :])
@@ -104,7 +104,7 @@ def read_agent(screen: Screen, layout: Layout) -> Reading:
 
 
 def _beside_a_side_chat(main: Reading) -> Reading:
-    """The main conversation's prompts are not drawn then, and its spinner turns on while one waits."""
+    """Report a working agent as unknown: a side chat hides its prompts, and its spinner keeps turning during one."""
     if main.state is not State.WORKING:
         return main
     says = "a side chat may be hiding a prompt"
@@ -112,7 +112,7 @@ def _beside_a_side_chat(main: Reading) -> Reading:
 
 
 def _under_a_panel(screen: Screen, layout: Layout) -> Reading | None:
-    """What such a panel says could pass for a menu, so it is looked for first."""
+    """Read a screen that an overlay or a form covers. This is tried first, since their text could pass for a menu."""
     rules, text = layout.rules, text_of(layout.rows).rstrip()
     for view in rules.views:
         if not (panel := view.overlay.search(text)):

@@ -1,4 +1,4 @@
-"""Settling what a screen leaves in doubt by the tool call that the CLI has saved, where the two agree."""
+"""Completing a dialog from the tool call that the CLI has saved, where that call matches the screen."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ ELISION = re.compile(r"…|\.\.\.(?![\w]+\])")
 
 
 def squeezed(text: str) -> str:
-    """What stays of a text however it is wrapped."""
+    """The text without white space, so that it compares equal however it is wrapped."""
     return "".join(text.split())
 
 
@@ -34,7 +34,7 @@ def fitting(dialog: Dialog, calls: Iterable[Call]) -> tuple[Call, ...]:
 
 
 def settled(dialog: Dialog, calls: Sequence[Call]) -> Dialog:
-    """Only what all the calls that fit the screen agree on is added."""
+    """The dialog, with the details that all the matching saved calls agree on."""
     if not (found := fitting(dialog, calls)):
         return dialog
     dialog = replace(dialog, call_id=found[0].id if len(found) == 1 else "")
@@ -61,7 +61,7 @@ def _as_edit(dialog: Dialog, call: Call) -> Dialog:
     def local(path: str) -> str:
         return path.removeprefix(f"{call.folder}/") if call.folder else path
 
-    # After a `cd`, a path may be drawn from that folder.
+    # After a `cd`, the path on screen may be relative to the new folder, so the saved paths replace it.
     if dialog.cut_short or dialog.folder_unseen or call.runs_in:
         dialog = replace(dialog, subject="\n".join(map(local, call.paths)), cut_short=False, folder_unseen=False)
     if call.files:
@@ -90,7 +90,7 @@ def _fits(dialog: Dialog, call: Call) -> bool:
 
 
 def _is_drawn_as(command: str, shown: str) -> bool:
-    """A CLI may drop a character that cannot be seen, leave a gap for it, or spell out its code."""
+    """Whether `shown` is this command. A CLI may drop an invisible character, leave a gap for it, or print its code."""
 
     def blurred(text: str) -> str:
         return "".join("\n" if _is_invisible(letter) else letter for letter in text)
@@ -121,7 +121,7 @@ def _inked(text: str) -> str:
 
 
 def _gaps(text: str) -> tuple[set[int], set[int]]:
-    """How many other characters come before each run of white space, and before those that hold a line break."""
+    """The offsets of all runs of white space, and of those with a line break, counted in other characters."""
     spaces, breaks, length = set(), set(), 0
     for word, gap in re.findall(r"(\S+)(\s*)", text.strip()):
         length += len(word)

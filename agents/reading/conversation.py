@@ -81,12 +81,12 @@ def error_before_menu(rows: list[Row], rules: Rules, width: int) -> str:
 
 
 def _lost_its_start(reply: _Block, turn: list[_Block]) -> bool:
-    """Its marker is out of sight; or, where replies have none, so is all that came before it."""
+    """Whether the reply's marker is out of sight or, for a CLI that marks none, nothing comes before the reply."""
     return reply.line is None or (reply.line.repeats and reply is turn[0])
 
 
 def error_message(text: str) -> str:
-    """An API's own sentence out of the JSON that CLIs print around it."""
+    """Extract the API's error message from the JSON that CLIs print around it."""
     messages = _JSON_MESSAGE.findall(text)
     if not messages:
         return text
@@ -107,7 +107,7 @@ def _blocks(rows: list[Row], rules: Rules, width: int) -> list[_Block]:
             line = None  # Where replies have no marker, any other block's wrapped rows look like one.
         if line is None:
             if index == 1 and block.part is Part.REQUEST and row.text:
-                # A request on the very first row is pinned there, over the middle of its reply.
+                # The CLI pins the request to the first row, so the rows under it are the middle of its reply.
                 blocks.append(block := _Block(Part.REPLY, margin=2))
             block.lines.append(row.text[min(block.margin, row.indent) :])
         elif line.repeats and line is block.line and (line.part is Part.REPLY or rows[index - 1].text):
@@ -120,7 +120,7 @@ def _blocks(rows: list[Row], rules: Rules, width: int) -> list[_Block]:
 
 
 def _mark_notices(blocks: list[_Block], width: int) -> None:
-    """A CLI draws some notices as it draws a reply. Those that stop it are errors, and the others asides."""
+    """Reclassify CLI notices that are drawn like replies: those that block work become errors, the rest asides."""
     closed = False
     for index, block in enumerate(blocks):
         if block.line and block.part in (Part.REPLY, Part.ASIDE) and blocking_notice(" ".join(block.lines)):
@@ -154,7 +154,7 @@ def _last_turn(blocks: list[_Block]) -> list[_Block]:
             turn = []
         elif block.part is not Part.REQUEST:
             turn.append(block)
-        elif not turn or turn[-1].part not in (Part.SPINNER, Part.RETRY):  # Below a spinner it is only queued.
+        elif not turn or turn[-1].part not in (Part.SPINNER, Part.RETRY):  # A request under a spinner is queued.
             turn = [block]
     return turn
 

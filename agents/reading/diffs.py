@@ -28,7 +28,7 @@ class _Entry:
 
     number: int
     column: int
-    """Where its sign stands, or in a plain listing its text."""
+    """The column of its `+` or `-` sign or, in a listing without signs, of its text."""
     rows: list[Row] = field(default_factory=list)
     broken: bool = False
     """The next row is neither numbered nor indented, as when a pane has been narrowed and not redrawn."""
@@ -85,7 +85,7 @@ def with_diff(dialog: Dialog, heading: str, body: list[Row], shape: Diff, menus:
 
 
 def _with_fate(dialog: Dialog, heading: str, shape: Diff) -> Dialog:
-    """A CLI may draw a deletion among several files as an edit, and an overwrite as a new file."""
+    """Mark a deletion, or doubt: a CLI may draw one deletion of several as an edit, and an overwrite as a new file."""
     if "\n" in dialog.subject:
         return replace(dialog, in_doubt=True)
     if shape.deletes.match(heading):
@@ -116,7 +116,7 @@ def _halves(rows: list[Row], edge: int) -> list[tuple[list[Row], int]]:
 
 
 def _in_order(placed: list[tuple[int, DiffLine]]) -> list[DiffLine]:
-    """Two sides as one list: each context line once, and in a run of changes the removed lines first."""
+    """Merge the two sides into one list: each context line once, and in a run of changes the removed lines first."""
     lines: list[DiffLine] = []
     run: list[DiffLine] = []
     for _, line in sorted(dict.fromkeys(placed), key=lambda each: each[0]):
@@ -128,7 +128,7 @@ def _in_order(placed: list[tuple[int, DiffLine]]) -> list[DiffLine]:
 
 
 def _entries(rows: list[Row]) -> dict[int, _Entry]:
-    """By the row that each starts on. A row that leaves the numbers' column blank goes on with the line above."""
+    """The numbered lines, by the row that each starts on. A row with no number continues the line above."""
     entries: dict[int, _Entry] = {}
     current = None
     for at, row in enumerate(rows):
@@ -144,7 +144,7 @@ def _entries(rows: list[Row]) -> dict[int, _Entry]:
 
 
 def _is_listing(entries: list[_Entry], shape: Diff, words: str) -> bool:
-    """A new file is listed without signs, though its own lines may start with one."""
+    """Whether the entries list a new file, which is drawn without signs, though its own lines may start with one."""
     signed = re.compile(rf"[-+ ](?: {{{shape.gap}}}|$)|$")
     if not all(signed.match(entry.rows[0].text[entry.column :]) for entry in entries):
         return True

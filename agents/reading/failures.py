@@ -11,7 +11,7 @@ _CRASH = re.compile(
     """,
     re.VERBOSE,
 )
-# A server logs these and carries on.
+# Errors that need not be fatal: a server logs these and carries on.
 _COMPLAINT = re.compile(
     r"""^(?:error(?:\[\w+\])?|fatal)[: ] | (?:^|[\s\[])(?:ERROR|FATAL|CRITICAL)[\]:\s] | ^npm\ (?:ERR!|error)\s
     | ^make(?:\[\d+\])?:\ \*\*\* | ^\S{1,200}:\ (?:fatal\ )?error\b | ^(?:---\ |\ )?FAIL[:\s]
@@ -21,7 +21,7 @@ _COMPLAINT = re.compile(
     """,
     re.VERBOSE,
 )
-# A launcher or a build tool says that something failed. What failed is further up.
+# A verdict is a launcher's or build tool's line that only says that something failed. The cause is further up.
 _VERDICT = re.compile(
     r"""^make(?:\[\d+\])?:\ \*\*\* | ^npm\ (?:ERR!|error)\s | ^error:\ (?:could\ not\ compile|aborting\ due)
     | ^FAIL(?:\s+\S+\s+[\d.]+s)?$ | ^BUILD\ FAIL | ^ninja:\ build\ stopped | ELIFECYCLE | ^Found\ [1-9]\d*\ errors?\b
@@ -45,12 +45,12 @@ _CARGO_TOTALS = re.compile(r"test result: \w+\. (\d+) passed; (\d+) failed")
 _TESTS_FAILED = re.compile(r"\b[1-9]\d* (?:failed|failing|errors?)\b|^FAILED \(")
 _FAILED_TEST = re.compile(r"(?:FAILED|FAIL:|ERROR:?) (?:\S+::)?(\w.*)")
 _TRACEBACK = "Traceback (most recent call last)"
-# Enough of a line to recognise it by.
+# Patterns are matched only this far into a line, which is enough to recognise it.
 _LINE_CHARS = 400
 
 
 def unframed(line: str) -> str:
-    """Without the rule that some tools draw down the side of a message. Indented code beside one stays as it is."""
+    """Strip the vertical bar that some tools draw beside a message. Indented code beside one stays as it is."""
     return line[2:] if line.startswith("│ ") and line[2:3].isalpha() else line
 
 
@@ -67,7 +67,7 @@ def is_success(line: str) -> bool:
 
 
 def cause_of(lines: list[str], failure: int) -> int:
-    """The index of the failure behind the one at `failure`, if that is only a verdict."""
+    """If the line at `failure` is only a verdict, the index of the error above that caused it; else `failure`."""
     cause: int | None = failure
     while cause is not None and is_verdict(lines[cause]):
         failure = cause

@@ -15,7 +15,7 @@ PLAIN = "plain"
 _REPL_PROMPT = re.compile(
     r"(?:>>>|In \[\d+\]:|\((?:gdb|lldb)\)|\w{0,12}(?: ?[\[(][\w()]{1,30}[\])][:\d]*)?(?:=#|=?>))(?: |$)"
 )
-# What trackers and tools print around a job's own output, however it went.
+# Lines that trackers and tools print around a job's own output, whether it succeeds or fails.
 _CHATTER = re.compile(
     r"wandb:(?! ERROR)|hint: |npm (?:notice|warn|(?:error|ERR!) +(?:A complete log|/))|For more information"
     r"|make(?:\[\d+\])?: (?:Leaving|Entering)"
@@ -77,12 +77,12 @@ def latest_progress(lines: list[str]) -> str:
 
 
 def _masked(session: Session, *, certain: bool = False) -> list[str]:
-    """A card takes single lines, and a secret's label may stand on the line above or in a table's head."""
+    """Mask the output as a whole: a secret's label may be on the line above or in a table's header."""
     return redact_labelled("\n".join(session.output), certain=certain).split("\n") if session.output else []
 
 
 def _own_output(lines: list[str]) -> list[str]:
-    """Without chatter, and with the shell's notice of a kill parted from the progress bar that it was printed on."""
+    """Drop tools' chatter, and split the shell's "Killed" notice from the progress bar that it was printed on."""
     own = [line for line in lines if not _CHATTER.match(line)] or lines
     killed = _KILLED.fullmatch(own[-1][-400:]) if own else None
     return [*own[:-1], *killed.groups()] if killed and is_progress(killed[1]) else own
@@ -114,7 +114,6 @@ def _running(reading: Reading, session: Session) -> Reading:
 
 
 def _name(first_line: str) -> str:
-    """What a run calls itself, if its first line is that."""
     name = _RUN_LABEL.sub("", without_log_prefix(first_line).strip("=-# .:"))
     unfit = len(name) > _HEADLINE_CHARS or _NOT_A_NAME.search(name) or is_progress(name)
     return "" if unfit or last_failure([name or "."]) is not None else name
@@ -138,7 +137,7 @@ def _ended(reading: Reading, lines: list[str]) -> Reading:
 
 
 def _is_how_it_ended(lines: list[str], failure: int) -> bool:
-    """Indented lines are the failure's own stack or details, however many. So is a list that its message opens."""
+    """Whether the job ended on this failure. An indented stack, or a list that the message opens, is part of it."""
     if lines[failure].endswith((":", "[", "{")) and last_failure(lines, crashes_only=True) == failure:
         return not any(map(is_success, lines[failure + 1 :]))
     return sum(line[0] != " " for line in lines[failure:]) <= _CLOSING_LINES and not _recovered(lines, failure)
@@ -153,9 +152,9 @@ def _failed(reading: Reading, lines: list[str], failure: int, why: str) -> Readi
 
 def _recovered(lines: list[str], failure: int) -> bool:
     since = lines[failure + 1 :]
-    if has_diverged(lines[failure]):  # The bar moves on, and the run may even finish, with a ruined model.
+    if has_diverged(lines[failure]):  # After a NaN loss the bar still moves, so only a real loss counts as recovery.
         return any(map(_LOSS.search, since))
-    # What a launcher goes on to say under its own name, such as "srun: Terminating job step 7", is no progress.
+    # A launcher's later lines, such as "srun: Terminating job step 7", are not progress.
     launcher = lines[failure].partition(": error")[0] + ": "
     return any((_is_step(line) and not line.startswith(launcher)) or is_success(line) for line in since)
 

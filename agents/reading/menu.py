@@ -47,12 +47,10 @@ class Menu:
 
 
 def unframe(rows: list[Row], menus: Menus) -> list[Row]:
-    """Blank the borders around a dialog, leaving its text in its columns."""
     return [row.blanked(menus.frame) for row in rows]
 
 
 def find_menu(rows: list[Row], menus: Menus) -> Menu | None:
-    """The lowest menu among unframed rows."""
     bottom = last_filled(rows)
     for index in range(bottom, max(bottom - _TAIL_ROWS, -1), -1):
         for find in (_buttons, _review, _numbered, _listed) if rows[index].text else ():
@@ -95,7 +93,7 @@ def _numbered(rows: list[Row], last: int, menus: Menus) -> Menu | None:
     )
     menu = Menu(items, starts[0], last)
     below = text_of(rows[last + 1 :])
-    if len(items) == 1:  # A short pane may have room for no more, and then says so.
+    if len(items) == 1:  # A short pane may show only one option, and then says that more are hidden.
         return menu if menu.pointed and menus.hint.search(below) and menus.hidden.search(below) else None
     return menu if menu.pointed or menus.hint.search(below) else None
 
@@ -108,7 +106,7 @@ def _items(found: re.Match[str], rows: list[Row], menus: Menus) -> list[Item]:
     column = found.end() - len(label)
     label, *details = _COLUMN_GAP.split(label)
     submit = []
-    # A description is set apart by its colour or its column. With neither to go by, every further row is one.
+    # A description differs from its label in colour or column. With no colours, every further row is description.
     may_wrap = len(rows[0].styles) > 1
     for row in rows[1:]:
         words = row.text.lstrip(f" {menus.pointer}")

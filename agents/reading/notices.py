@@ -1,8 +1,8 @@
-"""Telling a CLI's notice that a limit or a login stops it from the words of its model."""
+"""Recognising a CLI's notice that a usage limit or a login blocks it, as distinct from its model's reply."""
 
 import re
 
-# Each is the opening of a sentence that the services behind every CLI word much alike.
+# How such notices begin. The services behind the different CLIs word them much alike.
 _OPENINGS = (
     r"you(?:'ve| have) (?:hit|reached|used|exceeded|exhausted) (?:all )?your [\w' -]{0,40}?(?:limit|quota|capacity)s?"
     r"(?= ?[·∙•.!,;:(-]|$| for (?:this|the|today)\b| on this model)",
@@ -20,7 +20,7 @@ _OPENINGS = (
 _BLOCKED = re.compile("|".join(_OPENINGS), re.IGNORECASE)
 _CARRIES_ON = re.compile(r"(?i)now using|switch(?:ed|ing) to|falling back")
 _LEAD = re.compile(r"^[\s⚠ℹ■✕✗∷⎿●•]+")
-# A model that happens to open in the same words goes on for longer.
+# Longer text is taken for a model's reply that happens to begin with the same words.
 _LONGEST_NOTICE = 300
 
 

@@ -6,7 +6,7 @@ from agents.model import Dialog, DialogKind, Option
 from agents.reading.menu import Item, Menu
 from agents.reading.rules import DialogShape, Menus
 
-# The number of "No" moves between versions, and may come to mean "Yes, always".
+# Deny with Escape: the number of "No" moves between versions, and may come to mean "Yes, always".
 _DENY = Option("deny", "Deny", ("Escape",))
 
 
@@ -31,13 +31,15 @@ def _hides_every_change(dialog: Dialog) -> bool:
 
 @dataclass(frozen=True)
 class _Keyboard:
+    """Works out which keys choose each item of a menu."""
+
     menu: Menu
     shape: DialogShape
     field: Item | None
     """The option that takes words."""
 
     def choose(self, item: Item) -> tuple[str, ...]:
-        """A digit answers at once, unless the cursor is in the text field, where it would be typed."""
+        """The keys that choose an item: its digit, or arrows and Enter if a digit would not work or would be typed."""
         typing = self.field is not None and self.field.pointed and self.shape.field_opens_on_focus
         if self.shape.choose_by == "number" and len(item.number) == 1 and not typing:
             return (item.number,)
@@ -77,7 +79,7 @@ def _is_submit_row(item: Item, menu: Menu, menus: Menus) -> bool:
 
 
 def _text_field(menu: Menu, shape: DialogShape, menus: Menus) -> Item | None:
-    """By its label; or, once typed words have replaced that, by the hint that the dialog shows for it."""
+    """The option that takes text: found by its label or, once typing has replaced that, by the dialog's hint."""
     labelled = next((item for item in menu.items if menus.own_words.search(_wording(item))), None)
     return labelled or (menu.pointed if shape.typing else None)
 

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from agents.model import Call, DiffLine, Fate, FileChange
 
 ReadFile = Callable[[str], str | None]
-"""Gives no text for a missing file, and None for one that is too large to compare."""
+"""Returns an empty string for a missing file, and None for one that is too large to compare."""
 
 _FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?", re.MULTILINE)
 _MOVE = re.compile(r"\*\*\* Move to: (.+)")
 
 
 def read_patch(patch: str, read_file: ReadFile, folder: str) -> Call:
-    """`folder` is where its relative paths start. The lines of files that are lost come last, as there can be many."""
+    """Relative paths start at `folder`. Lines of deleted or overwritten files come last, as there can be many."""
 
     def located(path: str) -> str:
         return posixpath.normpath(posixpath.join(folder, path.strip()))

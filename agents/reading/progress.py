@@ -40,7 +40,7 @@ def tidy_progress(line: str) -> str:
     if copying := _RSYNC.fullmatch(line):
         return ", ".join(copying.groups())
     if "'" in line:
-        line = redact(line)  # The quotes that give a secret away are about to go.
+        line = redact(line)  # Mask now: the quotes by which a secret is recognised are removed below.
     line = _LONG_FRACTION.sub(lambda number: f"{float(number[0]):.4g}", _KERAS_TIMES.sub("", line))
     line = _TQDM_TIMES.sub(_time_left, _BAR.sub("|", line)).translate(str.maketrans("", "", "{}'"))
     line = _FIGURE_START.sub("|", line)

@@ -25,7 +25,7 @@ _WANTS_TEXT = re.compile(
 )
 # No closing question starts further back than this.
 _TAIL_CHARS = 3000
-# Two or three sentences.
+# A remark after a question may be two or three sentences long.
 _REMARK_CHARS = 250
 
 
@@ -47,7 +47,7 @@ def closing_question(reply: str) -> str:
 
 
 def _put_to_the_reader(tail: str) -> str:
-    """A question that is plainly not rhetorical stays open, whatever short remark follows it."""
+    """A question that addresses the reader or is a list item. It counts even if a short remark follows it."""
     asked: list[str] = []
     following = 0
     for sentence in reversed(SENTENCE_END.sub("\n", tail).split("\n")):

@@ -17,13 +17,13 @@ _REMOTES = re.compile(r"ssh|mosh(?:-client)?|docker|podman|kubectl|sudo|bwrap|sa
 _MULTIPLEXERS = re.compile(r"tmux(?:: client)?|screen|SCREEN|byobu|tmate|zellij|dtach|abduco")
 RELAYS = re.compile(r"script|asciinema|luit")
 """Programs that pass every key on to a terminal of their own. Only their processes can show who gets it there."""
-# A multiplexer's status line and a frame.
+# Rows at the bottom that may be a multiplexer's status line and frame.
 _STATUS_ROWS = 2
 _UNPROVEN = "nothing shows that keys would reach the agent itself"
 
 
 def hides_its_processes(command: str) -> bool:
-    """Whether what this program shows runs elsewhere than below it."""
+    """Whether the program shows a terminal whose processes are not its descendants, as ssh and tmux do."""
     return bool(_REMOTES.fullmatch(command) or _MULTIPLEXERS.fullmatch(command))
 
 
@@ -86,7 +86,7 @@ def _is_covered(screen: Screen, layout: Layout) -> bool:
 
 
 def _is_interactive(screen: Screen, rows: list[Row], layout: Layout) -> bool:
-    """A program that only printed a screen leaves the cursor at the end of it."""
+    """Whether the cursor is placed as in a live CLI. A program that only printed the screen leaves it at the end."""
     if screen.cursor is None:
         return False
     if layout.box and not layout.menu:
@@ -115,9 +115,8 @@ def _after_exit(screen: Screen, rows: list[Row], rulebook: Rulebook) -> Reading:
 
 
 def _left_by(rules: Rules, screen: Screen, session: Session) -> bool:
-    """Whether the last thing that ran was this CLI."""
     if screen.alternate and rules.identity.title.search(screen.title):
-        return True  # Killed, with no chance to leave the alternate screen or to clear its title.
+        return True  # It was killed before it could leave the alternate screen or clear its title.
     if rules.identity.farewell.search("\n".join(session.output[-6:])):
         return True
     if session.command and rules.identity.commands.fullmatch(session.command.split()[0]):

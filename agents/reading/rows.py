@@ -50,7 +50,7 @@ class Row:
         return self.styles[bisect_right(self.starts, index) - 1]
 
     def drawn_text(self) -> str:
-        """With its trailing space, if that is drawn as text and not as padding."""
+        """The text with one trailing space, if that space is styled as text and not as padding."""
         end = len(self.text)
         has_space = self.text and end < self.starts[-1] and self.style_at(end) == self.style_at(end - 1)
         return f"{self.text} " if has_space else self.text
@@ -63,7 +63,6 @@ class Row:
         return self.with_text(pattern.sub(lambda found: " " * len(found[0]), self.text))
 
     def right_of(self, column: int) -> "Row":
-        """With all before that column blanked."""
         start = len(set_cell_size(self.text, column))
         # A wide character becomes two spaces.
         starts = tuple(at + column - start if at else 0 for at in self.starts)
@@ -94,7 +93,6 @@ def text_of(rows: list[Row]) -> str:
 
 
 def last_filled(rows: list[Row]) -> int:
-    """The index of the lowest row with any text, or -1."""
     return next((index for index in reversed(range(len(rows))) if rows[index].text.strip()), -1)
 
 

@@ -21,6 +21,8 @@ class RuleError(Exception):
 
 @dataclass(frozen=True)
 class Rulebook:
+    """The rules of every known CLI, by name."""
+
     _rules: Mapping[str, Rules]
 
     @property

@@ -15,7 +15,7 @@ from agents.reading.patches import ReadFile, read_patch
 
 Arguments = dict[str, Any]
 Pending = dict[str, Arguments]
-"""By each call's id. Whatever the CLI, `workdir` is the folder that a call is carried out in."""
+"""Arguments by call id. For every CLI, `workdir` is the folder that a call is carried out in."""
 _ODD = (ValueError, LookupError, TypeError, AttributeError)
 # Codex applies such a command itself, and asks about it as an edit.
 _PATCH_COMMAND = re.compile(r"\s*apply_?patch\s")
@@ -26,7 +26,7 @@ _CONTEXT_LINES = 3
 
 
 def claude_calls(jsonl: str) -> Pending:
-    """Its shell stays where the last `cd` left it, which each entry records."""
+    """Claude's shell stays where the last `cd` left it, so calls run in the `cwd` of the latest entry."""
     pending: Pending = {}
     folder = ""
     for entry in _entries(jsonl, "tool_use"):
@@ -54,7 +54,7 @@ def codex_calls(jsonl: str) -> Pending:
 
 
 def gemini_calls(jsonl: str) -> Pending:
-    """A call is written again whenever its status changes."""
+    """Gemini writes a call again whenever its status changes, so only its last entry counts."""
     latest: dict[str, tuple[str, Arguments]] = {}
     for entry in _entries(jsonl, "toolCalls"):
         with suppress(*_ODD):
@@ -89,7 +89,7 @@ def _from_home(place: PurePosixPath, home: str) -> str:
 
 
 def _call(arguments: Arguments, read_file: ReadFile, place: str) -> Call | None:
-    """The CLIs spell their arguments differently."""
+    """Build a call from its arguments, whose names each CLI spells differently."""
     named = {key.replace("_", "").lower(): value for key, value in arguments.items()}
     match named:
         case {"command": str(command)} | {"cmd": str(command)}:
@@ -124,7 +124,6 @@ def _diff(before: str, after: str) -> tuple[DiffLine, ...]:
 
 
 def _shared(old: list[str], new: list[str]) -> int:
-    """How many lines both start with."""
     pairs = enumerate(zip(old, new, strict=False))
     return next((index for index, (one, other) in pairs if one != other), min(len(old), len(new)))
 

@@ -41,7 +41,7 @@ class Session:
     command: str
     """The last command entered; empty if it has scrolled away."""
     output: list[str]
-    """Its filled lines, rejoined where the terminal wrapped them."""
+    """Its non-empty lines, rejoined where the terminal wrapped them."""
     from_start: bool
     """The output's first line is still on screen."""
     at_prompt: bool
@@ -69,12 +69,12 @@ def login_prompt_at_cursor(screen: Screen, rows: list[Row]) -> bool:
 
 
 def _ends_at(cursor: tuple[int, int], rows: list[Row], bottom: int, width: int) -> bool:
-    """The space after a prompt that fills its row takes the cursor to the next."""
+    """Whether the cursor is not past the output. After a prompt that fills its row, it may be on the next row."""
     return cursor[1] <= bottom or (cursor == (1, bottom + 1) and cell_len(rows[bottom].text) == width)
 
 
 def _current_prompt(screen: Screen, lines: list[str]) -> str:
-    """Any prompt can be configured, so in a shell the cursor's row is one unless it reads as a script's output."""
+    """The prompt on the last line. As prompts vary, in a shell any line counts unless it looks like output."""
     *earlier, line = lines
     if familiar := _PROMPT.match(line):
         return familiar[0]

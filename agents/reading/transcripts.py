@@ -28,7 +28,7 @@ def claude_last_reply(jsonl_tail: str) -> str:
 
 
 def refine(reading: Reading, claude_status_json: str) -> Reading:
-    """Correct a reading by `sessions/<pid>.json`. A dialog or an error that was seen always stands."""
+    """Correct a reading by Claude's `sessions/<pid>.json`. A dialog or an error seen on screen is always kept."""
     if reading.dialog or reading.state is State.EXITED:
         return reading
     fields = _object(claude_status_json)
@@ -49,7 +49,7 @@ def refine(reading: Reading, claude_status_json: str) -> Reading:
         case "waiting", State.ERROR if not reading.retrying and fields.get("waitingFor") != _PERMISSION:
             return replace(reading, has_input_box=False)
         case "waiting", State.WORKING if reading.unseen and fields.get("waitingFor") == _PANEL:
-            return reading  # The panel is one that a person opened, and the turn goes on above it.
+            return reading  # A person opened this panel, and the turn goes on above it.
         case "waiting", _:
             return _waiting(reading, fields.get("waitingFor"))
         case "shell", State.IDLE if not reading.background:

@@ -17,7 +17,7 @@ With `kept`, a line is cut at the edge wherever that falls.
 _LIST_ITEM = re.compile(r"\s*(?:[-*•·│┌├└]|\d{1,3}[.)]\s)")
 # Prose is wrapped a few columns short of the edge, by a margin that varies with the CLI.
 _PROSE_SLACK = 4
-# A row that is any shorter was drawn for a narrower pane.
+# A row that ends further than this from the edge was drawn for a narrower pane.
 _MOST_SPACES = 8
 
 
@@ -41,7 +41,7 @@ class Wrapping:
         return "".join(pieces).strip("\n")
 
     def rejoin(self, lines: Sequence[str]) -> str:
-        """The one line that these rows are known to be."""
+        """Join rows that are known to be one wrapped line."""
         return "".join(above + self._lost_at_wrap(above, line) for above, line in pairwise(lines)) + lines[-1]
 
     def _lost_at_wrap(self, above: str, line: str) -> str:
