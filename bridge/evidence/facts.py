@@ -17,6 +17,8 @@ class Fact:
 
 
 class Facts:
+    """Adds, lists and forgets facts, and keeps the index in step with them."""
+
     def __init__(self, folder: Path, library: Library) -> None:
         self._folder = folder
         self._library = library

@@ -1,4 +1,4 @@
-"""Whether a model's text says only what its sources say. In doubt it does not: the quote is still there to show."""
+"""Checking that a model's text says only what its sources say. Doubtful text is rejected, and the quote is shown."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bridge.evidence.detection.spoken import LIGHT_WORDS
 from bridge.evidence.terms import STOP_WORDS, stem, word_set, words
 
-# Room for the word that turns `MAX_RETRIES = 5` into a sentence, and not for a second claim.
+# The share of a clause's words that may be new: enough to make a sentence of `MAX_RETRIES = 5`, not a second claim.
 _MOST_NEW_WORDS = 0.25
 
 _CLAUSE_END = re.compile(r"[.?!,;](?=\s|$)|\n|\s(?:and|but|because|while|whereas|although|so)\s", re.IGNORECASE)
@@ -28,14 +28,14 @@ _FRAMING = LIGHT_WORDS | word_set("times value limit default currently now yes a
 
 def unsupported(text: str, sources: Sequence[str], question: str = "") -> str | None:
     """The first clause of `text` that no source supports, or None if each has one."""
-    # "Is it encrypted?" must not lend its words to "It is encrypted."
+    # A yes/no question's words do not count as support, or "Is it encrypted?" would support "It is encrypted."
     asked = _terms(question) if _OPEN_QUESTION.search(question) else set()
     clauses = _clauses(text) or [text]
     return next((clause for clause in clauses if not any(_supports(each, clause, asked) for each in sources)), None)
 
 
 def hides_trouble(text: str, source: str) -> bool:
-    """A summary can mislead by what it leaves out."""
+    """Whether the source mentions a failure or a negation that the text leaves out."""
     return any(mark.search(source) and not mark.search(text) for mark in (_TROUBLE, _NEGATION))
 
 
@@ -74,7 +74,7 @@ def _numbers(text: str) -> set[str]:
 
 
 def _exact_words(clause: str) -> set[str]:
-    """Names, identifiers, units and quantities, none of which may be new."""
+    """The clause's names, identifiers, units and quantities, each of which must also be in the source."""
     exact = set()
     for token in _TOKEN.findall(clause):
         word = token.lower()

@@ -15,7 +15,7 @@ from sanitize import redact
 if TYPE_CHECKING:
     from bridge.evidence.indexing.keeper import Keeper
 
-# Of anything longer, only the end is the question.
+# Only this much of the end of a longer text is taken as the question.
 _QUESTION_CHARS = 1000
 # A question asked just after the start waits this long for the file list, and again for the model.
 _START_WAIT_S = 8
@@ -58,8 +58,8 @@ class Library:
     def on_removed(self, callback: Callable[[list[Path]], None]) -> None:
         """Have `callback` told of files that were deleted from a root or are now ignored, also between runs.
 
-        The paths are those that passages carry. `refresh` tells it before returning; otherwise the indexing thread
-        does, once a file has stayed away for a moment. If it raises, it is told again later.
+        The paths match `Passage.path`. `refresh` calls it before returning; otherwise the indexing thread does,
+        once a file has been gone for a moment. If it raises, it is called again later.
         """
         self._listeners.append(callback)
 
@@ -69,7 +69,7 @@ class Library:
             self._opening = Thread.LOADING.start(self._open)
 
     def discard_index(self) -> None:
-        """For a library that is off: nothing follows the files, so an earlier run's copies of them must go."""
+        """Delete an earlier index if the library is off, since nothing would erase its copies of deleted files."""
         if self._opening is None and self._index_path.exists():
             from bridge.evidence.indexing.removals import discard
 
@@ -93,7 +93,7 @@ class Library:
 
     @property
     def problem(self) -> str | None:
-        """Why the status is `error`, or what is lacking although it is not."""
+        """Why the status is `error`, or else any lesser problem, such as a missing root or model."""
         keeper = self._keeper
         if keeper is None:
             return self._failure

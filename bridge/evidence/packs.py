@@ -17,10 +17,10 @@ from bridge.evidence.terms import stem
 
 BRIEFING_SCHEMA = "live_evidence.briefing_pack.v1"
 PREP_SCHEMA = "live_evidence.prep_pack.v1"
-# Both are the format's own rules.
+# The pack format fixes both: how many turns a trigger may span, and how long a point rests once raised.
 _WINDOW_TURNS = 6
 _REST_S = 120
-# The Dice overlap of topic words at which a heard question is an expected one in other words.
+# A heard question counts as an expected one if the Dice overlap of their topic words reaches this.
 _SAME_QUESTION = 0.55
 
 Trigger = Annotated[str, StringConstraints(max_length=200, pattern=r"\w")]
@@ -123,7 +123,6 @@ class PrepPack(_Tolerant):
         return tuple(dict.fromkeys(key for oracle in self.question_oracles for key in oracle.memory_keys))
 
     def oracle_for(self, question: str) -> Oracle | None:
-        """The expected question that this one is a wording of."""
         heard = _topic(question)
 
         def overlap(oracle: Oracle) -> float:
@@ -134,7 +133,7 @@ class PrepPack(_Tolerant):
         return best if best and overlap(best) >= _SAME_QUESTION else None
 
     def prior_for(self, question: str) -> tuple[str, ...]:
-        """For an expected question: its wording, its memory keys, and the sources of the points that it touches."""
+        """Search hints for an expected question: its wording, its memory keys, and the sources of related points."""
         oracle = self.oracle_for(question)
         if oracle is None:
             return ()
@@ -187,7 +186,7 @@ class Openings:
         openings = []
         for point in self._briefing.points:
             opened_at_s, spent = self._opened.get(point.point_id, (-float("inf"), ()))
-            # Words heard before or during a point's rest do not raise it when the rest is over.
+            # Words heard before or during a point's cool-down cannot trigger it once the cool-down is over.
             unspent = {turn: said for turn, said in self._window.items() if turn not in spent}
             if at_s - opened_at_s < _REST_S:
                 self._opened[point.point_id] = opened_at_s, tuple(self._window)

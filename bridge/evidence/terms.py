@@ -1,4 +1,4 @@
-"""Text and identifiers -> the stemmed terms by which spoken words meet written ones."""
+"""Text and identifiers -> stemmed terms, so that spoken words match written ones."""
 
 import re
 from functools import lru_cache
@@ -72,7 +72,7 @@ _SHORT_FORMS = {
     "util": "utility",
     "var": "variable",
 }
-# Pairs that the stemmer leaves apart.
+# Related words that the stemmer does not reduce to the same stem.
 _SAME_ROOT = {
     "built": "build",
     "chosen": "choose",
@@ -141,5 +141,4 @@ def _identifier_terms(identifier: str) -> str:
 
 
 def terms(text: str) -> str:
-    """The searchable terms of any text, in order, joined by spaces."""
     return " ".join(filter(None, map(_identifier_terms, _IDENTIFIER.findall(text))))

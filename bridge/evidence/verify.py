@@ -17,7 +17,6 @@ def is_unchanged(path: Path, digest: str) -> bool:
 
 
 def still_holds(passage: Passage) -> bool:
-    """Whether the file is, byte for byte, the one that was quoted."""
     return is_unchanged(passage.path, passage.digest)
 
 

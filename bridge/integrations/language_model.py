@@ -64,7 +64,7 @@ class _Completion(BaseModel):
 
 
 def complete(settings: ModelSettings, prompt: Prompt) -> str:
-    """Everything is masked here, at the last step before it leaves."""
+    """Send the prompt and return the model's text. Secrets are masked here, just before they would leave."""
     messages = [
         {"role": "system", "content": redact(prompt.instructions)},
         {"role": "user", "content": redact(prompt.material)},

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 _ITEMS = 6
 _TIMEOUT_S = 2
-# Waited only when the index alone has no answer; shorter than anyone notices.
+# How long to wait for the service when the index alone has no answer; too short to notice.
 _GRACE_S = 0.15
 # After a slow or failed call, the service is left alone for this long.
 _REST_S = 30
@@ -32,13 +32,15 @@ class _Reply(BaseModel):
 
 
 class MemoryService:
+    """Asks the memory service in the background, and backs off when it is slow or fails."""
+
     def __init__(self, url: str) -> None:
         self._url = f"{url.rstrip('/')}/recall"
         self._calls = Thread.RETRIEVAL.pool(2)
         self._resting_until = 0.0
 
     def recall(self, question: str) -> Callable[[bool], list[str]]:
-        """Begin a call. The function returned gives paths and texts to look for, after a short wait if told to."""
+        """Start a call. The returned function gives the paths and texts to look for; passed True, it waits briefly."""
         reply = self._calls.submit(self._ask, question) if time.monotonic() >= self._resting_until else None
 
         def hints(wait: bool) -> list[str]:

@@ -78,7 +78,7 @@ def _searxng(settings: WebSettings, query: str) -> list[_Result]:
 
 
 def _when_again(reply: Reply) -> str:
-    """Brave lists one figure for each of its windows, the second's and the month's."""
+    """When to retry, in words. Brave's headers list one figure per rate window: the second's and the month's."""
     left, resets = (re.findall(r"\d{1,9}", reply.headers.get(f"X-RateLimit-{n}", "")) for n in ("Remaining", "Reset"))
     wait_s = max((int(reset) for count, reset in zip(left, resets, strict=False) if count == "0"), default=None)
     if wait_s is None:

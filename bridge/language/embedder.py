@@ -22,9 +22,11 @@ Vector = NDArray[np.float32]
 
 
 class Embedder:
+    """Turns text into vectors with MiniLM, on the CPU."""
+
     def __init__(self) -> None:
         options = onnxruntime.SessionOptions()
-        # Speech has first call on the cores.
+        # One thread, to leave the other cores to speech recognition.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(_model_file(_WEIGHTS), options, providers=["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(_model_file(_TOKENIZER))
@@ -32,7 +34,7 @@ class Embedder:
         self._tokenizer.enable_truncation(_MAX_TOKENS)
 
     def embed(self, text: str) -> Vector:
-        """A vector of length one."""
+        """The text's embedding, scaled to unit length."""
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         vector: Vector = self._session.run(None, feed)[0][0].mean(axis=0)
@@ -40,7 +42,7 @@ class Embedder:
         return vector
 
     def embed_all(self, texts: Iterable[str]) -> list[Vector]:
-        """Side by side, for a wearer who is waiting."""
+        """Embed several texts in parallel, for when the wearer is waiting."""
         with Thread.RETRIEVAL.pool(min(4, os.cpu_count() or 1)) as threads:
             return list(threads.map(self.embed, texts))
 

@@ -29,7 +29,7 @@ def is_decision(text: str) -> bool:
 
 
 def is_checkable(text: str) -> bool:
-    """A statement that gives a figure for something. "One" is too often a pronoun to count."""
+    """Whether the text is a statement with a number in it. "One" is too often a pronoun to count."""
     return bool(figures(text) - {1}) and len(spoken.topic_words(text)) >= 3 and not is_question(text)
 
 
@@ -55,7 +55,7 @@ def stems(text: str) -> set[str]:
 
 
 def best_matches(topic: str, texts: Sequence[str], most: int) -> list[int]:
-    """Which texts hold most of the topic's words: the fullest matches first, and of those the later."""
+    """Indexes of the texts that hold over half of the topic's words: best match first, and the later on a tie."""
     wanted = stems(topic)
     shares = [(len(wanted & stems(text)) / len(wanted), index) for index, text in enumerate(texts) if wanted]
     return [index for share, index in sorted(shares, reverse=True)[:most] if share > 0.5]

@@ -10,7 +10,7 @@ from bridge.evidence.terms import stem, words
 # One speaker's turns this close together may be one sentence with a pause in it. Turns are timed when they are
 # heard, so the gap includes the time it took to say the second.
 _JOIN_S = 8
-# How long "that" can mean the last question's topic, and a tap can mean the last question.
+# For this long after a question, "that" can refer to its topic, and a tap looks it up.
 _FOLLOW_UP_S = 90
 _REMEMBERED_TURNS = 32
 # Of a longer turn, only the end can still be waiting for an answer.
@@ -64,21 +64,20 @@ class _Open:
 
     question: Question
     said: str
-    """Its words as spoken, before any topic was carried in."""
+    """The question as spoken, before any earlier topic was added to it."""
     topic: tuple[str, ...]
     last_turn: _Turn
 
 
 def is_question(text: str) -> bool:
-    """Whether `text` asks something, with or without punctuation."""
     return any(spoken.question_start(each) is not None for each in spoken.sentences(spoken.tidy(text[-_TURN_CHARS:])))
 
 
 class QuestionTracker:
-    """A pure state machine: time comes in as `at_s`. The caller keeps calls from overlapping."""
+    """Tracks the open question in a conversation. Time comes in as `at_s`; the caller must not overlap calls."""
 
     def __init__(self) -> None:
-        # Each turn is kept with what was open before it, so that a revised turn can be heard afresh.
+        # Each turn is kept with the question that was open before it, so that a revised turn can be reinterpreted.
         self._turns: OrderedDict[str, tuple[_Turn, _Open | None]] = OrderedDict()
         self._revisions: OrderedDict[str, int] = OrderedDict()
         self._open: _Open | None = None
@@ -111,7 +110,7 @@ class QuestionTracker:
         return self._open is not None and self._open.question == question
 
     def latest(self, at_s: float) -> Question | None:
-        """What a tap means: the question just asked or, failing that, the last turn that was about something."""
+        """The question that a tap looks up: the one just asked or, failing that, the last turn with a topic."""
         if self._open and at_s - self._open.last_turn.at_s <= _FOLLOW_UP_S:
             return self._open.question
         for turn, _ in reversed(self._turns.values()):
@@ -126,7 +125,7 @@ class QuestionTracker:
         return None
 
     def _numbered(self, opened: _Open) -> _Open:
-        """Give a question its next revision, which stays higher even if it was withdrawn in between."""
+        """Give a question its next revision number, which keeps rising even if the question was withdrawn."""
         revision = self._revisions[opened.question.id] = self._revisions.pop(opened.question.id, 0) + 1
         if len(self._revisions) > _REMEMBERED_TURNS:
             self._revisions.popitem(last=False)
@@ -148,7 +147,7 @@ def _same_words(one: str, other: str) -> bool:
 
 
 def _interpret(turn: _Turn, previous: _Turn | None, before: _Open | None) -> _Open | None:
-    """The question that stands after this turn, if the turn has any part in one."""
+    """The question that is open after this turn; None if the turn neither asks nor changes one."""
     said = spoken.tidy(turn.text)
     recent = before if before and turn.at_s - before.last_turn.at_s <= _FOLLOW_UP_S else None
     own = recent if recent and previous and recent.last_turn.id == previous.id else None
@@ -193,7 +192,7 @@ def _corrected(turn: _Turn, own: _Open | None) -> _Open | None:
 
 
 def _substituted(question: str, correction: str) -> str:
-    """With the correction "the write timeout", "what is the read timeout" asks about that instead."""
+    """Apply a correction: "the write timeout" turns "what is the read timeout" into "what is the write timeout"."""
     meant, _, rejected = (part.strip(" ,.?") for part in correction.partition(" not "))
     old, new = question.rstrip("?.").split(), meant.split()
     keys = [stem(word.lower()) for word in old]
@@ -238,7 +237,7 @@ def _runs_on(earlier: str, said: str) -> bool:
 def _opened(
     question_id: str, said: str, turn_ids: tuple[str, ...], turn: _Turn, earlier: tuple[str, ...] = ()
 ) -> _Open:
-    """The open question, with the earlier topic carried in if it only points back at it."""
+    """Build the open question. If it only refers back, as with "that", the earlier topic is added to it."""
     own = spoken.topic_words(said)
     text, topic = said, tuple(own[-_CARRIED_WORDS:])
     if earlier and _points_back(said):

@@ -66,7 +66,7 @@ _EMPTY_WORDS = word_set("""
     got let lets look looks looking happen happens happened work works sure cool great good nice see wait somewhere
     anywhere codebase repo live lives located defined implemented explain describe figure supposed remind remember
 """)
-# These often only frame it, but are sometimes the point.
+# These often only frame a question, but are sometimes its topic.
 LIGHT_WORDS = word_set("""
     use uses used using get gets getting set make makes made handle handles handled handling code logic part piece find
     support supports management mechanism mechanisms internals implementation implement implements define defines
@@ -78,7 +78,6 @@ LIGHT_WORDS = word_set("""
 
 
 def tidy(text: str) -> str:
-    """`text` without hesitations, asides and false starts."""
     text = text.replace("’", "'")
     for noise in (_FRAGMENT, _HESITATION, _ASIDE):
         text = noise.sub(" ", text)
@@ -87,7 +86,6 @@ def tidy(text: str) -> str:
 
 
 def without_openers(text: str) -> str:
-    """`text` without the "okay, so" that it starts with."""
     opening = _OPENERS.match(text)
     return text[opening.end() :] if opening else text
 

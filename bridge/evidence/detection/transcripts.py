@@ -103,7 +103,7 @@ def _json_lines(rows: list[tuple[int, str]]) -> list[Line]:
             continue
         speaker = record.speaker or UNKNOWN_SPEAKER
         times = _either_ms(record.start_ms, record.start_s), _either_ms(record.end_ms, record.end_s)
-        # A stabilized event stands only until a later one for the same turn replaces it.
+        # A stabilized event is provisional: a later one for the same turn replaces it.
         turn = record.turn_id or speaker
         at = unfinished.pop(turn, len(lines))
         lines[at : at + 1] = [Line(speaker, record.text.strip(), *times)]
@@ -142,7 +142,7 @@ def _cues(rows: list[tuple[int, str]]) -> Iterator[Line]:
 
 
 def _plain(rows: list[str], speaker: str = UNKNOWN_SPEAKER, *, joins_first: bool = False) -> Iterator[Line]:
-    """A row with no name or time carries on the turn before it. Where no row has a name, each is a turn."""
+    """A row with no name or time continues the previous turn. If no row has a name, each row is a turn."""
     turns: list[tuple[str, int | None, list[str]]] = []
     joins = joins_first
     for row in rows:

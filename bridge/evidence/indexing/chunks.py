@@ -81,7 +81,7 @@ def cut(text: str, form: Form, page: int | None = None) -> Iterator[Chunk]:
 
 
 def _pieces(chunk: Chunk) -> Iterator[Chunk]:
-    """Cut at a line's end if there is one, else at a sentence's or a word's."""
+    """Split an overlong chunk: at a line's end if there is one, else at a sentence's or a word's."""
     text, start, line = chunk.text, 0, chunk.line_start
     while start < len(text):
         end = start + _LONGEST_CHARS

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bridge.evidence.indexing.sources import Form, UnreadableError, form_of, is_pdf
 
 _MOST_PAGES = 500
-# That many full pages of a book.
+# About as much text as 500 full pages of a book.
 _MOST_PDF_CHARS = 2_000_000
 # Hand-written code and prose average far less; bundles and data dumps far more.
 _MINIFIED_LINE_CHARS = 300

@@ -22,7 +22,7 @@ class Extract:
     stamp: int | None = None
     """None if the file is gone."""
     file: File | None = None
-    """None if it may not be cited."""
+    """None if the file is gone, or if its path may not be shown."""
     rows: tuple[Row, ...] = ()
 
     def skipped(self, cause: str) -> "Extract":
@@ -30,7 +30,7 @@ class Extract:
 
 
 def unread(path: str, root: Path) -> Extract:
-    """All that is known without opening the file. The stamp is taken first, so that a later edit shows."""
+    """What is known without opening the file. Stamping it before it is read lets a later edit be noticed."""
     try:
         facts = os.lstat(path)
     except OSError:

@@ -1,4 +1,4 @@
-"""Extracts files in other processes: a long queue to use the idle cores, and a heavy document to bound its cost.
+"""Extracts files in helper processes: long queues to use idle cores, and heavy documents to limit their cost.
 
 Not `multiprocessing`: its workers outlive a killed bridge, and import from the folder that the bridge was started in.
 """
@@ -21,7 +21,7 @@ from bridge.evidence.indexing.limits import Limits
 from bridge.evidence.indexing.sources import SourceError
 from sanitize import warm_up
 
-# The index's one writer keeps up with no more than this.
+# The index has one writer, which cannot keep up with more workers than this.
 _MOST_WORKERS = 3
 # Several times what a book of 500 pages needs.
 _DOCUMENT_LIMITS = Limits(processor_s=15, memory_mb=200)
@@ -32,7 +32,7 @@ Batch = list[tuple[str, Path]]
 
 
 def extract_in_parallel(batches: Iterable[Batch]) -> Generator[list[Extract], None, None]:
-    """In order. Each worker runs one batch ahead, so all of them stop soon after the caller stops asking."""
+    """Yield each batch's results in order. Workers run only one batch ahead, so they stop soon after the caller."""
     count = min(_MOST_WORKERS, os.cpu_count() or 1)
     with ExitStack() as running:
         busy: deque[_Worker] = deque()
@@ -46,7 +46,7 @@ def extract_in_parallel(batches: Iterable[Batch]) -> Generator[list[Extract], No
 
 
 def extract_within_limits(files: Batch, go_on: Callable[[], bool]) -> Generator[list[Extract], None, None]:
-    """One at a time, for as long as `go_on` says so. A file that exceeds the limits comes back skipped."""
+    """Extract one file at a time while `go_on` returns true. A file that exceeds the limits comes back skipped."""
     with ExitStack() as running:
         worker = None
         for file in files:
@@ -65,6 +65,8 @@ def extract_within_limits(files: Batch, go_on: Callable[[], bool]) -> Generator[
 
 
 class _Worker:
+    """One helper process, which takes batches of files over a pipe."""
+
     _DIED = "a process that was reading the files died; indexing starts again"
 
     def __init__(self, running: ExitStack) -> None:
@@ -98,7 +100,6 @@ class _Worker:
         return False
 
     def take(self) -> list[Extract]:
-        """What came of the last batch."""
         try:
             return pickle.load(self._answers) if self._is_busy else []
         except (EOFError, pickle.UnpicklingError):

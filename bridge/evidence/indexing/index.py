@@ -59,8 +59,6 @@ class File:
 
 @dataclass(frozen=True)
 class Entry:
-    """A chunk as stored."""
-
     id: int
     file: File
     chunk: Chunk
@@ -73,8 +71,6 @@ class Entry:
 
 
 class Row(NamedTuple):
-    """A chunk, ready to be stored."""
-
     place: str
     names: str
     body: str
@@ -89,7 +85,7 @@ def rows_of(file: File, chunks: Iterable[Chunk]) -> tuple[Row, ...]:
 
 
 class Index:
-    """Writing, surveying and answering each have a connection, so that a question never waits for the others."""
+    """The index database. Writes, background reads and questions each have a connection, so questions never wait."""
 
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -118,7 +114,7 @@ class Index:
         self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
 
     def rebuild(self) -> None:
-        """Start again from nothing. The index holds only copies, but its list of files says which were deleted."""
+        """Recreate the index empty. Its old paths are kept as `missing`, so that deleted files are still reported."""
         with self._write_lock, self._survey_lock, self._read_lock:
             known = []
             for table in ("files", "missing"):
@@ -140,7 +136,7 @@ class Index:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """One transaction, which every call below that changes the index needs."""
+        """One write transaction. `put`, `restamp`, `remove` and `put_vector` must be called inside one."""
         with self._write_lock, self._writer:
             yield
 
@@ -167,7 +163,7 @@ class Index:
         return self._writer.execute(update, values).rowcount > 0
 
     def remove(self, path: str) -> list[int]:
-        """Erase a file's chunks, and return their ids. It counts as `missing` until it is settled."""
+        """Erase a file's chunks, and return their ids. The path stays in `missing` until `settle` clears it."""
         self._writer.execute("INSERT OR REPLACE INTO missing SELECT path, device FROM files WHERE path = ?", (path,))
         return self._erase(path)
 
@@ -197,7 +193,7 @@ class Index:
         return self._writer.execute(insert, (vector, chunk_id)).rowcount > 0
 
     def scrub(self, go_on: Callable[[], bool]) -> None:
-        """Leave no byte of what was erased. If `go_on` stops it early, the next call finishes it, in any later run."""
+        """Wipe erased text from the database's files. If `go_on` stops this early, a later call or run finishes it."""
         ((last,),) = self._survey("SELECT max(id) FROM erasures")
         if last is None:
             return
@@ -209,7 +205,7 @@ class Index:
                 is_busy, *_ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             if not is_busy:
                 zero_slack(self._file.fileno(), _PAGE_BYTES)
-                # The writer's cached pages would bring their slack back.
+                # Drop the writer's cached pages, or it would write the wiped bytes back.
                 self._writer.execute("PRAGMA shrink_memory")
                 with self._writer:
                     self._writer.execute("DELETE FROM erasures WHERE id <= ?", (last,))
@@ -225,7 +221,6 @@ class Index:
         return dict(self._survey("SELECT path, stamp FROM files"))
 
     def size(self) -> int:
-        """The number of chunks."""
         return int(self._survey("SELECT count(*) FROM chunks")[0][0])
 
     def newest(self) -> int:

@@ -17,13 +17,13 @@ from bridge.evidence.indexing.vectors import Sieve
 
 log = logging.getLogger(__name__)
 
-# One transaction, and so about as long as speech or a question waits for a pause: some 40 ms.
+# The files in one transaction, which takes some 40 ms. Speech or a question may have to wait that long.
 _BATCH_FILES = 24
-# Fewer are done before other processes would have started.
+# A shorter queue is finished here before helper processes would have started.
 _PARALLEL_FILES = 500
 # While files wait to be indexed, a question may spend this long finding the ones that it needs, and index this many.
 _GREP_S = 0.5
-# Rather than be told that there is nothing, the wearer waits this long. It reads about 100,000 files.
+# If a direct question finds nothing, search the unindexed files for this long, enough for about 100,000.
 _PATIENT_GREP_S = 5
 _GREPPED_FILES = 12
 _HURRIED_READING_S = 1
@@ -31,6 +31,8 @@ _VECTOR_PAGE = 5000
 
 
 class Indexer:
+    """Finds the files that have changed, queues them, and writes them to the index."""
+
     def __init__(self, roots: Roots, index: Index, on_removed: Callable[[list[Path]], None]) -> None:
         self._roots = roots
         self._index = index
@@ -42,7 +44,7 @@ class Indexer:
         """Grows whenever the indexed text changes."""
 
     def load(self) -> None:
-        """Take up what an earlier run left in the index, apart from what is no longer under a root."""
+        """Load the index that an earlier run left, and drop the files that are no longer under a root."""
         self._stamps = self._index.stamps()
         self._store([Extract(path) for path in self._stamps if not self._roots.of(path)])
         self.sieve = Sieve()
@@ -72,7 +74,7 @@ class Indexer:
         """Index the queue, calling `pause` between batches until it returns false."""
         with closing(self._extract_queue(pause)) as extracted:
             while pause() and (batch := next(extracted, None)) is not None:
-                # A file that has left the queue meanwhile was read later than this, or forgotten.
+                # A file that has left the queue meanwhile was indexed again or removed, so this extract is stale.
                 self._store(each for each in batch if each.path in self._waiting)
 
     def hurry(self, fragments: Sequence[str], *, patient: bool = False) -> bool:
@@ -116,7 +118,7 @@ class Indexer:
             self.sieve.add([each for each in vectors if self._index.put_vector(*each)])
 
     def _extract_queue(self, pause: Callable[[], bool]) -> Generator[list[Extract], None, None]:
-        """The light files first, so that no heavy one holds them up."""
+        """Extract the queued files, the light ones first, so that no heavy one holds them up."""
         queue = list(self._waiting)
         heavy: Batch = []
 
@@ -149,6 +151,6 @@ class Indexer:
 
 
 def _let_others_write() -> bool:
-    """A thread that takes a lock again at once keeps it from those that wait."""
+    """Sleep briefly between steps, or this thread would retake the lock before any waiting thread got it."""
     time.sleep(0.001)
     return True

@@ -26,17 +26,19 @@ _SWEEP_REST = 40
 _MIN_SWEEP_INTERVAL_S = 1.0
 # Surveying the words reads the whole index, so it is spaced out in the same way.
 _SURVEY_REST = 40
-# So is scrubbing, which rewrites the whole list of terms.
+# Scrubbing rewrites the whole list of terms, so it is spaced out too.
 _SCRUB_REST = 40
 _LAST_SCRUB_S = 2
 _YIELD_POLL_S = 0.05
 _VECTOR_BATCH = 8
-# The first vectors are made flat out, since they complete a small project; after that, on half a core.
+# This many vectors, enough for a small project, are made at full speed; the rest on half a core.
 _EAGER_VECTORS = 5000
 _MODEL_RETRY_S = 300
 
 
 class Keeper:
+    """Owns the index, the embedding model and the threads that keep them ready."""
+
     def __init__(
         self,
         roots: Roots,
@@ -51,7 +53,7 @@ class Keeper:
         self.failure: str | None = None
         self.model_failure: str | None = None
         self.listed = threading.Event()
-        """Questions can be asked: every file is either indexed or in the queue."""
+        """Set once every file is either indexed or queued, so that questions can be asked."""
         self.caught_up = threading.Event()
         self.model_settled = threading.Event()
         self.embedded = threading.Event()
@@ -77,7 +79,7 @@ class Keeper:
 
     @contextmanager
     def answering(self) -> Iterator[None]:
-        """Holds the background work still, and has the index rebuilt if it turns out to be damaged."""
+        """Pause background work during the block, and have the index rebuilt if it turns out to be damaged."""
         self._questions.append(None)
         try:
             yield
@@ -139,7 +141,7 @@ class Keeper:
     def _round(self) -> None:
         started, cpu_before = time.monotonic(), time.thread_time()
         self.indexer.sweep()
-        # ripgrep's share of the work is about equal to ours, and unlike the clock this ignores a busy machine.
+        # Doubled, since ripgrep uses about as much CPU as we do. CPU time, unlike the clock, ignores a busy machine.
         interval_s = max(_MIN_SWEEP_INTERVAL_S, _SWEEP_REST * 2 * (time.thread_time() - cpu_before))
         self.listed.set()
         self.indexer.catch_up(self._pause)
@@ -163,7 +165,7 @@ class Keeper:
     def _survey(self) -> None:
         state = self.indexer.changes, self.embedder is not None
         started = time.monotonic()
-        # Without the model no word is known to be unusual, so its arrival does not wait its turn.
+        # Survey at once when the model has loaded: without it, no word can be identified as unusual.
         is_due = started >= self._next_survey_at or self._surveyed is None or self._surveyed[1] != state[1]
         if state != self._surveyed and is_due and not self._stopping.is_set():
             self.lexicon = survey(self.index, self.embedder.knows if self.embedder else lambda word: True)

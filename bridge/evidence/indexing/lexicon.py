@@ -18,7 +18,7 @@ _VOCABULARY_TERMS = 40
 _MOST_PROJECTS = 20
 _NOTES_READ = 2000
 _PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]+\b")
-# Jargon that is said as a word, and so is written down as another.
+# Jargon by the everyday word that speech recognition writes for it.
 _HEARD_AS = {"jason": "json", "sequel": "sql", "cash": "cache", "cue": "queue", "root": "route", "bite": "byte"}
 # Every project has these, so Whisper expects them already.
 _GENERIC = word_set("""
@@ -30,6 +30,8 @@ _GENERIC = word_set("""
 
 @dataclass(frozen=True)
 class Lexicon:
+    """The indexed projects' terms, for correcting misheard words and prompting Whisper."""
+
     chunks: int = 0
     vocabulary: tuple[str, ...] = ()
     by_sound: dict[str, list[str]] = field(default_factory=dict)

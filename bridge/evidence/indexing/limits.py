@@ -15,6 +15,8 @@ _POLL_S = 0.01
 
 @dataclass(frozen=True)
 class Limits:
+    """Caps the processor time and memory that this process may spend within a block."""
+
     processor_s: float
     memory_mb: int
 
@@ -30,7 +32,7 @@ class Limits:
                     os._exit(_OUT_OF_MEMORY)
 
         threading.Thread(target=watch, daemon=True).start()
-        # This timer counts processor time, so a busy machine skips nothing. Its signal ends the process.
+        # This timer counts processor time, so a busy machine causes no file to be skipped. Its signal ends the process.
         signal.setitimer(signal.ITIMER_PROF, self.processor_s)
         try:
             yield

@@ -1,4 +1,4 @@
-"""Telling a file that was deleted from one that is only out of sight, and reporting it."""
+"""Reporting deleted files, and telling them from files on a volume that is only unmounted."""
 
 import logging
 import os
@@ -20,7 +20,7 @@ _RETRY_S = 60
 
 
 class Removals:
-    """The index remembers each file that left it until its fate is known, so that a restart loses no report."""
+    """Reports deleted files. The index lists them as `missing` until then, so that a restart loses no report."""
 
     def __init__(self, index: Index, roots: Roots, report: Callable[[list[Path]], None]) -> None:
         self._index = index
@@ -29,7 +29,7 @@ class Removals:
         self._due_at: dict[str, float] = {}
 
     def review(self, listed: Container[str]) -> None:
-        """Report the files that have stayed deleted or ignored. Those on a volume that is away wait for its return."""
+        """Report the files that have stayed deleted or ignored. Those on an unmounted volume wait for its return."""
         now, due_at, settled = time.monotonic(), {}, []
         for path, device in self._index.missing().items():
             root = self._roots.of(path)
@@ -45,7 +45,7 @@ class Removals:
     def announce(self, paths: list[str]) -> None:
         try:
             self._report(sorted(map(Path, paths)))
-        except Exception as error:  # A listener's failure must not pass for the index's.
+        except Exception as error:  # A listener's error must not be taken for a failure of the index.
             log.warning("what was quoted from deleted files could not be erased yet: %s", error)
             self._due_at |= dict.fromkeys(paths, time.monotonic() + _RETRY_S)
         else:
@@ -63,7 +63,7 @@ def discard(index_path: Path, roots: Roots, report: Callable[[list[Path]], None]
 
 
 def _is_deleted(path: Path, root: Path, device: int | None) -> bool:
-    """An unmounted volume leaves no root, or an empty folder on another device than its files were on."""
+    """Whether the file was deleted, not unmounted: unmounting leaves no root, or an empty folder on another device."""
     try:
         folder = next(each for each in path.parents if each.is_dir())
         with os.scandir(folder) as entries:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 class Roots:
-    """Paths are strings here, since pathlib is several times slower, for every file.
+    """Maps files to their roots. Paths are strings, since pathlib is several times slower and this runs per file.
 
     Nothing in or at one of the `private` paths is evidence, apart from the folder of `facts`.
     """
@@ -16,7 +16,7 @@ class Roots:
         # Innermost first, so that a file under two roots belongs to the nearer.
         prefixes = sorted(set(map(_prefix, roots)), key=lambda prefix: (-prefix.count("/"), prefix))
         self.by_prefix = {prefix: Path(prefix) for prefix in prefixes}
-        # macOS opens a folder by its name in any case.
+        # Lower-cased, since macOS ignores case in paths.
         self._private = tuple(_prefix(path).lower() for path in private)
         self._facts = (_prefix(facts),) if facts else ()
 

@@ -29,7 +29,7 @@ _GREP_BATCH = 1000
 _SHORT_FILE_BYTES = 500
 
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "site-packages", "venv", "bower_components")
-# These are searched in "/" and the path. Each way to match opens with "/" or ".", which halves the time.
+# These patterns are searched in "/" + path. Each alternative starts with "/" or ".", which halves the time.
 _SECRET = re.compile(
     r"""/(?:
         \.(?!github/) | secrets?/[^/]*$ | id_(?:rsa|dsa|ecdsa|ed25519) | kubeconfig | htpasswd$ | shadow$ | token$
@@ -54,16 +54,12 @@ _CODE_WITHOUT_SUFFIX = word_set("makefile dockerfile justfile gemfile rakefile j
 
 
 class Form(StrEnum):
-    """How a file is cut up and quoted."""
-
     CODE = "code"
     PROSE = "prose"
     CONFIG = "config"
 
 
 class Role(StrEnum):
-    """What a file is to its project."""
-
     MAIN = "main"
     MANUAL = "manual"
     TEST = "test"
@@ -110,7 +106,7 @@ def may_read(cite: str) -> bool:
 
 
 def may_cite(cite: str) -> bool:
-    """A path is shown and stored whole, so it must hold no secret."""
+    """Whether the path holds no secret. It must not, since paths are shown and stored unmasked."""
     return redact(cite) == cite
 
 
@@ -182,7 +178,7 @@ def is_heavy(path: str) -> bool:
 
 @contextmanager
 def opened(path: Path) -> Iterator[BufferedReader]:
-    """A regular file that is not too large, and is not reached through a link."""
+    """Open a file for reading, provided that it is regular, not too large, and not reached through a link."""
     try:
         if os.path.realpath(path) != str(path):
             raise UnreadableError("it is reached through a link")

@@ -24,7 +24,7 @@ def _signs(packed: bytes) -> NDArray[np.uint64]:
 
 
 class Sieve:
-    """A shortlist by Hamming distance, for the caller to score exactly."""
+    """Shortlists the nearest vectors by the Hamming distance of their signs, for the caller to score exactly."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

@@ -33,7 +33,7 @@ _ASKS = {
         re.I,
     ),
 }
-# These say which amount is wanted, and the answer may put it otherwise: "pay" is met by "$9".
+# These words only say which amount is wanted, so an answer need not repeat them: "$9" answers "pay".
 FRAMING_WORDS = word_set("""
     cost costs pay paid spend price times default often frequently soon quickly large old fast number amount limit
 """)
@@ -75,7 +75,7 @@ def amount_asked(question: str) -> Amount | None:
 
 
 def states(sentence: str, amount: Amount) -> bool:
-    """A date or a time of day answers "when", but not "how long" or "how many"."""
+    """Whether the sentence gives such an amount. Dates and times of day answer "when", so they do not count."""
     return _GIVES[amount].search(_DATE.sub("", sentence)) is not None
 
 

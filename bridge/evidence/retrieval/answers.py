@@ -15,17 +15,17 @@ from bridge.evidence.retrieval.query import Query
 from bridge.evidence.retrieval.ranking import Ranked
 from bridge.evidence.terms import terms, words
 
-# An unwanted card interrupts a conversation, while a missing one costs a tap.
+# The bar is higher when overheard: an unwanted card interrupts a conversation, while a missing one costs a tap.
 _ASKED_BAR = 0.66
 _OVERHEARD_BAR = 0.74
-# Code that is about a subject mentions it in several places. This is what the others typically add to a score.
+# Code about a subject mentions it in several chunks. This is what a file's other chunks typically add to its score.
 _TYPICAL_BACKING = 0.2
 _FULL_BACKING = 0.3
 _BACKING_WEIGHT = 0.8
-# A few files say each thing once, and little in them resembles a question by chance.
+# A tiny index gets a lower bar: it says each thing once, and little in it resembles a question by chance.
 _TINY_INDEX_CHUNKS = 80
 _TINY_INDEX_BAR = 0.59
-# The more there is to search, the better the best chance resemblance.
+# The bar rises with the size of the index, since chance resemblances get stronger.
 _SMALL_INDEX_CHUNKS = 1000
 _BAR_PER_DECADE = 0.07
 # A further page must score nearly as well as the first.
@@ -34,7 +34,7 @@ _LATER_CHUNK_HANDICAP = 0.1
 # Reading a chunk line by line takes about half a millisecond, and embedding a lead about two.
 _CHUNKS_READ = 30
 _LEADS_EMBEDDED = 4
-# A number is believed at a glance, so the words around it must be most of the question.
+# Readers trust a number at a glance, so the words around it must cover this much of the question.
 _LEAST_SAID = 0.6
 # A constant's name is terser than a sentence.
 _LEAST_NAMED = 0.4
@@ -55,7 +55,7 @@ class Answer:
 
 
 def answers(query: Query, files: Sequence[Ranked], chunks: Sequence[Ranked], likeness: Likeness) -> list[Answer]:
-    """One for each file that comes close to the best, best first."""
+    """One answer for each file that scores close to the best, best first."""
     if query.amount:
         return _amounts(query, query.amount, chunks, likeness)
     if query.wants_default:
@@ -76,7 +76,7 @@ def is_enough(query: Query, answer: Answer, *, overheard: bool) -> bool:
             answer.support + is_code_topic * _BACKING_WEIGHT * (min(ranked.backing, _FULL_BACKING) - _TYPICAL_BACKING)
             >= _ASKED_BAR
         )
-    # One everyday word is in every project: "what are the variables?" is no question about this one.
+    # Require two terms or jargon: a single everyday word, as in "what are the variables?", matches any project.
     is_specific = answer.ranked.match.terms_held > 1 or query.has_jargon
     bar = _OVERHEARD_BAR + _BAR_PER_DECADE * math.log10(max(query.chunks / _SMALL_INDEX_CHUNKS, 1))
     return is_specific and not query.is_about_someone and answer.support >= bar
@@ -101,7 +101,7 @@ def _topic(query: Query, ranked: Ranked, likeness: Likeness) -> Answer:
         options.append((worth - _LATER_CHUNK_HANDICAP * order, Answer(ranked, entry.chunk, excerpt)))
     _, answer = max(options, key=lambda option: option[0])
     if answer.excerpt.is_sentence and (form is Form.PROSE or not answer.chunk.scope):
-        # A paragraph of notes is about several things, and a file's opening line is followed by imports.
+        # Score the sentence alone too: its chunk may hold other topics, or the imports under a file's opening line.
         ranked = replace(ranked, similarity=max(ranked.similarity or 0, likeness(answer.excerpt.lead)))
     if form is Form.PROSE and query.wants_time and not amounts.says_when(answer.excerpt.text):
         return answer
@@ -109,7 +109,7 @@ def _topic(query: Query, ranked: Ranked, likeness: Likeness) -> Answer:
 
 
 def _amounts(query: Query, amount: Amount, chunks: Sequence[Ranked], likeness: Likeness) -> list[Answer]:
-    """Here the line is chosen first and the file follows: the file most about a subject seldom holds its limit."""
+    """Find amounts by ranking lines, not files: the file most about a subject seldom holds its limit."""
     # A test's numbers are made up.
     real = (each for each in chunks if query.role is Role.TEST or role_of(each.match.entry.file.cite) is not Role.TEST)
     likeliest = sorted(real, key=lambda each: -each.score - each.match.coverage)[:_CHUNKS_READ]
@@ -141,7 +141,7 @@ def _amounts_in(query: Query, amount: Amount, ranked: Ranked) -> Iterator[Answer
             continue
         in_lead = set(terms(excerpt.lead).split())
         said = query.coverage(in_lead | set(entry.place.split()))
-        # What it is about is often said some lines away: in the sentence before, or in a setting's description.
+        # The number's subject is often named nearby: in the sentence before, or in a setting's description.
         said = max(said, (said + match.coverage) / 2)
         if said < (_LEAST_NAMED if excerpt.is_declared else _LEAST_SAID) or not query.coverage(in_lead):
             continue
@@ -170,6 +170,6 @@ def _name_of_amount(excerpt: Excerpt, amount: Amount) -> str | None:
     name, value = code[: bound.start("value")], bound["value"].strip()
     if name.strip("\"' :=").lower() in syntax.GENERIC_KEYS:
         name = excerpt.context
-    # Inside a function, these start a count, clear a field or test for nothing.
+    # Inside a function, a 0 or None only starts a count, clears a field or is tested for, so it is no answer.
     is_blank = _BLANK.search(value) is not None and not excerpt.is_declared
     return name if not is_blank and amounts.sets(words(name), value, amount) else None

@@ -44,7 +44,7 @@ class Excerpt:
     """The name or heading to show above it."""
     is_sentence: bool = False
     is_declared: bool = False
-    """It is a constant, a setting or a stated default, and no passing assignment."""
+    """It is a constant, a setting or a stated default, and not an assignment inside a function."""
 
     @property
     def lead(self) -> str:
@@ -52,13 +52,11 @@ class Excerpt:
 
 
 def excerpts(query: Query, chunk: Chunk, form: Form) -> Iterator[Excerpt]:
-    """Everything in a chunk that a card could lead with."""
     lines = chunk.text.split("\n")
     return _prose(query, chunk, lines) if form is Form.PROSE else _code(query, chunk, lines, form)
 
 
 def best_excerpt(query: Query, chunk: Chunk, form: Form) -> tuple[float, Excerpt]:
-    """The lines that answer best, and how well."""
 
     def worth(excerpt: Excerpt) -> float:
         coverage = query.coverage(set(terms(excerpt.text.partition("\n")[0]).split()))
@@ -84,7 +82,7 @@ def _prose(query: Query, chunk: Chunk, lines: list[str]) -> Iterator[Excerpt]:
     ]
     said = {at: "" if is_markup[at] else line.strip().removeprefix("> ") for at, line in enumerate(lines)}
     for order, sentence in enumerate(_sentences(said)):
-        # The heading is worth its line only when it supplies part of the question.
+        # Show the heading only if it covers a part of the question that the sentence does not.
         own = set(terms(sentence.text).split())
         adds = query.coverage(own | set(terms(heading).split())) > query.coverage(own)
         context = columns if columns and "|" in sentence.text else heading if adds else ""
@@ -201,7 +199,7 @@ def _comment_text(line: str) -> str:
 
 
 def _sentences(said: dict[int, str]) -> Iterator[Excerpt]:
-    """The sentences of these lines, each terse one running on into the next."""
+    """The sentences of these lines. A short one is extended with the next."""
     for paragraph in _paragraphs(said):
         text = " ".join(paragraph.values())
         line_of = [at for at, line in paragraph.items() for _ in range(len(line) + 1)]
@@ -220,7 +218,7 @@ def _paragraphs(said: dict[int, str]) -> Iterator[dict[int, str]]:
         if line:
             stands_alone = syntax.LIST_ITEM.match(line) or line[0] in "|@" or re.match(r":\w[\w ]*:\s", line)
             above = said.get(at - 1, "")
-            # A PDF's headings have no markup, and are told by the room that they leave on their line.
+            # A PDF's headings have no markup, so a line under half as long as the next is taken for one.
             is_under_title = line[0].isupper() and above[-1:].isalnum() and 2 * len(above) < len(line)
             is_code = _CODE_LINE.search(line) or _CODE_LINE.search(above)
             starts[at] = at if stands_alone or is_under_title or is_code else starts.get(at - 1, at)

@@ -52,15 +52,15 @@ class Term:
     weight: float
     """Its share of the question, by rarity."""
     kin: frozenset[str] = frozenset()
-    """Other terms that say the same."""
+    """Other terms that count as a match for this one."""
 
 
 @dataclass(frozen=True)
 class Query:
     text: str
-    """What is embedded."""
+    """The words of the question that are embedded."""
     chunks: int
-    """The size of the index that it is put to."""
+    """The number of chunks in the index being searched."""
     terms: tuple[Term, ...]
     symbols: dict[str, float]
     """Names that runs of its words could spell, each with the share of the question that it accounts for."""
@@ -92,7 +92,7 @@ def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
     about = _SPELLED.sub(lambda letters: re.sub(r"\W", "", letters[0]).lower(), _SPOKEN_PUNCTUATION.sub(" ", about))
     heard = _split_compounds(_join_compounds(words(about)[-_MAX_WORDS:], index, lexicon), index)
     amount = amount_asked(text)
-    # A number is believed at a glance: the SQL timeout must not answer for the SQS one.
+    # Correct less freely when an amount is asked for: "the SQS timeout" must not be answered with the SQL one.
     meant = _mend(heard, index, lexicon, by_phrase=amount is None)
 
     # Until the first survey, the newest id stands in for the count.
@@ -132,7 +132,7 @@ def _qualifiers(meant: list[str], light: frozenset[str]) -> frozenset[str]:
 def _weighed(
     said: list[str], light: frozenset[str], index: Index, chunks: int, kin: frozenset[str]
 ) -> tuple[Term, ...]:
-    """The terms in `kin` all mean the same, so they count once, and lightly."""
+    """Weigh each term by its rarity. The terms in `kin` all mean the same, so they count once, and lightly."""
     word_of = {term: word for word in said for term in stem(word).split()}
     for repeated in [term for term in word_of if term in kin][1:]:
         del word_of[repeated]
@@ -167,7 +167,7 @@ def _join_compounds(heard: list[str], index: Index, lexicon: Lexicon) -> list[st
 
 
 def _split_compounds(heard: list[str], index: Index) -> list[str]:
-    """Part "keepalive", where the projects write only "keep alive"."""
+    """Split a word such as "keepalive" if the projects write only "keep alive"."""
     split: list[str] = []
     for word in heard:
         is_unknown = spoken.says_something(word) and len(word) < 20 and not index.occurs(f'"{stem(word)}"')
@@ -193,7 +193,7 @@ def _mend(heard: list[str], index: Index, lexicon: Lexicon, *, by_phrase: bool) 
 
 
 def _in_phrases(word: str, heard: list[str], known: list[str], index: Index, lexicon: Lexicon) -> Iterator[str]:
-    """Even an everyday word is mended where that makes a written phrase: "charge car" into "charge card"."""
+    """Similar words that make a phrase found in the index, even for an everyday word: "charge car" -> "charge card"."""
     at = heard.index(word)
     phrases = [f'"{stem(before)} {{}}"' for before in heard[max(at - 1, 0) : at] if before in known]
     phrases += [f'"{{}} {stem(after)}"' for after in heard[at + 1 : at + 2] if after in known]

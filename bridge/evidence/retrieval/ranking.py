@@ -15,7 +15,7 @@ from bridge.evidence.terms import symbol_key, terms, words
 
 # Scores are in units of cosine similarity. The weights were fitted on the benchmark's given and tuning questions.
 _ROLE_PENALTY = {Role.MAIN: 0.0, Role.MANUAL: 0.3, Role.TEST: 0.4, Role.ASIDE: 0.3}
-# A file counts its best chunk in full, and a little of each of the next: one about a subject mentions it often.
+# The weights of a file's next-best chunks, added to its best: a file about a subject mentions it often.
 _BACKING = (0.12, 0.12, 0.03, 0.03, 0.03, 0.03, 0.03)
 _CLOSE_SECOND = 0.2
 _ASKED_ROLE_BONUS = 0.35
@@ -23,7 +23,7 @@ _ASKED_ROLE_BONUS = 0.35
 _NOTE_BONUS = 0.25
 _HINT_BONUS = 0.15
 _NAMED_PROJECT_BONUS = 0.2
-# Stands in for the model where it is missing.
+# The similarity assumed for a full word match when there is no embedding to compare.
 SIMILARITY_OF_SAME_WORDS = 0.45
 _TYPICAL_CHUNK_TERMS = 50
 _KIND_WEIGHT = {Kind.TYPE: 1.0, Kind.FUNCTION: 0.85, Kind.VALUE: 0.7, Kind.SECTION: 0.0}
@@ -32,7 +32,7 @@ _NUMBER = re.compile(r"(?<![\w.\[])\d")
 
 @dataclass(frozen=True)
 class Match:
-    """How one chunk's words meet the question. Shares run from 0 to 1."""
+    """How well one chunk's words match the question. Shares run from 0 to 1."""
 
     entry: Entry
     coverage: float
@@ -44,7 +44,7 @@ class Match:
     is_the_symbol: bool
     """The question is about nothing but that name."""
     says_compound: bool
-    """The question says a name of several words, which is no accident."""
+    """The question says a multi-word name that the chunk defines, which is unlikely to be chance."""
     in_setting: float
     """Where a value is wanted, how much of the question one constant or setting has in its name."""
     file_named: float
@@ -54,7 +54,7 @@ class Match:
     terms_held: int
     role_bias: float
     favour: float
-    """For being hinted at, or in a project that the question names."""
+    """A bonus for being hinted at, or for being in a project that the question names."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,6 @@ def compare(query: Query, entry: Entry, *, is_hinted: bool) -> Match:
 
 @lru_cache(maxsize=1024)
 def _about(cite: str) -> tuple[frozenset[str], Role, Form]:
-    """The terms of a file's name, its role and its form."""
     path = PurePath(cite)
     name = path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem
     return frozenset(terms(" ".join(words(name))).split()), role_of(cite), form_of(cite)
@@ -144,7 +143,7 @@ def word_score(match: Match) -> float:
 
 
 def scored(matches: Sequence[Match], similarities: dict[int, float]) -> list[Ranked]:
-    """Each chunk by itself. One that was not embedded counts as no closer than most that were."""
+    """Score each chunk alone. One with no vector is given the lower-quartile similarity of the others."""
     assumed = sorted(similarities.values())[len(similarities) // 4] if similarities else 0
     return [
         Ranked(each, similarities.get(each.entry.id), word_score(each) + similarities.get(each.entry.id, assumed))
@@ -153,7 +152,6 @@ def scored(matches: Sequence[Match], similarities: dict[int, float]) -> list[Ran
 
 
 def rank(candidates: Sequence[Ranked]) -> list[Ranked]:
-    """Files, best first."""
     by_file: dict[str, list[Ranked]] = {}
     for each in candidates:
         by_file.setdefault(each.match.entry.file.path, []).append(each)

@@ -39,6 +39,8 @@ _LEAD_WORDS = 40
 
 @dataclass(frozen=True)
 class Search:
+    """Finds and verifies the passages that answer one query."""
+
     query: Query
     index: Index
     indexer: Indexer
@@ -108,7 +110,7 @@ class Search:
         return float(self.embedder.embed(" ".join(words(lead)[:_LEAD_WORDS])) @ meaning)
 
     def _by_words(self, wanted: Sequence[Term]) -> list[int]:
-        """Any of the rarer terms, or all of those too common to score one by one."""
+        """The chunks that hold any of the rarer terms, or all of up to three that are too common to score singly."""
         rare: list[str] = []
         common: list[str] = []
         scored = 0
@@ -144,7 +146,7 @@ class Search:
 
 
 def _rivals(shown: Sequence[Ranked]) -> tuple[str, ...]:
-    """What the wearer must choose between. Notes that agree with the code are further pages, not rivals."""
+    """The projects or files that tie for best, for the wearer to choose between. Notes never count as rivals."""
     tied = [each.match for each in shown if each.score >= _TIE_SHARE * shown[0].score]
     tied = [each for each in tied if form_of(each.entry.file.cite) is not Form.PROSE]
     projects = tuple(dict.fromkeys(each.entry.file.project for each in tied))
@@ -172,7 +174,7 @@ def _passage(answer: Answer) -> Passage:
 
 
 def _extends_namesake(chunk: Chunk) -> bool:
-    """`class Route(BaseRoute)` and its base are one thing in two layers, not two things."""
+    """Whether a class extends one with a like name, as `Route(BaseRoute)` does. The two are then not rivals."""
     names = (re.escape(name) for name in chunk.scope)
     return any(re.search(rf"class {name}\b.*{name}", chunk.text) for name in names)
 
