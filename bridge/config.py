@@ -27,7 +27,7 @@ from bridge.home import Home, model_cache, user_path
 
 
 def _not_empty(path: object) -> object:
-    # It would mean the folder that the bridge happens to start in.
+    # An empty path would mean whichever folder the bridge happens to start in.
     if path == "":
         raise ValueError("a path cannot be empty")
     return path
@@ -217,8 +217,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(home: Home) -> Settings:
-    """Read `config.toml`, if there is one, and the environment."""
-    # pydantic-settings passes over a variable whose section is misspelled.
+    # pydantic-settings silently ignores a variable whose section is misspelled.
     for name in os.environ:
         section, nested, _ = name.removeprefix("G2HUD_").partition("__")
         if name.startswith("G2HUD_") and nested and section.lower() not in Settings.model_fields:

@@ -12,11 +12,13 @@ import platformdirs
 
 @dataclass(frozen=True)
 class Home:
+    """The bridge's home folder, and the paths of the files in it."""
+
     root: Path
 
     @classmethod
     def locate(cls) -> "Home":
-        """The home that the environment names, made if need be. Ends the program if it cannot be had."""
+        """The home that the environment names, created if need be. Exits the program if it cannot be used."""
         try:
             root = _chosen_root()
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -25,7 +27,7 @@ class Home:
         return cls(root)
 
     def own_paths(self) -> list[Path]:
-        """All that is the bridge's own. The home's entries are named too, since each may be a link to elsewhere."""
+        """Every path that belongs to the bridge. The home's entries are listed too, since each may be a link."""
         entries = (self.config, self.database, self.answers, self.index, self.rules, self.address, self.token)
         defaults = (platformdirs.user_data_path("g2hud"), platformdirs.user_cache_path("g2hud"))
         return [_chosen_root(), *defaults, model_cache(), *entries, self.root / "agent-tokens"]

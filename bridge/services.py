@@ -14,7 +14,7 @@ LARGEST_REPLY_BYTES = 2_000_000
 
 
 class ServiceError(Exception):
-    """The message names the cause, and never holds a key or a query."""
+    """A call to a service failed. The message names the cause, and never holds a key or a query."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def host_of(url: str) -> str:
 
 
 def call(method: str, url: str, timeout_s: float, *, connect_s: float | None = None, **options: Any) -> Reply:
-    """Redirects are not followed: they would carry the request to a place that nobody configured."""
+    """Make one request. Redirects are not followed: they could lead to a place that nobody configured."""
     import requests
     import urllib3
 

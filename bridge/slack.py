@@ -13,7 +13,7 @@ _HEADER_BYTES = {2: 12, 5: 12, 10: 8, 13: 8}
 
 
 def zero_slack(descriptor: int, page_bytes: int) -> None:
-    """Nothing may write to the database meanwhile. Readers may go on, since they never look at these bytes.
+    """Zero each page's unused bytes. Nothing may write meanwhile; readers may go on, as they never look at them.
 
     The descriptor must stay open as long as the connection, since closing it would drop SQLite's locks too.
     """

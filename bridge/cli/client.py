@@ -23,7 +23,7 @@ def fail(message: object) -> NoReturn:
 
 
 def find_bridge() -> str | None:
-    """Only a bridge that holds this home's lock counts: at a guessed or stale address, anyone could take the token."""
+    """`G2HUD_URL`, or the address of the bridge that holds the home's lock. A stale one could leak the token."""
     if url := os.environ.get("G2HUD_URL"):
         return url.rstrip("/")
     home = Home.locate()
@@ -38,11 +38,12 @@ def find_bridge() -> str | None:
 
 
 def segment(name: str) -> str:
-    """A name as one part of a URL's path."""
     return quote(name, safe="")
 
 
 class Client:
+    """Calls the running bridge with the owner's token, and ends the command on any error."""
+
     def __init__(self) -> None:
         self.url = find_bridge() or fail("no bridge answers: start one with `g2hud serve`, or set G2HUD_URL")
         self._http = requests.Session()

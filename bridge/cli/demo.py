@@ -71,6 +71,6 @@ def demo(
 
 
 def _pair_command(home: Home) -> str:
-    """A bare `g2hud pair` looks in the user's own home, and after `./run.sh demo` it may not be on PATH."""
+    """The pairing command for the demo. It names the demo's home, and works even if `g2hud` is not on PATH."""
     program = ["g2hud"] if shutil.which("g2hud") else [sys.executable, "-m", "bridge.cli"]
     return f"G2HUD_HOME={shlex.quote(str(home.root))} {shlex.join([*program, 'pair'])}"

@@ -17,12 +17,12 @@ from bridge.cli.client import Json, find_bridge
 from bridge.home import Home, write_atomically
 
 LONGEST_CALL_S = 630
-"""The longest wait for an answer, and a little."""
+"""A little more than the longest that `ask_wearer` can wait for an answer."""
 NO_BRIDGE = "no bridge answers: the user can start one with `g2hud serve`"
 
 
 class AgentLink:
-    """Finds the bridge anew for each call, since an agent outlives it. Cancelling a call hangs up."""
+    """Calls the bridge for an agent, finding it anew each time as it may restart. Cancelling a call disconnects."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -33,7 +33,7 @@ class AgentLink:
         return await _request(self._token, "POST", path, fields)
 
     async def _credential(self) -> str:
-        """One device for each name, however often it starts. The owner's token serves only to make it."""
+        """This name's agent token, made once and then reused. The owner's token is used only to check or make it."""
         home = Home.locate()
         folder = home.root / "agent-tokens"
         folder.mkdir(mode=0o700, exist_ok=True)

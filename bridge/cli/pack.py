@@ -24,10 +24,7 @@ class PackError(Exception):
 
 
 def pack_app(origin: str, output: Path) -> Path:
-    """Write a package that talks to the bridge at `origin` and nowhere else, and return its path.
-
-    The package holds no secret: the device is paired after it is installed.
-    """
+    """Write a package that talks only to the bridge at `origin`, and return its path. It holds no secret."""
     origin = _checked_origin(origin)
     packer = _find_packer()
     output = output.expanduser().absolute()
@@ -57,7 +54,7 @@ def upload_commands(origin: str, package: Path) -> list[str]:
 
 
 def _checked_origin(text: str) -> str:
-    """The origin as a browser spells it. The packer accepts any whitelist, so a slip would show only on the phone."""
+    """Validate and normalise the origin. The packer accepts any, so a mistake would show only on the phone."""
     remedy = "Give the address by which the phone reaches the bridge, such as https://laptop.example.ts.net."
     try:
         url = HttpUrl(text)
@@ -111,5 +108,5 @@ def _run(command: list[str], folder: Path) -> None:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise PackError(f"The packer did not run: {error}. {remedy}") from None
     if result.returncode != 0 or not (folder / "app.ehpk").exists():
-        # A crash begins by quoting a line of the packer's source, which is minified.
+        # Keep only the end: a crash report begins by quoting a line of the packer's minified source.
         raise PackError(f"The packer failed: {(result.stderr + result.stdout).strip()[-600:]}\n{remedy}")

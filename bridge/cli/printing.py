@@ -14,12 +14,12 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a l
 
 
 def print_reply(reply: Json, *lines: str, as_json: bool) -> None:
-    """The lines may quote a file or a pane, whose escape codes must not reach the terminal."""
+    """Print the reply as JSON, or else the lines, stripped of any escape codes quoted from a file or a pane."""
     typer.echo(json.dumps(reply) if as_json else strip_escapes("\n".join(lines)))
 
 
 def print_card(card: Json, *, as_json: bool) -> None:
-    """As the glasses would wrap it."""
+    """Print a card's current page, wrapped as on the glasses, with its choices."""
     print_reply(card, *wrap(card["all_pages"][card["page"] - 1]), as_json=as_json)
     if as_json:
         return
@@ -31,12 +31,11 @@ def print_card(card: Json, *, as_json: bool) -> None:
 
 
 def last_printed() -> Path:
-    """Holds the `seq` that `choose` answers, so that it can never take a choice on a card that came since."""
+    """The file with the `seq` of the last card printed with choices, so that `choose` never answers a newer one."""
     return Home.locate().root / "last-printed"
 
 
 def print_turn(client: Client, turn: str, *, wait: bool = True, as_json: bool) -> Json:
-    """Print a turn's cards, and return the last."""
     for card in client.cards_of(turn, follow=wait):
         print_card(card, as_json=as_json)
         if card["choices"]:

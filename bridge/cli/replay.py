@@ -20,7 +20,7 @@ CHUNK_BYTES = 16_000
 MOST_BACKLOG_S = 2.0
 BATCH_TURNS = 100
 BATCH_CHARS = 50_000
-"""With one more turn of the longest kind, still under the limit of a request, however JSON escapes it."""
+"""A batch this size plus one turn of the greatest length still fits in a request, however JSON escapes it."""
 SPOKEN_WORD_MS = 400
 
 
@@ -71,7 +71,7 @@ def _batches(turns: list[Json]) -> Iterator[list[Json]]:
 
 
 def _read_chunks(file: Path) -> Iterator[bytes]:
-    """Only the last is shorter than `CHUNK_BYTES`."""
+    """The recording as PCM chunks. Only the last is shorter than `CHUNK_BYTES`."""
     from bridge.speech.audio import AudioError, read_pcm
 
     pcm = b""

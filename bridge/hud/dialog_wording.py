@@ -16,9 +16,9 @@ _AT_THE_KEYBOARD = "Answer this one at the keyboard."
 _BRIEF_CHARS = 30
 # About three lines of the lens.
 _REASON_CHARS = 150
-# Nobody pages further on a lens.
+# Nobody reads more of a diff than this on the lens.
 _MOST_DIFF_CHARS = 20_000
-# A break is both drawn and named, since the lens wraps too and scripts get a card's text on one line.
+# A line break is also spelled as \n, since the lens wraps lines too, and scripts get a card's text on one line.
 _BREAK = "\\n\n"
 
 
@@ -63,7 +63,7 @@ def _command(dialog: Dialog) -> str:
         heading = f"wants to run{' a command' * (dialog.cut_short or dialog.in_doubt)}{_setting(dialog)}"
         call = _BREAK.join(literal_lines(dialog.subject))
     if dialog.cut_short or dialog.in_doubt:
-        # Said first, or the part in sight would be read as the whole.
+        # The warning comes first, or the visible part would be read as the whole command.
         text = f"{heading}. {_obstacle(dialog)}{' The part in sight:' * dialog.cut_short}\n{call}"
     else:
         text = "\n".join(filter(None, [f"{heading}:", call, _obstacle(dialog)]))
@@ -102,7 +102,7 @@ def _unseen(dialog: Dialog) -> str:
 
 
 def _cause(dialog: Dialog) -> str:
-    """What brought up a menu that no rule describes."""
+    """Why a menu that no rule describes has come up."""
     return "" if dialog.options else clip(one_line(dialog.reason.replace(" · ", ", ")), _REASON_CHARS)
 
 
@@ -121,7 +121,7 @@ def _tool_call(dialog: Dialog) -> list[str]:
 
 
 def _with_reason(pages: tuple[str, ...], reason: str, choices: Sequence[Choice]) -> tuple[str, ...]:
-    """Whole after the command, or else on a page of its own, in quotation marks that the reason cannot close."""
+    """Add the reason after the command if it fits, else on a page of its own. It cannot close its own quotes."""
     words = literal(" ".join(reason.split())).replace('"', "'")
     if len(pages_of(last := f'{pages[-1]}\n\nIts reason: "{words}"', choices)) == 1:
         return (*pages[:-1], last)
@@ -168,7 +168,7 @@ def _edit_pages(label: str, dialog: Dialog, choices: Sequence[Choice]) -> tuple[
 
 
 def _diff_lines(dialog: Dialog) -> list[str]:
-    """Masked with their context and without their signs, since a secret's label may stand on the line above."""
+    """The diff's lines, masked together and without signs, since a secret's label may be on the line above."""
     room, diff = _MOST_DIFF_CHARS, []
     for line in dialog.diff:
         diff.append(replace(line, text=line.text[:room], cut=line.cut or len(line.text) > room))
@@ -178,7 +178,7 @@ def _diff_lines(dialog: Dialog) -> list[str]:
         diff.insert(0, DiffLine("", "a file whose name is out of sight"))
     texts = literal_lines("\n".join(line.text for line in diff))
     if len(texts) != len(diff):
-        # A key of several lines has become one mask, so each line must carry its own sign.
+        # Masking merged a multi-line key into one line, so mask again with each line's sign attached.
         signed = literal_lines("\n".join(f"{line.sign or 'In'} {line.text}" for line in diff))
         return [line for line in signed if line[:1].strip()]
     return [
@@ -193,7 +193,7 @@ def _is_change(line: str) -> bool:
 
 
 def _whats_left(dialog: Dialog, lines: Sequence[str], rest: Sequence[str]) -> str:
-    """`rest` is what stands on further pages, out of all the `lines` of the card."""
+    """Say how much of the diff is not on this page. `rest` is the part of `lines` that is on later pages."""
     following = sum(map(_is_change, rest))
     unseen = dialog.added + dialog.removed - len(dialog.changes)
     said = []

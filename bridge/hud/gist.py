@@ -1,4 +1,4 @@
-"""Choosing the few sentences of an agent's reply that a glance should catch."""
+"""Choosing the few sentences of an agent's reply that matter most at a glance."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from agents.reading.questions import CODE_BLOCK, SENTENCE_END, closing_question
 from bridge.hud.salience import DETAIL, NEWS, salience
 from sanitize import CARD_CHARS, clip, paginate, plain, prose, redact_labelled
 
-# Markdown runs the lines of a checklist together.
+# Markdown would join a checklist's lines into one paragraph, so they are split at each mark.
 _CHECKLIST_ITEM = re.compile(r"^(?=[✅❌⚠✓✔✗✘])", re.MULTILINE)
 _NUMBERED = re.compile(r"\d{1,3}[.)] ")
 _CODE = re.compile(r"[{};]$|^(?:\d+ )?(?:def|class|return|import|const|function|\$) | = |^\W*$")
@@ -59,7 +59,7 @@ _FAILURE = re.compile(
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-# A failure that is denied, in the past, or only supposed.
+# Marks a failure as negated, past or hypothetical.
 _NO_LONGER = re.compile(
     r"""\b(?:no|0|zero|none|without|never|nothing)\b(?:\ \w+){0,2}\ (?:fail|crash|broke|regress)
     | \bfail(?:s|ed|ures?)?:?\ (?:0|fast)\b
@@ -73,7 +73,7 @@ _STILL = re.compile(r"(?i)\b(?:still|however|but|unfortunately|remain\w*|could(?
 _ALL_WELL = re.compile(r"(?i)\b(?:all|every\w*|\d+|tests|suite)(?: \S+){0,3} (?:pass(?:es|ed|ing)?|green)\b(?! it)")
 # A sentence cut shorter than this says nothing.
 _SHORTEST_CUT = 60
-# The fleet card quotes every finished agent, and most replies stay as they are for long.
+# The fleet card quotes every finished agent, and most replies do not change for a long time.
 _REMEMBERED_REPLIES = 512
 START_UNSEEN = "(Start of reply out of sight.)"
 
@@ -97,7 +97,7 @@ def reply_pages(label: str, reply: str, *, cut: bool = False) -> list[str]:
 
 
 def one_page(text: str) -> str:
-    """Wide letters can overflow the lens before the character limit does."""
+    """Clip the text to one page. Wide letters can overflow the lens before the character limit is reached."""
     limit = CARD_CHARS
     while len(paginate(clip(text, limit))) > 1:
         limit -= 20
@@ -155,7 +155,7 @@ def _sentences(reply: str) -> list[_Sentence]:
 
 
 def _is_quotation(line: str, *, at_edge: bool) -> bool:
-    """On a screen, quoted code and output have no fence. They show by not ending as a sentence does."""
+    """Whether a line is quoted code or output. A screen shows no fences, so this goes by how the line ends."""
     if line.rstrip("\"')").endswith((".", "!", "?")):
         return False
     return bool(_CODE.search(line)) or not (at_edge or line.endswith(":") or _FAILURE.search(line))
@@ -168,7 +168,7 @@ def _is_heading(text: str) -> bool:
 
 
 def _by_importance(sentences: list[_Sentence], *, asks: bool) -> list[tuple[int, bool]]:
-    """Indexes to try in turn, each with whether it is worth cutting short: bad news and the conclusion are."""
+    """Sentence indexes, most important first, each with whether to clip it rather than drop it if it is too long."""
     if not sentences:
         return []
     everything = range(len(sentences))
@@ -198,7 +198,7 @@ def _by_importance(sentences: list[_Sentence], *, asks: bool) -> list[tuple[int,
 
 
 def _scores(sentences: list[_Sentence]) -> dict[int, float]:
-    """How far each sentence after the opening stands out. Failures are judged apart, since they may be mended."""
+    """The salience of each sentence after the first. Failures are left to `_failures`, as they may have been fixed."""
     return {
         index: salience(each.text, opens_paragraph=each.opens_paragraph, place=index / len(sentences))
         for index, each in enumerate(sentences)
@@ -207,7 +207,7 @@ def _scores(sentences: list[_Sentence]) -> dict[int, float]:
 
 
 def _failures(sentences: list[_Sentence]) -> list[int]:
-    """Failures that stand at the end of the reply, the most pressing first."""
+    """Indexes of the failures that are still unresolved when the reply ends, the most pressing first."""
     found = [i for i, each in enumerate(sentences) if _FAILURE.search(each.text)]
     lasting = [i for i in found if _STILL.search(sentences[i].text) and not _NO_LONGER.search(_after_but(sentences[i]))]
     mended = max(
@@ -232,5 +232,5 @@ def _ended(text: str) -> str:
 
 
 def _keep_end(question: str, limit: int) -> str:
-    """Of several questions the last is kept whole, since that is the one that an answer is taken to mean."""
+    """Fit the question in `limit`. If several are too long keep the last, which is the one that an answer refers to."""
     return clip(question if len(question) <= limit else SENTENCE_END.split(question)[-1], limit)

@@ -1,4 +1,4 @@
-"""How much a sentence of a reply is news to its reader, as against an account of the work."""
+"""Scoring how much a sentence of a reply is news to its reader, rather than an account of the work done."""
 
 import re
 
@@ -32,15 +32,15 @@ _SIGNS = [
         (-4, r"\b(?:unchanged|as\ before|fine|no\ (?:\w+\ )?(?:changes?|difference|errors?|issues?|problems?))\b"),
     ]
 ]
-# One strong sign and a weak one, or two fair ones.
+# The score at which a sentence counts as news: one strong sign and a weak one, or two fair ones.
 NEWS = 4
-# Below this a sentence has only its place to speak for it, and is not worth the glance.
+# A sentence that scores less owes its score mostly to its position, and is not worth showing.
 DETAIL = 2
 _LEAD_WORDS = 9
 
 
 def salience(sentence: str, *, opens_paragraph: bool, place: float) -> float:
-    """`place` runs from 0 to 1. Agents tell what they did first and what came of it later, in a new paragraph."""
-    # A list's short items each open a line too, and are details.
+    """Score a sentence. `place` runs from 0 to 1; later scores higher, as agents give results after their steps."""
+    # Short lines get no bonus for opening a paragraph: they are usually list items, and so details.
     leads = opens_paragraph and len(sentence.split()) >= _LEAD_WORDS
     return sum(weight for weight, sign in _SIGNS if sign.search(sentence)) + (1 + 2 * place if leads else place)

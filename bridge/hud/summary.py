@@ -175,7 +175,7 @@ def _brief_idle(reading: Reading) -> str:
         return "finished, job still running"
     if reading.cli == PLAIN or not reading.reply:
         return "idle at prompt"
-    # Its own words, since no wording of bad news can be ruled out.
+    # Quote the reply rather than say "finished": it may hold bad news in words that no pattern catches.
     return f"said: {clip(gist(reading.reply, 2 * _LINE_CHARS, most=1), _LINE_CHARS)}"
 
 

@@ -74,7 +74,7 @@ def _decode_container(data: bytes) -> Samples:
     pcm = io.BytesIO()
     for part in read_pcm(io.BytesIO(data)):
         pcm.write(part)
-        # A header or a timestamp may be false.
+        # Check the decoded length too, since a header or a timestamp may be false.
         if pcm.tell() > (MAX_DURATION_S + 0.5) * SAMPLE_RATE * 2:
             raise AudioTooLong
     if not pcm.tell():

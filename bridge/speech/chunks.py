@@ -19,7 +19,6 @@ class ChunkOrder:
 
     @property
     def has_gap(self) -> bool:
-        """Whether the next chunk is missing though a later one is here."""
         return bool(self._held) and self._next not in self._held
 
     @property
@@ -28,7 +27,6 @@ class ChunkOrder:
 
     @property
     def exhausted(self) -> bool:
-        """Whether every chunk up to the last has been taken."""
         return self._last is not None and self._next > self._last
 
     def add(self, pcm: bytes, *, seq: int | None = None, end: bool = False) -> None:
@@ -49,7 +47,6 @@ class ChunkOrder:
             self._last = seq
 
     def take(self) -> bytes | None:
-        """The next chunk, if it is here."""
         if self.exhausted or self._next not in self._held:
             return None
         pcm = self._held.pop(self._next)

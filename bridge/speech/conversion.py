@@ -50,7 +50,7 @@ class _Checkpoint:
             self.fill_linear(layer.ffn.linear_1, f"{path}.fc2")
 
     def _bias(self, name: str) -> Any:
-        # Whisper's key projections have none.
+        # Whisper's key projections have no bias.
         if name.endswith("k_proj"):
             return np.zeros(len(self.tensor(f"{name}.weight")), np.float32)
         return self.tensor(f"{name}.bias")

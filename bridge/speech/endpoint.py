@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 class Completeness(Enum):
     COMPLETE = auto()
-    """A reading command that is whole."""
+    """A complete command that only reads, such as "check on yams"."""
     OPEN = auto()
     DICTATING = auto()
     """Inside a message, or an unfinished sentence."""
@@ -18,7 +18,7 @@ LONGEST_WAIT_MS = 2_000
 _DANGLING = frozenset(
     {"a", "an", "and", "because", "but", "if", "my", "of", "or", "the", "to", "uh", "um", "when", "whether", "with"}
 )
-# Whisper likes a whole sentence, and writes "check on the" as "Check on them."
+# Whisper tends to complete a cut-off sentence with a pronoun: it writes "check on the" as "Check on them."
 _PRONOUNS = frozenset({"it", "that", "them", "there", "this", "us"})
 # Pauses for breath and between clauses stay under a second.
 _MID_SENTENCE_MS = 960
@@ -32,7 +32,7 @@ def closing_silence_ms(text: str, completeness: Completeness) -> int:
         case _ if last_word in _PRONOUNS:
             return _MID_SENTENCE_MS
         case Completeness.COMPLETE:
-            # Longer than the gaps inside and between words. Ending too soon costs little: nothing is changed.
+            # Longer than the gaps inside and between words. Ending too soon costs little, as the command only reads.
             return 256
         case Completeness.OPEN:
             return 700

@@ -12,11 +12,11 @@ from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.voice import FRAME_MS
 from bridge.speech.worker import Job, Speech, outcome
 
-# A draft is cheap enough to try at the first hint of silence. The main model waits for a likelier end,
+# The quick model's draft is cheap enough to try at the first hint of silence. The main model waits longer,
 # since a decode that turns out stale holds up the next.
 _DRAFT_AFTER_MS = 64
 _DECODE_AFTER_MS = 160
-# Reading commands are shorter than this.
+# Commands that only read are shorter than this, so longer speech gets no draft.
 _DRAFT_LONGEST_MS = 3_500
 # Below this the quick model starts to drop words and names.
 _DRAFT_CONFIDENCE = -0.5
@@ -42,7 +42,7 @@ class _Attempt:
 
 
 class Hearing:
-    """Never blocks. Calls `wake`, from another thread, when it is worth asking again."""
+    """Decodes one command as its audio arrives. Never blocks; calls `wake` from another thread when a decode ends."""
 
     def __init__(
         self, speech: Speech, vocabulary: Vocabulary, judge: Callable[[str], Completeness], wake: Callable[[], None]
@@ -91,7 +91,7 @@ class Hearing:
         if not attempt.guess and attempt.decoding and attempt.decoding.done() and self._pieces_done():
             transcript = outcome(attempt.decoding)
             attempt.guess = self._judged(transcript.text)
-            # Words broken off in mid-phrase are what Whisper is least sure of.
+            # Low confidence often means that the speaker broke off in mid-phrase, so wait for more.
             if transcript.doubtful:
                 attempt.guess = Guess(attempt.guess.text, Completeness.DICTATING)
         return attempt.guess
@@ -119,7 +119,7 @@ class Hearing:
         return attempt
 
     def _accept(self, draft: Transcript) -> Guess | None:
-        """A draft stands only for a whole reading command: words that act always come from the main model."""
+        """Accept a draft only for a complete read-only command. Commands that act always come from the main model."""
         if not draft.text or draft.confidence < _DRAFT_CONFIDENCE:
             return None
         guess = self._judged(draft.text)

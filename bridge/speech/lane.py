@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class Lane(Generic[T]):
-    """The lowest rank runs first, and equal ranks in the order they came. A running job is never interrupted."""
+    """Runs jobs on one thread: lowest rank first, equal ranks in order. A running job is never interrupted."""
 
     def __init__(self, name: Thread) -> None:
         self._changed = threading.Condition()
@@ -55,7 +55,7 @@ class Lane(Generic[T]):
                 self._changed.notify()
 
     def close(self) -> None:
-        """Cancel what waits, and let the running job end: native code must not outlive the interpreter."""
+        """Cancel the queued jobs and wait for the running one: native code must not outlive the interpreter."""
         with self._changed:
             self._closed = True
             waiting, self._queue = self._queue, []

@@ -20,7 +20,7 @@ _FLUSH_PATIENCE_S = 180
 
 
 class MeetingStream:
-    """`vocabulary` and `on_turn` are called on the stream's own thread. Times count the audio that arrived."""
+    """Transcribes one channel, calling `vocabulary` and `on_turn` on its own thread. Times count received audio."""
 
     def __init__(
         self, speech: Speech, vocabulary: Callable[[], Vocabulary], on_turn: Callable[[Utterance], None]
@@ -55,19 +55,19 @@ class MeetingStream:
         self._wake.set()
 
     def flush(self) -> None:
-        """End the open turn, and wait until every turn is told. Hold no lock that `on_turn` takes."""
+        """End the open turn, and wait until `on_turn` has had every turn. Hold no lock that `on_turn` takes."""
         with self._state:
             self._flushing = True
             self._wake.set()
             self._state.wait_for(lambda: self._closed or self._problem or not self._flushing, _FLUSH_PATIENCE_S)
 
     def close(self) -> None:
-        """Drop all audio and whatever is still to be told."""
+        """Drop all audio, and any turns not yet passed to `on_turn`."""
         with self._state:
             self._closed, self._chunks, self._undecoded_ms = True, ChunkOrder(), 0
             self._state.notify_all()
         self._wake.set()
-        # Lets a call of `on_turn` that has begun finish; not for ever, as it may be waiting for the caller.
+        # Let a running call of `on_turn` finish, with a timeout, since it may be waiting for our caller.
         if self._telling.acquire(timeout=1):
             self._telling.release()
 

@@ -43,7 +43,6 @@ class Device:
 
 
 def list_devices() -> list[Device]:
-    """Everything that `capture` can open."""
     portaudio = _portaudio()
     inputs = [
         Device(found["name"], found["index"], found["index"] == portaudio.default.device[0])

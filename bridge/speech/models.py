@@ -22,7 +22,6 @@ class ModelError(Exception):
 
 
 def fetch_models(settings: SpeechSettings) -> None:
-    """Put on disk every model that these settings use."""
     for name in missing_models(settings):
         fetch_model(name)
 
@@ -33,7 +32,7 @@ def missing_models(settings: SpeechSettings) -> list[str]:
 
 
 def uses_drafts(settings: SpeechSettings) -> bool:
-    """Whether a quick model may answer for the main one. That is measured only for the defaults."""
+    """Whether a quick model's draft may replace the main model's result. That was measured only for the defaults."""
     return (settings.model, settings.language, settings.device) == ("small", "en", "cpu")
 
 
@@ -74,7 +73,7 @@ def _folder_of(name: str) -> Path:
 
 
 def _install(source: str, folder: Path) -> None:
-    """Build the model beside its place and rename it in, so that a folder which exists is whole."""
+    """Build the model in a temporary folder and rename that, so that a model's folder is never incomplete."""
     import faster_whisper
     import filelock
     import huggingface_hub
@@ -110,7 +109,7 @@ def _require(download: Path, files: list[str]) -> None:
 
 
 def _convert(download: Path, converted: Path) -> None:
-    # In a process of its own, which gives back the gigabytes that it needs.
+    # Run in a separate process, so that the gigabytes of memory it needs are freed afterwards.
     command = [sys.executable, "-P", str(Path(__file__).with_name("conversion.py")), str(download), str(converted)]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if result.returncode:

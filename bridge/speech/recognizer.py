@@ -1,4 +1,4 @@
-"""Runs Whisper on one stretch of speech: a fast pass, and a second look where that is in doubt."""
+"""Runs Whisper on one stretch of speech: a fast pass, then a slower "second look" if the result is in doubt."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -17,7 +17,7 @@ from bridge.speech.window import Window
 # Whisper's limit on prompt and text together.
 _MAX_TOKENS = 448
 _MAX_PROMPT_TOKENS = 150
-# The encoder parks working state in some frames. Short of padding, it overwrites speech.
+# The encoder uses some frames as scratch space. With too little padding, it overwrites frames of speech.
 _SECOND_LOOK_PADDING_S = 10.0
 # A name's first token is often the second choice, and only the rest of the name shows it to be right.
 _SECOND_LOOK_BEAMS = 5
@@ -34,12 +34,14 @@ class Care(Enum):
     GLANCE = auto()
     """One pass on the shortest window."""
     STEADY = auto()
-    """A second look only at a loop, so that it keeps up with continuous talk."""
+    """A second pass only if the text repeats itself, so that it keeps up with continuous talk."""
     THOROUGH = auto()
-    """A second look at any doubt."""
+    """A second pass whenever the first is in doubt."""
 
 
 class Recognizer:
+    """Transcribes speech with one local Whisper model."""
+
     def __init__(self, folder: Path, *, language: str, device: str, threads: int) -> None:
         import ctranslate2
         import tokenizers
@@ -76,7 +78,7 @@ class Recognizer:
     def decode(
         self, samples: Samples, vocabulary: Vocabulary, window_s: float, wanted: Callable[[], bool] = lambda: True
     ) -> Transcript:
-        """One pass, as Whisper wrote it."""
+        """One greedy pass, with Whisper's text unfiltered."""
         return self._readings(samples, vocabulary, window_s, wanted, beams=1, count=1)[0]
 
     def _readings(
@@ -131,5 +133,5 @@ def _padding_s(duration_s: float, care: Care) -> float:
         case Care.STEADY:
             return 3.0
         case Care.THOROUGH:
-            # Short commands have the second look to fall back on; in a message, one wrong word raises no doubt.
+            # Longer speech gets more padding: a wrong word in a message seldom triggers the second pass.
             return min(max(1.5, 0.6 * duration_s), 3.0)

@@ -23,7 +23,7 @@ class _Reply(BaseModel):
 
 
 class RemoteRecognizer:
-    """Gets only what the local voice gate took for speech. Fails with `RuntimeError`, as the local model does."""
+    """Sends the server only what was detected as speech. Fails with `RuntimeError`, as the local model does."""
 
     def __init__(self, settings: SpeechSettings) -> None:
         self._settings = settings
@@ -31,7 +31,7 @@ class RemoteRecognizer:
 
     def recognize(self, samples: Samples, vocabulary: Vocabulary, care: Care, wanted: Callable[[], bool]) -> Transcript:
         language = self._settings.language
-        # The local default names a size, which no server knows.
+        # The default `speech.model` is a local model size, which a server would not know.
         model = self._settings.model if "model" in self._settings.model_fields_set else "whisper-1"
         prompt = build_prompt(vocabulary, language) or None
         fields = {"model": model, "language": language, "prompt": prompt, "response_format": "json"}

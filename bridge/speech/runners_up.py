@@ -1,4 +1,4 @@
-"""Chooses among the readings of a beam search, where the likeliest is about no agent that we know."""
+"""Chooses among the readings of a beam search when the likeliest one names no known agent."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,17 +8,17 @@ from rapidfuzz.distance import Indel
 from bridge.speech.transcript import Transcript
 from bridge.speech.vocabulary import Vocabulary, letters
 
-# In log-probability: about a fifth as likely. At 2.2, "stop james" became a live agent's name.
+# In log-probability: about a fifth as likely. At 2.2, "stop james" was misheard as naming a live agent.
 _NEARLY_AS_LIKELY = 1.5
 _CLEARLY_AHEAD = 1.0
-# A runner-up may mend a few letters. One that differs more has its name from the prompt, not from the sound.
+# A runner-up may correct a few letters. One that differs more took its name from the prompt, not from the sound.
 _MIN_SIMILARITY = 0.8
-# A command this sure leaves a runner-up too little probability to come that near.
+# Above this confidence, too little probability is left for any runner-up to be nearly as likely.
 _SURE_CONFIDENCE = -0.12
 
 
 def may_hide_name(transcript: Transcript, vocabulary: Vocabulary) -> bool:
-    """Whether the words seem meant for an agent, yet reach none, and may have been misheard."""
+    """Whether the words seem meant for an agent but name none that is known, and may have been misheard."""
     if transcript.confidence >= _SURE_CONFIDENCE or not vocabulary.names:
         return False
     sense = vocabulary.sense(transcript.text)
@@ -26,7 +26,7 @@ def may_hide_name(transcript: Transcript, vocabulary: Vocabulary) -> bool:
 
 
 def choose(readings: Sequence[Transcript], vocabulary: Vocabulary) -> Transcript:
-    """The first reading, unless it is lost on us and one nearly as likely is a command about one agent alone."""
+    """The first reading, unless it is no usable command and a nearly as likely one clearly names a known agent."""
     best, *others = readings
     sense = vocabulary.sense(best.text)
     if not (sense.stranger or sense.free):

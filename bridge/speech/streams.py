@@ -20,7 +20,7 @@ MAX_COMMAND_S = 120
 NO_SPEECH_MS = 8_000
 # A phone's link can stall for a second or two and recover.
 STALL_S = 4.0
-# A tap can overtake the chunks that hold the last word.
+# How long to keep listening after a tap, which can arrive before the chunks that hold the last word.
 TAP_GRACE_S = 0.4
 
 
@@ -42,7 +42,7 @@ class Listener(Protocol):
 
 
 class CommandStream:
-    """Every method returns at once."""
+    """Listens to one command on its own thread, and reports to a `Listener`. Every method returns at once."""
 
     def __init__(self, speech: Speech, listener: Listener) -> None:
         self._speech = speech

@@ -14,7 +14,7 @@ from bridge.speech.voice import (
 )
 
 _FRAME_BYTES = FRAME * 2
-# A blip followed by this much silence was not the start of anything.
+# A sound too short to be a word is discarded after this much silence.
 _BLIP_FRAMES = 500 // FRAME_MS
 
 
@@ -31,7 +31,7 @@ class Span:
 
 
 class Tape:
-    """Time here is the audio's own, so a slow or bursty network changes no decision."""
+    """Buffers a stream's audio. Time is counted in samples, so a slow or bursty network changes no decision."""
 
     def __init__(self) -> None:
         self._detector = VoiceDetector()
@@ -46,7 +46,6 @@ class Tape:
 
     @property
     def silence_ms(self) -> int:
-        """Since the last sound of a voice."""
         return self.length_ms - self._last_voice * FRAME_MS
 
     @property

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 # Whisper's own thresholds for giving up on a segment.
 _GIBBERISH_CONFIDENCE = -1.0
 _NO_SPEECH_PROBABILITY = 0.6
-# A prompt makes Whisper readier to write for music. On speech this probability stays under 0.1.
+# With a prompt, Whisper more readily invents words for music. On real speech this probability stays under 0.1.
 _SUSPECT_PROBABILITY = 0.25
 _SUSPECT_CONFIDENCE = -0.6
-# About one command in ten falls below this; a higher bar cost time and mended no more words.
+# About one command in ten falls below this; a higher bar cost time and corrected no more words.
 _DOUBTFUL_CONFIDENCE = -0.35
 # Clear speech, rightly heard, is mostly above this.
 _HESITANT_CONFIDENCE = -0.2
@@ -27,11 +27,11 @@ class Transcript:
     likelihood: float = 0.0
     """The log-probability of all its tokens together."""
     runner_up: bool = False
-    """Whisper liked another reading better, which made no sense."""
+    """It was chosen over Whisper's likeliest reading, which was no usable command."""
 
     @property
     def loops(self) -> bool:
-        """The short window's usual failure: saying the same again, with great confidence."""
+        """Whether the text repeats itself, which is how Whisper usually fails on a short window."""
         return self.overran or _loop_start(self.text.split()) is not None
 
     @property
@@ -50,7 +50,7 @@ class Transcript:
         return self.no_speech > _SUSPECT_PROBABILITY and (self.confidence < _SUSPECT_CONFIDENCE or self.loops)
 
     def believed(self) -> "Transcript":
-        """Without what was invented: all of it for noise, or the repeats that ran into the token limit."""
+        """The transcript without invented text: all of it for noise, or the repeats that ran into the token limit."""
         if self.noise or self.confidence < _GIBBERISH_CONFIDENCE or not re.search(r"\w", self.text):
             return Transcript("")
         words = self.text.split()

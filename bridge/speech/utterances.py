@@ -55,13 +55,13 @@ class _Turn:
     interim: _Decode | None = None
     interim_until: int = 0
     wanted: Span | None = None
-    """What the main model is to read. It gives up on any other span."""
+    """The span that the main model should decode. A decode of any other span is abandoned."""
     latest: _Decode | None = None
     told: Utterance | None = None
 
 
 class UtteranceSplitter:
-    """Never blocks. Calls `wake`, from another thread, when there may be news."""
+    """Splits one channel into turns. Never blocks; calls `wake` from another thread when a decode ends."""
 
     def __init__(self, speech: Speech, vocabulary: Callable[[], Vocabulary], wake: Callable[[], None]) -> None:
         self._speech = speech
@@ -71,12 +71,12 @@ class UtteranceSplitter:
         self._open = _Turn()
         self._ended: deque[tuple[_Turn, _Decode]] = deque()
         self._gap: Utterance | None = None
-        """Stands for the turns that were dropped ahead of those that wait."""
+        """A placeholder for dropped turns, reported ahead of the next final turn."""
         self._closed = False
 
     @property
     def backlog_ms(self) -> int:
-        """The length of the turns that are over and not yet told."""
+        """The length of the turns that have ended but are not yet reported."""
         return sum(decode.span.duration_ms for _, decode in self._ended)
 
     def record(self, pcm: bytes) -> None:
@@ -96,7 +96,7 @@ class UtteranceSplitter:
             self._tape.discard(span.end + TAIL_FRAMES // 2)
 
     def look_ahead(self) -> None:
-        """Start on the open turn, unless earlier ones still wait."""
+        """Start decoding the open turn early, unless several earlier turns are still waiting."""
         turn, span = self._open, self._tape.speech
         if not span or turn.latest or len(self._ended) > 1:
             return

@@ -24,7 +24,7 @@ _MAX_ENTRY_CHARS = 40
 
 @dataclass(frozen=True)
 class Sense:
-    """What the grammar makes of a text. Nothing is set for a command that is to be left as it was heard."""
+    """What the grammar makes of a text. With no field set, it is a command that needs no second guess."""
 
     agents: tuple[str, ...] = ()
     """The live agents that it is a command about."""
@@ -36,7 +36,7 @@ class Sense:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Give the most relevant first: only the head of a long list is used."""
+    """The words to prompt Whisper with. Give the most relevant first: only the head of a long list is used."""
 
     names: tuple[str, ...] = ()
     """The live agents' names, for commands."""
@@ -57,7 +57,7 @@ def build_prompt(vocabulary: Vocabulary, language: str) -> str:
     # English words in the prompt would pull another language towards English.
     if not names or language != "en":
         return _listed(terms + names)
-    # No name comes twice, or Whisper would hear it in every name that it does not know.
+    # Each name appears only once, or Whisper would write it for every name that it does not know.
     commands = [command.format(name) for command, name in zip(_COMMANDS, chain(names, repeat("it")), strict=False)]
     return " ".join(filter(None, [_listed(terms), _ANSWERS, *commands, _listed(names[len(_COMMANDS) :])]))
 

@@ -22,7 +22,7 @@ _END_PROBABILITY = 0.35
 
 
 class VoiceDetector:
-    """Follows one stream of audio. Not for use by two threads at once."""
+    """Marks the speech frames of one audio stream. Not for use by two threads at once."""
 
     def __init__(self) -> None:
         from faster_whisper.vad import get_vad_model

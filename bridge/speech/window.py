@@ -26,7 +26,7 @@ _FRAMES_PER_S = SAMPLE_RATE // _HOP
 _SMALL_WIDTH = 768
 _SINK_ROWS = 56
 _SAMPLED_ROWS = slice(300, None, 20)
-# A synthetic sentence. The padding after silence or noise is different, and makes the decoder ignore the audio.
+# The padding is taken from this synthetic sentence. That of silence or noise makes the decoder ignore the audio.
 _SAMPLE = Path(__file__).with_name("sample.flac")
 # Raise this when the cached padding is made differently.
 _FORMAT = 2
@@ -35,6 +35,8 @@ Matrix = NDArray[np.float32]
 
 
 class Window:
+    """Runs a model's encoder on a short window, and appends the cached padding."""
+
     def __init__(self, model: Any, folder: Path) -> None:
         from ctranslate2 import StorageView
         from faster_whisper.feature_extractor import FeatureExtractor
@@ -82,10 +84,7 @@ def filler(padding: Matrix, used: int) -> Matrix:
 
 
 def log_mel(samples: Samples, filters: Matrix) -> Matrix:
-    """Whisper's input features, less any DC offset.
-
-    faster-whisper's own go through BLAS, whose threads then spin on the cores that the encoder needs.
-    """
+    """Whisper's input features, less any DC offset. faster-whisper's own use BLAS, whose threads slow the encoder."""
     padded = np.pad(samples - samples.mean(), _FFT // 2, mode="reflect")
     frames = np.lib.stride_tricks.sliding_window_view(padded, _FFT)[::_HOP][:-1]
     power = np.abs(np.fft.rfft(frames * np.hanning(_FFT + 1)[:-1].astype(np.float32))) ** 2

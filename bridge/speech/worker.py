@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 LOADING_PATIENCE_S = 25
 # A recording up to this long may be a command, and is heard whole.
 _COMMAND_FRAMES = 20_000 // FRAME_MS
-# A command may have to wait for one piece of a longer one. Shorter pieces also cost the encoder less, a second.
+# Longer recordings are cut to this, as a command may wait for one piece. Short pieces also encode faster per second.
 _PIECE_FRAMES = 12_000 // FRAME_MS
 # Whisper invents words in long silences, so they are left out.
 _PIECE_PAUSE_FRAMES = 2_000 // FRAME_MS
@@ -70,6 +70,8 @@ class Transcriber(Protocol):
 
 
 class Speech:
+    """Loads the speech models, and queues audio for them by urgency."""
+
     def __init__(self, settings: SpeechSettings, transcriber: Transcriber | None = None) -> None:
         """With a `transcriber`, no model is loaded."""
         self.status = SpeechStatus.LOADING if settings.enabled else SpeechStatus.OFF
@@ -122,7 +124,7 @@ class Speech:
         return join_texts(*(outcome(piece).text for piece in pieces))
 
     def offers(self, job: Job) -> bool:
-        """Drafts and captions are extras, and may be missing."""
+        """Whether this kind of job can run. Drafts and captions need the quick model, which may be missing."""
         return job in self._quick or job not in (Job.DRAFT, Job.CAPTION)
 
     def decode(
@@ -182,7 +184,7 @@ class Speech:
             self._main = self._open(folder, self._settings.device, self._threads)
         except RuntimeError as error:
             self._main = self._fall_back_to_cpu(error)
-        # Enough to load them from disk. If they must be downloaded, commands do not wait.
+        # Long enough to load the quick models from disk. If they must be downloaded, commands do not wait.
         extras.join(timeout=3)
 
     def _load_quick(self) -> None:
@@ -203,7 +205,7 @@ class Speech:
 
     def _open(self, folder: Path, device: str, threads: int) -> Recognizer:
         recognizer = Recognizer(folder, language=self._settings.language, device=device, threads=threads)
-        # The first run of each model is slow; a command should not be that run.
+        # Warm up now: each model's first run is slow, and should not delay a command.
         silence = np.zeros(SAMPLE_RATE // 2, np.float32)
         VoiceDetector().feed(silence)
         recognizer.decode(silence, Vocabulary(), window_s=3)
