@@ -25,10 +25,8 @@ _PX_BY_BYTE = bytes(_PX_BY_GLYPH.get(byte, max(_GLYPHS_BY_PX)) for byte in range
 
 
 def advances_px(text: str) -> bytes:
-    """The width of each character of drawable text."""
     return text.encode("ascii", "replace").translate(_PX_BY_BYTE)
 
 
 def width_px(text: str) -> int:
-    """The width of one line of drawable text."""
     return sum(advances_px(text))

@@ -25,10 +25,7 @@ def wrap(text: str) -> list[str]:
 
 
 def paginate(text: str, lines: int = 9) -> list[str]:
-    """One or more pages, each of at most `CARD_CHARS` characters and `lines` wrapped lines.
-
-    Only the white space between two pages is dropped.
-    """
+    """One or more pages of at most `CARD_CHARS` characters and `lines` lines. Only space between them is dropped."""
     if lines < 1:
         raise ValueError(f"a page needs at least one line, not {lines}")
     text = text.rstrip()

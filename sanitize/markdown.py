@@ -33,7 +33,7 @@ _MOST_MARKS = 5_000
 
 
 def to_lines(markdown: str) -> list[str]:
-    """One line for each paragraph, heading, list item, table row and line of code. A flood of marks is left as is."""
+    """One line for each paragraph, heading, list item, table row and line of code. Huge markup is left unparsed."""
     if sum(map(markdown.count, "[*~|\n")) > _MOST_MARKS:
         return [line for line in markdown.split("\n") if line.strip()]
     tree = SyntaxTreeNode(_PARSER.parse(_TERMINAL_BULLET.sub(r"\1- ", markdown)))

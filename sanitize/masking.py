@@ -14,10 +14,7 @@ _VENDORS = VendorScanner()
 
 
 def warm_up() -> None:
-    """Starts the vendors' scanner, and returns when it is ready. Call it from a background thread.
-
-    It changes no answer: until then, a text that holds something like a vendor's key waits for the scanner.
-    """
+    """Start the vendors' scanner and wait for it, so that no text has to later. Call it from a background thread."""
     _VENDORS.start()
 
 
@@ -27,14 +24,14 @@ def redact(text: str) -> str:
 
 
 def redact_certain(text: str) -> str:
-    """As `redact`, but a value that could be a command's operand stays, since someone is to approve it."""
+    """As `redact`, but a value that could be a command's operand stays visible, since someone must approve it."""
     return _masked(text, set(_secrets(text, certain=True)), certain=True)
 
 
 def redact_labelled(text: str, *, certain: bool = False) -> str:
-    """For a text that is about to be cut into lines, which would lose their labels. It never waits for the scanner.
+    """Mask a text before it is cut into lines, which would part secrets from their labels.
 
-    Vendors' keys are left to whoever shows those lines.
+    It never waits for the vendors' scanner, so vendors' keys are left for whoever shows those lines to mask.
     """
     return _masked(text, set(credentials.find(text, certain=certain)), certain)
 
@@ -52,7 +49,7 @@ def _masked(text: str, spans: set[Span], certain: bool) -> str:
 
 
 def _secrets(text: str, certain: bool) -> Iterator[Span]:
-    """Also those that a character of no width splits, since the rest can be read all the same."""
+    """The spans of all secrets, including those split by a zero-width character, which stay readable."""
     yield from credentials.find(text, certain=certain)
     yield from _VENDORS.find(text, certain=certain)
     if not text.isascii() and (unseen := {one for one in set(text) if unicodedata.category(one) in ("Cf", "Mn")}):

@@ -33,14 +33,13 @@ def _looks_random(run: str) -> bool:
 
 
 class VendorScanner:
-    """Compiling the rules takes seconds on a first run, so it happens once, and only a text with a suspect waits."""
+    """Wraps Kingfisher, whose rules take seconds to compile. Only a text with a random-looking run waits for that."""
 
     def __init__(self) -> None:
         self._starting = threading.Lock()
         self._scanner: kingfisher_sdk.Scanner | None = None
 
     def start(self) -> None:
-        """Returns once the scanner is ready."""
         with self._starting:
             if self._scanner is None:
                 import kingfisher_sdk
@@ -48,9 +47,9 @@ class VendorScanner:
                 self._scanner = kingfisher_sdk.Scanner(base64=False)
 
     def find(self, text: str, *, certain: bool) -> Iterator[Span]:
-        """Where the keys are. With `certain`, none that could be a commit or an id instead.
+        """The spans of the keys. `certain` leaves out any that could be a commit or an id.
 
-        Only a finding that holds a suspect counts, so a text with none gets the same answer without the scanner.
+        A finding counts only if it holds a random-looking run, so a text with none does not need the scanner.
         """
         if not _RUN.search(text) or (self._scanner is None and not any(_suspects(text, certain))):
             return

@@ -17,14 +17,13 @@ _NEEDS_ESCAPE = re.compile(r"[^ -_a-~]")
 
 
 def strip_escapes(text: str) -> str:
-    """`text` without terminal escape codes."""
     return _ESCAPE.sub("", text) if "\x1b" in text or "\x9b" in text else text
 
 
 def plain(text: str) -> str:
     """`text` masked and drawable, with its spaces tidied and its line breaks kept. Markdown is left as it is."""
     bare = strip_escapes(text)
-    # Tidying takes away the rules and the spacing by which a table's columns are known.
+    # Mask multi-line text first too: tidying removes the rules and spacing that mark a table's columns.
     folded = _SPACES.sub(" ", fold(redact(bare) if "\n" in bare or "\t" in bare else bare))
     tidy = _BLANK_LINES.sub("\n\n", folded.replace(" \n", "\n").replace("\n ", "\n")).strip()
     # Masking comes last, to see a secret that escapes had split or that another script had disguised.

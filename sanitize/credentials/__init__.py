@@ -10,7 +10,7 @@ __all__ = ["Span", "find"]
 
 
 def find(text: str, *, certain: bool) -> Iterator[Span]:
-    """Where the credentials are. Spans may overlap. With `certain`, none could be a command's operand instead."""
+    """The spans of the credentials, which may overlap. `certain` leaves out any that could be a command's operand."""
     yield from by_format(text)
     yield from ((value.start, value.end) for value in in_commands(text))
     yield from ((value.start, value.end) for value in labelled(text, certain=certain))

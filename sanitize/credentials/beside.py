@@ -84,7 +84,7 @@ def _tie(text: str, label: Label, before: str, link: re.Match[str], value: Value
             if link["space"] and value.look is Look.WORD and not value.quoted and _IN_PROSE.search(before):
                 return None  # A sentence about the flag.
             if label.name in ("--secret", "--secrets", "--credentials"):
-                return Tie.NEARBY  # These mostly take the name of one.
+                return Tie.NEARBY  # These flags mostly take a secret's name, not its value.
             return Tie.FIRM if link["tight"] or value.quoted or value.look > Look.NAME else None
         case "tight" if label.name.isupper() or before.endswith(("?", "&", ";")):
             is_code = not value.quoted and value.look is Look.NAME and not value.text.isalpha()
@@ -123,7 +123,7 @@ def _tie(text: str, label: Label, before: str, link: re.Match[str], value: Value
         case _ if value.quoted and text[link.end()] == "'" and _SQL.search(before):
             return Tie.STATED
         case _ if label.name == "passwd":
-            return Tie.NEARBY  # The program takes a user's name.
+            return Tie.NEARBY  # `passwd` takes a user's name.
         case _ if starts and (ends or value.quoted):
             return Tie.LINKED  # A directive, as in `requirepass x`.
     return Tie.LOOSE

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sanitize.credentials.labels import Label, find_labels
 from sanitize.credentials.values import REACH, Candidate, Tie, Value, line_after, line_before
 
-# For each way to part cells, what one cell is.
+# The pattern of one cell, for each column separator.
 _CELLS = {
     "|": re.compile(r"(?:^|(?<=\|))(?:\\\||[^|])*"),
     "│": re.compile(r"(?:^|(?<=[│┃║]))[^│┃║]*"),
@@ -83,7 +83,7 @@ def _parting(heading: str) -> str | None:
 
 
 def _aligned(cells: list[re.Match[str]], heading: re.Match[str]) -> re.Match[str] | None:
-    """Where a row has empty cells, only the position tells which is which."""
+    """The cell that starts in the heading's column. In a row with empty cells, only position identifies it."""
     return next((cell for cell in cells if cell.start() == heading.start()), None)
 
 

@@ -14,7 +14,7 @@ from sanitize.credentials.looks import FUNCTION_WORD, MASK, Look
 from sanitize.credentials.nearby import answers, nearby
 from sanitize.credentials.values import Tie, Value, line_after, line_before
 
-# The least that a value must look like, for each tie in order: sure, firm, stated, linked, loose, nearby.
+# The lowest `Look` that is masked, for each `Tie` in order: sure, firm, stated, linked, loose, nearby.
 _LEAST = {
     Kind.PASSWORD: (Look.NAME, Look.NAME, Look.WORD, Look.MIXED, Look.MIXED, Look.STRONG),
     Kind.SECRET: (Look.NAME, Look.WORD, Look.WORD, Look.MIXED, Look.STRONG, Look.HASH),
@@ -31,7 +31,7 @@ _SETS = re.compile(r"\b(?:set|SET|setx|setenv|ENV|config|configure)(?: -[\w-]+)*
 
 
 def labelled(text: str, *, certain: bool) -> Iterator[Value]:
-    """With `certain`, only what cannot be a command's operand instead."""
+    """The values that labels mark as credentials. `certain` leaves out any that could be a command's operand."""
     judge, columns = _Judge(text, certain), Columns(text)
     masked_to = 0
     for label in find_labels(text):
@@ -50,11 +50,13 @@ def is_credential(kind: Kind, value: Value, tie: Tie) -> bool:
 
 
 class _Judge:
+    """Decides, for one text, which of the values around each label are credentials."""
+
     def __init__(self, text: str, certain: bool) -> None:
         self._text = text
         self._certain = certain
         self._searched_to: dict[Kind, int] = {}
-        """A label of the same kind before this place has the same neighbours, so they are not searched again."""
+        """By kind, how far the text was searched for nearby values. A label before that point is not searched again."""
 
     def values_of(self, label: Label) -> Iterator[Value]:
         text = self._text
@@ -63,7 +65,7 @@ class _Judge:
                 return
             if accepted := self._accepted(label, value, tie):
                 yield accepted
-                # A plain word may be only the user's name, and a plural has more to come.
+                # Look further after a plain word, which may be only the user's name, or after a plural label.
                 if accepted.look > Look.WORD and not label.name.lower().endswith("s"):
                     return
                 break
@@ -105,7 +107,7 @@ class _Judge:
         if tie >= Tie.LOOSE:
             return self._is_loose_operand(label, before, value, tie)
         if label.name == "secret" and look < Look.STRONG and not value.quoted:
-            return shell.is_in_command(text, label.start)  # There it mostly gives the name of one.
+            return shell.is_in_command(text, label.start)  # In a command, the value is mostly a secret's name.
         if kind not in (Kind.KEY, Kind.ID) or label.name.isupper() or before.endswith(("?", "&", "'", '"')):
             return False
         # `--key` names an object in a store as often as it gives a key.
@@ -113,7 +115,7 @@ class _Judge:
         return in_command and ((self._certain and look is Look.HASH) or shell.is_removed(text, label.start))
 
     def _names_what_goes(self, label: Label, kind: Kind, value: Value) -> bool:
-        """What is about to be deleted must be seen. A stored secret has a name, and only a password has none."""
+        """Whether the value names something about to be deleted. The wearer must see that, so it is not masked."""
         text = self._text
         if "\n" in text[label.end : value.start] or label.name.startswith("-"):
             return False
@@ -147,7 +149,7 @@ class _Judge:
 
 
 def _kind_in_place(label: Label, before: str, following: str) -> Kind:
-    """Some short names are plain about their meaning in an address, a connection string or a variable."""
+    """The label's kind in context: a vague name such as `sid` or `pwd` is clear in a URL or a connection string."""
     if following == "=":
         if before.endswith(("?", "&", "&amp;")) and label.kind in (Kind.KEY, Kind.ID):
             return Kind.KEY
@@ -155,5 +157,5 @@ def _kind_in_place(label: Label, before: str, following: str) -> Kind:
             return Kind.PASSWORD
     if label.name == "login" and following == " ":
         return Kind.KEY
-    # A test runner's verdict is followed by the test's name.
+    # In a test runner's output, PASS is followed by the test's name.
     return Kind.ID if label.name == "PASS" else label.kind

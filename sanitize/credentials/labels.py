@@ -56,7 +56,7 @@ _KINDS = {
     Kind.ID: r"session(?: id)?|sess|sid|sig|signature|logins?|authenticate",
 }
 _ENDINGS = {kind: re.compile(rf"(?<!\w)(?:{words})$") for kind, words in _KINDS.items()}
-# After the telling word, these say which credential it is or how it is written.
+# After the credential word, as in `TOKEN_PROD`, these only say which credential it is or how it is written.
 _QUALIFIER = re.compile(
     r"prod\w*|dev\w*|test|stag\w*|live|old|new|value|data|base|b|hex|str|string|plain\w*|text|raw|confirm\w*|current"
     r"|primary|secondary|default|v"
@@ -89,7 +89,6 @@ def _last_word(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def kind_of(name: str) -> Kind | None:
-    """What a name announces, if anything."""
     words = words_of(name)
     if len(words) > 8 and name.isalnum():
         return None  # A piece of encoded data that happens to spell one.

@@ -34,11 +34,11 @@ gaeghilnorsu haeiort iabcdefglmnoprstvxz jeu kaeils lacdeilopstuy mabdeilmopsu n
 padehiloprstuy qu rabcdefgiklmnoprstuvwy sacefghiklmopstuy tabcdefhilmnoprstuwy uabcdefgilmnoprst vaeio waehinors
 xceipt yeinpst zei"""
 _USUAL_PAIRS = frozenset(row[0] + follower for row in _FOLLOWERS.split() for follower in row[1:])
-# Of neighbouring characters, about 0.7 are odd in a generated value and under 0.2 in a name.
+# Of neighbouring pairs of characters, about 0.7 are odd (unusual) in a generated value and under 0.2 in a name.
 _ODD_SHARE = 0.33
 # Of small letters alone, 0.55 are odd by chance and 0.04 in words.
 _ODD_SHARE_OF_LETTERS = 0.2
-# This much of a value decides, which bounds the work for each label.
+# Only this much of a value is graded, which bounds the work for each label.
 _SAMPLE_CHARS = 96
 
 _PLACEHOLDER = re.compile(
@@ -90,7 +90,7 @@ FUNCTION_WORD = re.compile(
 
 
 def look_of(value: str, *, quoted: bool = False) -> Look:
-    """Without quotes, a value may as well be code."""
+    """Grade a value. An unquoted one may be code, such as a variable's name, and can rank lower."""
     return _look_of(value[:_SAMPLE_CHARS], quoted)
 
 

@@ -19,7 +19,7 @@ _SHORTEST_HASH = 16
 
 
 def nearby(text: str, label: Label) -> Iterator[Candidate]:
-    """Those after the label, and one that the words up to the label explain: "use x as the password"."""
+    """Generated values after the label on its line, or before it as in "use x as the password"."""
     for value in _values(text, label.end, label.end + len(line_after(text, label.end))):
         lead = text[max(value.start - 40, label.end) : value.start]
         if value.start > label.end and _is_unclaimed(label, value, lead):
@@ -33,7 +33,7 @@ def nearby(text: str, label: Label) -> Iterator[Candidate]:
 
 
 def answers(text: str, label: Label) -> Iterator[Candidate]:
-    """Those that end one of the lines after a sentence or a question that holds the label."""
+    """Generated values that end one of the lines after a sentence or a question that holds the label."""
     if lines := _SENTENCE_AND_LINES.match(text, label.end, label.end + 2 * REACH):
         for value in _values(text, *lines.span(1)):
             lead = line_before(text, value.start)
@@ -67,7 +67,7 @@ def _is_unclaimed(label: Label, value: Value, lead: str) -> bool:
     if name and (words := words_of(name[1])) and ABOUT.fullmatch(words[-1]) and not kind_of(name[1]):
         return False
     if name and name[2] == "=" and kind_of(name[1]) is Kind.PASSWORD:
-        return False  # Its own label tells better where it ends.
+        return False  # It has a label of its own, whose rules find its end more exactly.
     if re.search(r"\w:\w+:$", lead):
         return False  # The last part of a longer name, such as an ARN.
     if value.look is not Look.HASH:

@@ -17,7 +17,7 @@ class Takes(NamedTuple):
     assigns: bool = False
     """Each `name=value` stores a secret."""
     after: str = ""
-    """The rest holds only if one of these is among the first arguments."""
+    """The other fields apply only if one of these words is among the first arguments."""
     until: str = ""
     """These begin another command, which has flags of its own."""
 

@@ -66,7 +66,7 @@ def is_removed(text: str, at: int) -> bool:
 
 
 def is_asked_to_go(text: str, at: int) -> bool:
-    """Whether the words before `at` are a prompt's, such as "Really delete Kubernetes"."""
+    """Whether the words before `at` ask about a deletion, as in "Really delete Kubernetes"."""
     return bool(_NAMES_WHAT_GOES.search(line_before(text, at)))
 
 
@@ -82,10 +82,10 @@ def operand_variables(text: str) -> frozenset[str]:
 
 
 def inert_parts(text: str, start: int, end: int, *, exact: bool) -> Iterator[tuple[int, int]]:
-    """A secret without the shell operators in it, and without whatever they could run or overwrite.
+    """The parts of a secret that are safe to mask: not its shell operators, or what they could run or overwrite.
 
-    Quotes are no excuse: `ssh` and `eval` run what is inside them. Unless `exact`, a value that is generated
-    throughout is taken whole.
+    Quoting makes no difference, since `ssh` and `eval` run what is inside quotes. Unless `exact`, a value that
+    is random throughout is masked whole.
     """
     secret = text[start : end + text.startswith(("$(", "${"), end - 1)]
     operators = list(_OPERATOR.finditer(secret))
