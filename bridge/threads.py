@@ -20,6 +20,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
 
+Running = threading.Thread
+
 
 class Thread(StrEnum):
     QUEUE = "queue"
@@ -49,7 +51,7 @@ class Thread(StrEnum):
     LOADING = "loading"
     """Opens a model or the index, and then ends."""
 
-    def start(self, work: Callable[[], object]) -> threading.Thread:
+    def start(self, work: Callable[[], object]) -> Running:
         thread = threading.Thread(target=work, name=self, daemon=True)
         thread.start()
         return thread

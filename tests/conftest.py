@@ -1,3 +1,5 @@
+import logging
+import re
 import shutil
 from contextlib import ExitStack
 
@@ -6,6 +8,7 @@ from hypothesis import settings
 
 from tests.support.bridge import ROOT, RunningBridge
 from tests.support.fake_agent import FakeAgent
+from tests.support.in_process import InProcessBridge
 from tests.support.tmux import PrivateTmux
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -30,7 +33,15 @@ def start_bridge(tmux):
 
         yield start
     for bridge in bridges:
-        assert "Traceback" not in bridge.log.read_text(), bridge.log.read_text()
+        assert not re.search("Traceback|does not fit its model", bridge.log.read_text()), bridge.log.read_text()
+
+
+@pytest.fixture
+def in_process(tmux, caplog):
+    """Starts bridges in this process, and fails the test if one logged an error that it did not clear."""
+    with ExitStack() as running:
+        yield lambda **options: running.enter_context(InProcessBridge(tmux, **options))
+    assert [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
 
 
 @pytest.fixture

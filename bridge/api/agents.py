@@ -1,57 +1,44 @@
 """Routes for the fleet."""
 
-from typing import Any
-
-from flask import Blueprint
-from flask.typing import ResponseReturnValue
-
+from agents.fleet import Fleet
 from agents.model import Agent
 from bridge.api import replies, schemas
-from bridge.api.door import Door, body
-from bridge.api.openapi import shaped
-from bridge.app import Bridge
-from bridge.commands.model import Send
+from bridge.api.routing import Api, Json
+from bridge.features.fleet.cards import name_of, urgency
+from bridge.features.fleet.commands import Send
+from bridge.features.fleet.directory import Directory
 from bridge.hud.summary import brief, describe
-from bridge.hud.wording import name_of, urgency
-from bridge.sessions.authority import Action, Turn
+from bridge.sessions.authority import Action
+from bridge.turns.dispatch import Dispatcher
+from bridge.turns.turn import Turn
 from sanitize import redact
 
 
-def agent_routes(bridge: Bridge, door: Door) -> Blueprint:
-    routes = Blueprint("agents", __name__, url_prefix="/api/agents")
-
-    @routes.get("")
-    @shaped(replies.Agents)
-    def agents() -> ResponseReturnValue:
+def add_routes(api: Api, fleet: Fleet, directory: Directory, dispatcher: Dispatcher) -> None:
+    @api.get("/api/agents", replies.Agents, needs=[Action.VIEW, Action.AGENTS])
+    def agents() -> Json:
         """Every pane, those who wait first."""
-        door.admit(Action.VIEW, Action.AGENTS)
-        bridge.agents.fleet.refresh()
-        listed = [_public(agent) for agent in sorted(bridge.agents.fleet.agents(), key=urgency)]
-        return {"agents": listed, "unreachable": bridge.agents.fleet.problems()}
+        fleet.refresh()
+        return {"agents": list(map(_public, sorted(fleet.agents(), key=urgency))), "unreachable": fleet.problems()}
 
-    @routes.get("/<path:name>/explain")
-    @shaped(replies.Explained)
-    def explain(name: str) -> ResponseReturnValue:
+    @api.get("/api/agents/<path:name>/explain", replies.Explained, needs=[Action.VIEW, Action.AGENTS])
+    def explain(turn: Turn, name: str) -> Json:
         """Why an agent's state was chosen."""
-        turn = Turn(door.admit(Action.VIEW, Action.AGENTS))
-        known, _ = bridge.agents.directory.for_reading(turn, bridge.agents.directory.named_exactly(name))
-        agent = bridge.agents.fleet.look(known.target)
+        fleet.refresh()
+        agent = fleet.look(directory.for_reading(turn, directory.named_exactly(name))[0].target)
         card = describe(name_of(agent), agent.reading)
         return {**_public(agent), "why": [redact(reason) for reason in agent.reading.why], "card": card}
 
-    @routes.post("/<path:name>/send")
-    @shaped(replies.Begun, status=202, body=schemas.Message)
-    def send(name: str) -> ResponseReturnValue:
+    @api.post("/api/agents/<path:name>/send", replies.Begun, needs=[Action.CONTROL, Action.AGENTS], status=202)
+    def send(turn: Turn, name: str, body: schemas.Message) -> Json:
         """Send a message to the agent of exactly this name."""
-        caller, message = door.admit(Action.CONTROL, Action.AGENTS), body(schemas.Message)
-        who = bridge.agents.directory.named_exactly(name)
-        bridge.agents.directory.for_reading(Turn(caller), who)
-        return {"turn": bridge.dispatcher.run(caller, Send(who, message.text), message.request_id)}, 202
-
-    return routes
+        fleet.refresh()
+        who = directory.named_exactly(name)
+        directory.for_reading(turn, who)
+        return {"turn": dispatcher.run(turn, Send(who, body.text), body.request_id)}
 
 
-def _public(agent: Agent) -> dict[str, Any]:
+def _public(agent: Agent) -> Json:
     return {
         "name": agent.name,
         "label": agent.label,

@@ -3,37 +3,29 @@
 import json
 import time
 
-from flask import Blueprint, Response
-from flask.typing import ResponseReturnValue
+from flask import Response
 
 from bridge.api import replies, schemas
-from bridge.api.door import Door, body
-from bridge.api.openapi import EVENT_STREAM, shaped
-from bridge.app import Bridge
+from bridge.api.routing import EVENT_STREAM, Api, GaveUp, Json
 from bridge.sessions.authority import Action
 from bridge.sessions.policy import new_id
+from bridge.turns.chat import Chat
+from bridge.turns.turn import Turn
 
 
-def chat_routes(bridge: Bridge, door: Door) -> Blueprint:
-    routes = Blueprint("chat", __name__, url_prefix="/v1")
-
-    @routes.get("/models")
-    @routes.get("/chat/completions")
-    @shaped(replies.ChatModels)
-    def models() -> ResponseReturnValue:
+def add_routes(api: Api, chat: Chat) -> None:
+    @api.get("/v1/models", replies.ChatModels, needs=[Action.COMMAND])
+    @api.get("/v1/chat/completions", replies.ChatModels, needs=[Action.COMMAND])
+    def models() -> Json:
         """Lets a client test its settings."""
-        door.admit(Action.COMMAND)
         return {"object": "list", "data": [{"id": "g2hud", "object": "model", "created": 0, "owned_by": "g2hud"}]}
 
-    @routes.post("/chat/completions")
-    @shaped(replies.ChatCompletion, EVENT_STREAM, body=schemas.ChatRequest)
-    def complete() -> ResponseReturnValue:
+    @api.post("/v1/chat/completions", replies.ChatCompletion, EVENT_STREAM, needs=[Action.COMMAND])
+    def complete(turn: Turn, body: schemas.ChatRequest, gave_up: GaveUp) -> Json | Response:
         """Run the last user message as speech, and return the card's text."""
-        caller, asked = door.admit(Action.COMMAND), body(schemas.ChatRequest)
-        with door.waiting(caller) as gave_up:
-            message = {"role": "assistant", "content": bridge.chat.reply(caller, asked.spoken.text, gave_up)}
-        head = {"id": new_id("chatcmpl"), "created": int(time.time()), "model": asked.model}
-        if not asked.stream:
+        message = {"role": "assistant", "content": chat.reply(turn, body.spoken.text, gave_up)}
+        head = {"id": new_id("chatcmpl"), "created": int(time.time()), "model": body.model}
+        if not body.stream:
             choice = {"index": 0, "message": message, "finish_reason": "stop"}
             return {**head, "object": "chat.completion", "choices": [choice]}
         chunks = (
@@ -42,5 +34,3 @@ def chat_routes(bridge: Bridge, door: Door) -> Blueprint:
         )
         events = "".join(f"data: {data}\n\n" for data in (*map(json.dumps, chunks), "[DONE]"))
         return Response(events, mimetype=EVENT_STREAM)
-
-    return routes

@@ -9,18 +9,16 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from agents.events import FleetError
-from bridge.commands.directory import UnknownAgent
-from bridge.commands.turns import Refusal
-from bridge.commands.verbs.searching import UnknownTrace
-from bridge.commands.verbs.tools import UnknownTool
 from bridge.evidence.packs import PackError
-from bridge.hud.display import CardGone, NoSuchChoice
+from bridge.evidence.traces import UnknownTrace
+from bridge.hud.card import CardGone, NoSuchChoice
 from bridge.sessions.database import DatabaseError
 from bridge.sessions.devices import BadCredential, TooManyGuesses
-from bridge.sessions.lifecycle import NoSession, UnknownSession
-from bridge.sessions.policy import Forbidden
+from bridge.sessions.lifecycle import UnknownSession
+from bridge.sessions.policy import Forbidden, NoSession
 from bridge.speech.audio import AudioError, AudioTooLong
 from bridge.speech.worker import SpeechUnavailable
+from bridge.turns.turn import Refusal, Unknown
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +28,8 @@ STATUSES: dict[type[Exception], int] = {
     PackError: 400,
     BadCredential: 401,
     Forbidden: 403,
-    UnknownAgent: 404,
+    Unknown: 404,
     UnknownSession: 404,
-    UnknownTool: 404,
     UnknownTrace: 404,
     CardGone: 409,
     FleetError: 409,

@@ -1,57 +1,45 @@
-"""Routes that link the bridge to other tools: questions for the wearer, web search, MCP tools and this API's shape."""
+"""Routes that link the bridge to other tools: cards and questions for the wearer, web search and MCP tools."""
 
 from dataclasses import asdict
 
-from flask import Blueprint, current_app
-from flask.typing import ResponseReturnValue
-
-from bridge.api import openapi, replies, schemas
-from bridge.api.door import Door, body
-from bridge.api.openapi import shaped
-from bridge.app import Bridge
-from bridge.commands.model import WebSearch
+from bridge.api import replies, schemas
+from bridge.api.routing import Api, GaveUp, Json
+from bridge.config import WebSettings
+from bridge.features.tools.mcp_tools import McpTools
+from bridge.features.tools.outside_cards import OutsideQuestions, show_outside_card
+from bridge.features.tools.web_search import WebSearch
 from bridge.integrations.web import destination
 from bridge.sessions.authority import Action
+from bridge.turns.dispatch import Dispatcher
+from bridge.turns.turn import Turn
 
 
-def integration_routes(bridge: Bridge, door: Door) -> Blueprint:
-    routes = Blueprint("integrations", __name__, url_prefix="/api")
+def add_routes(
+    api: Api, questions: OutsideQuestions, tools: McpTools, web: WebSettings, dispatcher: Dispatcher
+) -> None:
+    @api.post("/api/show", replies.Begun, needs=[Action.SHOW], status=202)
+    def show(turn: Turn, body: schemas.Show) -> Json:
+        """Put up a card from a script."""
+        show_outside_card(turn, body.text)
+        return {"turn": turn.id}
 
-    @routes.post("/question")
-    @shaped(replies.Verdict, body=schemas.Question)
-    def question() -> ResponseReturnValue:
+    @api.post("/api/question", replies.Verdict, needs=[Action.SHOW])
+    def question(turn: Turn, body: schemas.Question, gave_up: GaveUp) -> Json:
         """Ask the wearer a question, and wait for the choice. Hanging up withdraws it."""
-        caller, asked = door.admit(Action.SHOW), body(schemas.Question)
-        with door.waiting(caller) as gave_up:
-            return asdict(bridge.asking.ask(caller, asked.text, asked.options, asked.wait, gave_up))
+        return asdict(questions.ask(turn, body.text, body.options, body.wait, gave_up))
 
-    @routes.post("/web")
-    @shaped(replies.Begun, status=202, body=schemas.WebQuery)
-    def web() -> ResponseReturnValue:
+    @api.post("/api/web", replies.Begun, needs=[Action.CONTROL, Action.SEARCH_WEB], status=202)
+    def search_web(turn: Turn, body: schemas.WebQuery) -> Json:
         """Propose a web search. With no query, it is for the question just asked."""
-        caller, asked = door.admit(Action.CONTROL, Action.SEARCH_WEB), body(schemas.WebQuery)
-        return {"turn": bridge.dispatcher.run(caller, WebSearch(asked.query), asked.request_id)}, 202
+        return {"turn": dispatcher.run(turn, WebSearch(body.query), body.request_id)}
 
-    @routes.get("/tools")
-    @shaped(replies.Tools)
-    def tools() -> ResponseReturnValue:
+    @api.get("/api/tools", replies.Tools, needs=[Action.VIEW])
+    def listed() -> Json:
         """The configured tools of MCP servers, and whether web search is."""
-        door.admit(Action.VIEW)
-        return {"tools": bridge.tools.listed(), "web": destination(bridge.settings.web) is not None}
+        return {"tools": tools.listed(), "web": destination(web) is not None}
 
-    @routes.post("/tools/<name>")
-    @shaped(replies.Begun, status=202, body=schemas.ToolWords)
-    def propose(name: str) -> ResponseReturnValue:
+    @api.post("/api/tools/<name>", replies.Begun, needs=[Action.CONTROL, Action.USE_TOOLS], status=202)
+    def propose(turn: Turn, name: str, body: schemas.ToolWords) -> Json:
         """Propose a call of a configured tool."""
-        turn = bridge.core.sessions.turn(door.admit(Action.CONTROL, Action.USE_TOOLS))
-        bridge.tools.propose(turn, name, body(schemas.ToolWords).text)
-        return {"turn": turn.id}, 202
-
-    @routes.get("/openapi.json")
-    @shaped(replies.Document)
-    def described() -> ResponseReturnValue:
-        """This document, for any credential."""
-        door.admit()
-        return openapi.document(current_app)
-
-    return routes
+        tools.propose(turn, name, body.text)
+        return {"turn": turn.id}

@@ -1,11 +1,10 @@
-"""The OpenAPI document: every route in Flask's own map, with the shapes that `@shaped` notes on it."""
+"""The OpenAPI document: every route in Flask's own map, with the shape that it was declared with."""
 
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any
 
 from flask import Flask
 from pydantic import BaseModel
@@ -13,48 +12,17 @@ from pydantic.json_schema import models_json_schema
 from werkzeug.routing import Rule
 
 from bridge.api.replies import Failure
+from bridge.api.routing import Content, Json, Shape
 
-Json = dict[str, Any]
-View = TypeVar("View", bound=Callable[..., object])
-Content = type[BaseModel] | str
-"""A model for JSON, or else a media type."""
-
-PCM = "application/octet-stream"
-EVENT_STREAM = "text/event-stream"
 _VARIABLE = re.compile(r"<(?:\w+:)?(\w+)>")
 
 
-@dataclass(frozen=True)
-class Shape:
-    """What a route takes and gives."""
-
-    replies: tuple[Content, ...] = ()
-    status: int = 200
-    body: Content | None = None
-    form: type[BaseModel] | None = None
-    query: type[BaseModel] | None = None
-    headers: type[BaseModel] | None = None
-    may_be_empty: bool = False
-    public: bool = False
-    """It needs no token."""
-
-
-def shaped(*replies: Content, **request: Any) -> Callable[[View], View]:
-    """Note a route's replies, and any other field of `Shape`. It changes nothing about how the route runs."""
-
-    def note(view: View) -> View:
-        vars(view)["shape"] = Shape(replies, **request)
-        return view
-
-    return note
-
-
 def document(app: Flask) -> Json:
-    """A route without `@shaped` is listed all the same, with no `operationId`, which the tests refuse."""
+    """A route that bypassed `Api` is listed all the same, with no `operationId`, which the tests refuse."""
     routes = [(rule, app.view_functions[rule.endpoint]) for rule in app.url_map.iter_rules()]
     routes = [(rule, view) for rule, view in routes if rule.rule.startswith(("/api/", "/v1/"))]
-    shapes = [getattr(view, "shape", Shape()) for _, view in routes]
-    used = [Failure, *(part for shape in shapes for part in (*shape.replies, shape.body, shape.form))]
+    shapes = [getattr(view, "shape", Shape({})) for _, view in routes]
+    used = [Failure, *(part for shape in shapes for part in (*shape.replies, shape.takes.get("body"), shape.form))]
     models = [(model, "validation") for model in dict.fromkeys(used) if isinstance(model, type)]
     found, shared = models_json_schema(models, ref_template="#/components/schemas/{model}")  # type: ignore[arg-type]
     schemas = {model: schema for (model, _), schema in found.items()}
@@ -78,7 +46,8 @@ def _operation(rule: Rule, method: str, view: Callable[..., object], schemas: Ma
             (part if isinstance(part, str) else "application/json"): {"schema": schemas.get(part, {})} for part in parts
         }
 
-    shape: Shape = getattr(view, "shape", Shape())
+    shape: Shape = getattr(view, "shape", Shape({}))
+    takes, body = shape.takes, "application/octet-stream" if "pcm" in shape.takes else shape.takes.get("body")
     in_path = [{"name": name, "in": "path", "required": True, "schema": {"type": "string"}} for name in rule.arguments]
     failure = {"description": "The cause and the remedy.", "content": content(Failure)}
     responses = {
@@ -88,16 +57,21 @@ def _operation(rule: Rule, method: str, view: Callable[..., object], schemas: Ma
     }
     operation: Json = {
         "summary": inspect.getdoc(view) or "",
-        "parameters": [*in_path, *_parameters(shape.query, "query"), *_parameters(shape.headers, "header")],
-        "responses": responses | ({"204": {"description": "Nothing new in time."}} if shape.may_be_empty else {}),
+        "parameters": [
+            *in_path,
+            *_parameters(takes.get("query"), "query"),
+            *_parameters(takes.get("headers"), "header"),
+        ],
+        "responses": responses
+        | ({"204": {"description": "Nothing new in time."}} if takes.get("return") == Json | None else {}),
     }
     if hasattr(view, "shape"):
         operation["operationId"] = "_".join(
             [method.lower(), *re.findall(r"[a-z0-9]+", _VARIABLE.sub("one", rule.rule))]
         )
-    if shape.body:
-        required = not isinstance(shape.body, str) and "required" in shape.body.model_json_schema()
-        operation["requestBody"] = {"required": required, "content": content(shape.body)}
+    if body:
+        required = not isinstance(body, str) and "required" in body.model_json_schema()
+        operation["requestBody"] = {"required": required, "content": content(body)}
     if shape.form:
         operation["requestBody"] = {
             "required": True,

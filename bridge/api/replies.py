@@ -1,14 +1,14 @@
-"""What replies hold. These only describe: the tests hold real replies against them."""
+"""What replies hold. Each reply is checked against its model on the way out."""
 
 from typing import Any, Literal
 
 from pydantic import BaseModel, RootModel
 
 from agents.model import State
-from bridge.commands.meeting.speakers import Stability
-from bridge.commands.verbs.asking import Ending
 from bridge.evidence import model as evidence
 from bridge.evidence.facts import Fact
+from bridge.features.meeting.speakers import Stability
+from bridge.features.tools.outside_cards import Ending
 from bridge.hud.card import Kind, Source
 from bridge.sessions.devices import Device
 from bridge.sessions.policy import Consent, Phase, Policy

@@ -1,54 +1,44 @@
 """Routes for past sessions."""
 
-from flask import Blueprint, Response
-from flask.typing import ResponseReturnValue
+from flask import Response
 
 from bridge.api import replies, schemas
-from bridge.api.door import Door, query
-from bridge.api.openapi import shaped
-from bridge.app import Bridge
-from bridge.commands.meeting import export
+from bridge.api.routing import Api, Json
+from bridge.features.meeting import export
+from bridge.features.meeting.retention import Retention
+from bridge.features.meeting.review import Review
 from bridge.sessions.authority import Action
+from bridge.sessions.journal import Journal
+from bridge.sessions.lifecycle import Sessions
+
+READ = [Action.VIEW, Action.REVIEW]
 
 
-def review_routes(bridge: Bridge, door: Door) -> Blueprint:
-    routes = Blueprint("review", __name__, url_prefix="/api")
-
-    @routes.get("/sessions")
-    @shaped(replies.Sessions, query=schemas.SessionsQuery)
-    def sessions() -> ResponseReturnValue:
+def add_routes(
+    api: Api, sessions: Sessions, journal: Journal, review: Review, retention: Retention, remote_speech: bool
+) -> None:
+    @api.get("/api/sessions", replies.Sessions, needs=READ)
+    def listed(query: schemas.SessionsQuery) -> Json:
         """The sessions on record, newest first. With `all`, the standing ones too."""
-        door.admit(Action.VIEW, Action.REVIEW)
-        everything = query(schemas.SessionsQuery).all
-        return {"sessions": [each.public() for each in bridge.core.sessions.all() if everything or not each.standing]}
+        return {"sessions": [each.public() for each in sessions.all() if query.all or not each.standing]}
 
-    @routes.get("/sessions/<session_id>")
-    @shaped(replies.Review)
-    def review(session_id: str) -> ResponseReturnValue:
+    @api.get("/api/sessions/<session_id>", replies.Review, needs=READ)
+    def reviewed(session_id: str) -> Json:
         """A session's transcript, questions, cards, openings, decisions, actions and coverage."""
-        door.admit(Action.VIEW, Action.REVIEW)
-        return bridge.evidence.review.of(session_id)
+        return review.of(sessions.find(session_id))
 
-    @routes.get("/sessions/<session_id>/export")
-    @shaped("text/markdown", "application/jsonl", replies.Document, query=schemas.ExportQuery)
-    def export_session(session_id: str) -> ResponseReturnValue:
+    @api.get("/api/sessions/<session_id>/export", "text/markdown", "application/jsonl", replies.Document, needs=READ)
+    def exported(session_id: str, query: schemas.ExportQuery) -> Json | Response:
         """A session as Markdown, JSON lines or its manifest."""
-        door.admit(Action.VIEW, Action.REVIEW)
-        wanted, session = query(schemas.ExportQuery).format, bridge.core.sessions.find(session_id)
-        if wanted == "markdown":
-            return Response(export.as_markdown(bridge.evidence.review.of(session.id)), mimetype="text/markdown")
-        entries = bridge.core.journal.of_session(session.id)
-        if wanted == "jsonl":
+        session = sessions.find(session_id)
+        if query.format == "markdown":
+            return Response(export.as_markdown(review.of(session)), mimetype="text/markdown")
+        entries = journal.of_session(session.id)
+        if query.format == "jsonl":
             return Response(export.as_jsonl(session.id, entries), mimetype="application/jsonl")
-        reviewed = bridge.evidence.review.of(session.id)
-        return export.as_manifest(reviewed, entries, remote_speech=bool(bridge.settings.speech.url))
+        return export.as_manifest(review.of(session), entries, remote_speech=remote_speech)
 
-    @routes.delete("/sessions/<session_id>")
-    @shaped(status=204)
-    def delete(session_id: str) -> ResponseReturnValue:
+    @api.delete("/api/sessions/<session_id>", needs=[Action.CONTROL, Action.REVIEW], status=204)
+    def delete(session_id: str) -> None:
         """Delete a session, with its text, cards and events."""
-        door.admit(Action.CONTROL, Action.REVIEW)
-        bridge.evidence.review.delete(session_id)
-        return "", 204
-
-    return routes
+        retention.delete(session_id)

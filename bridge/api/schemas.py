@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
-from bridge.commands.meeting.capture import Channel
-from bridge.commands.meeting.speakers import Stability
+from bridge.features.meeting.capture import Channel
+from bridge.features.meeting.speakers import Stability
 from bridge.sessions.devices import DeviceKind
 from bridge.sessions.policy import Capability, Purpose, Role
 

@@ -38,7 +38,7 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
         host, port = settings.server.host, listener.getsockname()[1]
         everywhere = host in EVERY_ADDRESS
         origin = (settings.server.origin or _url(_lan_address() if everywhere else host, port)).rstrip("/")
-        door = Door(bridge, origin)
+        door = open_door(bridge, origin)
         server = create_server(
             create_app(bridge, door),
             sockets=[listener],
@@ -67,6 +67,10 @@ def serve(settings: Settings, home: Home, on_ready: Callable[[Bridge, str], None
             server.run()
         finally:
             home.address.unlink(missing_ok=True)
+
+
+def open_door(bridge: Bridge, origin: str) -> Door:
+    return Door(bridge.devices, bridge.engine.begin, bridge.wake, origin)
 
 
 @contextmanager

@@ -1,65 +1,58 @@
-"""Routes that start, pause, resume and stop a session, and change its consent."""
+"""Routes that start, pause, resume and stop a session, change its consent, and load its pack and rubric."""
 
-from flask import Blueprint
-from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
 from bridge.api import replies, schemas
-from bridge.api.door import Door, body
-from bridge.api.openapi import shaped
-from bridge.app import Bridge
-from bridge.sessions.authority import Action, Turn
+from bridge.api.routing import Api, Json
+from bridge.evidence.rubric import Rubric
+from bridge.features.meeting import MeetingFeature
+from bridge.sessions.authority import Action
 from bridge.sessions.policy import Consent, Policy, Purpose
+from bridge.turns.session_control import SessionControl
+from bridge.turns.turn import Turn
 
 
-def session_routes(bridge: Bridge, door: Door) -> Blueprint:
-    routes = Blueprint("session", __name__, url_prefix="/api/session")
-
-    def turn() -> Turn:
-        return Turn(door.admit(Action.CONTROL))
-
-    @routes.get("")
-    @shaped(replies.Session)
-    def current() -> ResponseReturnValue:
+def add_routes(api: Api, control: SessionControl, meeting: MeetingFeature) -> None:
+    @api.get("/api/session", replies.Session, needs=[Action.VIEW])
+    def current(turn: Turn) -> Json:
         """The session in force."""
-        door.admit(Action.VIEW)
-        return bridge.core.sessions.current.public()
+        return turn.in_force.public()
 
-    @routes.post("/start")
-    @shaped(replies.Session, body=schemas.StartSession)
-    def start() -> ResponseReturnValue:
+    @api.post("/api/session/start", replies.Session, needs=[Action.CONTROL])
+    def start(turn: Turn, body: schemas.StartSession) -> Json:
         """End the session in force, and begin one whose policy is frozen."""
-        starting, asked = turn(), body(schemas.StartSession)
-        if asked.purpose is Purpose.STANDING:
+        if body.purpose is Purpose.STANDING:
             raise BadRequest("purpose: the standing session begins by itself when another stops")
-        policy = Policy.freeze(asked.purpose, asked.actor_role, asked.policy)
-        return bridge.evidence.meetings.start(
-            starting, policy, consented=asked.consent_confirmed, microphone=asked.microphone
-        ).public()
+        policy = Policy.freeze(body.purpose, body.actor_role, body.policy)
+        return control.start(turn, policy, consented=body.consent_confirmed, microphone=body.microphone).public()
 
-    @routes.post("/pause")
-    @shaped(replies.Session)
-    def pause() -> ResponseReturnValue:
+    @api.post("/api/session/pause", replies.Session, needs=[Action.CONTROL])
+    def pause(turn: Turn) -> Json:
         """Stop listening, and keep the session."""
-        return bridge.evidence.meetings.pause(turn()).public()
+        return control.pause(turn).public()
 
-    @routes.post("/resume")
-    @shaped(replies.Session, body=schemas.Resume)
-    def resume() -> ResponseReturnValue:
+    @api.post("/api/session/resume", replies.Session, needs=[Action.CONTROL])
+    def resume(turn: Turn, body: schemas.Resume) -> Json:
         """Listen again in the same session."""
-        return bridge.evidence.meetings.resume(turn(), microphone=body(schemas.Resume).microphone).public()
+        return control.resume(turn, microphone=body.microphone).public()
 
-    @routes.post("/stop")
-    @shaped(replies.Session)
-    def stop() -> ResponseReturnValue:
+    @api.post("/api/session/stop", replies.Session, needs=[Action.CONTROL])
+    def stop(turn: Turn) -> Json:
         """End the session."""
-        return bridge.evidence.meetings.stop(turn()).public()
+        return control.stop(turn).public()
 
-    @routes.post("/consent")
-    @shaped(replies.Session, body=Consent)
-    def consent() -> ResponseReturnValue:
+    @api.post("/api/session/consent", replies.Session, needs=[Action.CONTROL])
+    def consent(turn: Turn, body: Consent) -> Json:
         """Give or take back the consents named."""
-        changing, changes = turn(), body(Consent).model_dump(exclude_unset=True)
-        return bridge.evidence.meetings.announce(changing, bridge.core.sessions.set_consent(changes)).public()
+        return control.set_consent(turn, body.model_dump(exclude_unset=True)).public()
 
-    return routes
+    @api.post("/api/briefing/load", replies.Document, needs=[Action.CONTROL, Action.BRIEF], status=202)
+    def load_pack(turn: Turn, body: replies.Document) -> Json:
+        """Load a briefing pack or a prep pack."""
+        return meeting.load_pack(turn, body.root)
+
+    @api.post("/api/rubric/load", replies.RubricLoaded, needs=[Action.CONTROL, Action.BRIEF], status=202)
+    def load_rubric(turn: Turn, body: Rubric) -> Json:
+        """Load a rubric, in place of the one before."""
+        meeting.load_rubric(turn, body)
+        return {"rubric_id": body.rubric_id, "criteria": len(body.criteria)}

@@ -1,40 +1,38 @@
-"""Routes that say how the bridge is."""
+"""Routes that say how the bridge is, and what its routes are."""
 
 from urllib.parse import urlsplit
 
-from flask import Blueprint
-from flask.typing import ResponseReturnValue
+from flask import current_app
 
-from bridge.api import replies
-from bridge.api.door import LOOPBACK, Door
-from bridge.api.openapi import shaped
-from bridge.app import Bridge
+from agents.fleet import Fleet
+from bridge.api import openapi, replies
+from bridge.api.door import LOOPBACK
+from bridge.api.routing import Api, Json
+from bridge.evidence.library import Library
 from bridge.sessions.authority import Action
+from bridge.speech.worker import Speech
 
 
-def status_routes(bridge: Bridge, door: Door) -> Blueprint:
-    routes = Blueprint("status", __name__, url_prefix="/api")
-
-    @routes.get("/health")
-    @shaped(replies.Health, public=True)
-    def health() -> ResponseReturnValue:
+def add_routes(api: Api, speech: Speech, library: Library, fleet: Fleet) -> None:
+    @api.get("/api/health", replies.Health, public=True)
+    def health() -> Json:
         """Whether speech and evidence are ready."""
-        return {"speech": bridge.speech.status, "evidence": bridge.evidence.library.status}
+        return {"speech": speech.status, "evidence": library.status}
 
-    @routes.get("/diagnostics")
-    @shaped(replies.Diagnostics)
-    def diagnostics() -> ResponseReturnValue:
+    @api.get("/api/diagnostics", replies.Diagnostics, needs=[Action.ADMINISTER])
+    def diagnostics() -> Json:
         """What `g2hud doctor` needs from the running bridge."""
-        door.admit(Action.ADMINISTER)
-        bridge.agents.fleet.refresh()
+        fleet.refresh()
         return {
-            "speech": bridge.speech.status,
-            "evidence": bridge.evidence.library.status,
-            "problems": {"speech": bridge.speech.problem or None, "evidence": bridge.evidence.library.problem},
-            "panes": len(bridge.agents.fleet.agents()),
-            "unreachable": bridge.agents.fleet.problems(),
-            "origin": door.origin,
-            "loopback_only": urlsplit(door.origin).hostname in LOOPBACK,
+            **health(),
+            "problems": {"speech": speech.problem or None, "evidence": library.problem},
+            "panes": len(fleet.agents()),
+            "unreachable": fleet.problems(),
+            "origin": api.door.origin,
+            "loopback_only": urlsplit(api.door.origin).hostname in LOOPBACK,
         }
 
-    return routes
+    @api.get("/api/openapi.json", replies.Document)
+    def described() -> Json:
+        """This document, for any credential."""
+        return openapi.document(current_app)

@@ -9,38 +9,33 @@ from flask import Flask, Response, request, send_from_directory
 from flask_cors import CORS
 from werkzeug.exceptions import Forbidden, RequestTimeout
 
-from bridge.api.agents import agent_routes
-from bridge.api.chat import chat_routes
-from bridge.api.conversation import conversation_routes
+from bridge.api import (
+    agents,
+    cards,
+    chat,
+    conversation,
+    events,
+    evidence,
+    integrations,
+    pairing,
+    review,
+    sessions,
+    status,
+    voice,
+)
 from bridge.api.door import LOOPBACK, Door
 from bridge.api.errors import handle_errors
-from bridge.api.events import event_routes
-from bridge.api.evidence import evidence_routes
-from bridge.api.integrations import integration_routes
-from bridge.api.pairing import pairing_routes
-from bridge.api.review import review_routes
-from bridge.api.sessions import session_routes
-from bridge.api.status import status_routes
+from bridge.api.routing import Api
 from bridge.api.uploads import InMemoryRequest
-from bridge.api.voice import voice_routes
 from bridge.app import Bridge
 from bridge.config import ServerSettings
+from bridge.features.fleet import FleetFeature
+from bridge.features.meeting import MeetingFeature
+from bridge.features.search import SearchFeature
+from bridge.features.tools import ToolsFeature
 from bridge.sessions.devices import uptime_s
 from bridge.speech.audio import MAX_UPLOAD_BYTES
 
-ROUTES = (
-    status_routes,
-    pairing_routes,
-    voice_routes,
-    agent_routes,
-    session_routes,
-    conversation_routes,
-    evidence_routes,
-    review_routes,
-    event_routes,
-    integration_routes,
-    chat_routes,
-)
 INSTALLED_APP = r"^http://(127\.0\.0\.1|localhost)(:\d+)?$"
 """A packed build runs from a random loopback port on the phone."""
 HEADERS = {
@@ -60,7 +55,7 @@ def create_app(bridge: Bridge, door: Door) -> Flask:
 
     @app.before_request
     def check_host() -> None:
-        if not _is_our_host(request.host, bridge.settings.server):
+        if not _is_our_host(request.host, bridge.kit.settings.server):
             raise Forbidden("the Host header is not this bridge's: set `origin` under [server] to use that name")
 
     @app.before_request
@@ -83,9 +78,28 @@ def create_app(bridge: Bridge, door: Door) -> Flask:
     def app_file(folder: str = "", name: str = "index.html") -> Response:
         return send_from_directory(str(files("glasses_app") / folder), name)
 
-    for routes in ROUTES:
-        app.register_blueprint(routes(bridge, door))
+    _add_routes(Api(app, door), bridge)
     return app
+
+
+def _add_routes(api: Api, bridge: Bridge) -> None:
+    """Each group of routes is given only the parts that it uses."""
+    kit, dispatcher = bridge.kit, bridge.dispatcher
+    meeting, search, tools = bridge.feature(MeetingFeature), bridge.feature(SearchFeature), bridge.feature(ToolsFeature)
+    status.add_routes(api, kit.speech, kit.library, kit.fleet)
+    pairing.add_routes(api, bridge.devices)
+    voice.add_routes(api, dispatcher, bridge.voice, bridge.controls, bridge.choices)
+    cards.add_routes(api, bridge.hud.lenses)
+    chat.add_routes(api, bridge.chat)
+    events.add_routes(api, kit.journal)
+    agents.add_routes(api, kit.fleet, bridge.feature(FleetFeature).directory, dispatcher)
+    evidence.add_routes(api, search.questions, kit.traces, search.facts)
+    sessions.add_routes(api, kit.session_control, meeting)
+    conversation.add_routes(api, meeting.conversation, meeting.capture)
+    review.add_routes(
+        api, bridge.sessions, kit.journal, meeting.review, meeting.retention, bool(kit.settings.speech.url)
+    )
+    integrations.add_routes(api, tools.questions, tools.mcp, kit.settings.web, dispatcher)
 
 
 def _is_our_host(host: str, server: ServerSettings) -> bool:

@@ -46,7 +46,7 @@ def demo(
             subprocess.run(command, cwd=project, env=environment, timeout=10, check=False)
 
         def greet(bridge: "Bridge", origin: str) -> None:
-            devices = bridge.core.devices
+            devices = bridge.devices
             devices.pair_command = _pair_command(home)
             link = f"{origin}/#pair={devices.new_code()}"
             typer.echo(f"Console: {link}\nThe jobs: tmux -S {socket} attach")

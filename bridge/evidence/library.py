@@ -1,7 +1,6 @@
 """The wearer's repositories and notes, ready to be asked."""
 
 import sqlite3
-import threading
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from bridge.evidence.indexing.roots import Roots
 from bridge.evidence.model import Finding, Status, Trace
 from bridge.evidence.terms import symbol_key
-from bridge.threads import Thread
+from bridge.threads import Running, Thread
 from sanitize import redact
 
 if TYPE_CHECKING:
@@ -27,6 +26,8 @@ class Memory(Protocol):
     def recall(self, question: str) -> Callable[[bool], list[str]]: ...
 
     def holds(self, key: str) -> bool: ...
+
+    def close(self) -> None: ...
 
 
 class Library:
@@ -51,7 +52,7 @@ class Library:
         self._should_yield = should_yield
         self._memory = memory
         self._keeper: Keeper | None = None
-        self._opening: threading.Thread | None = None
+        self._opening: Running | None = None
         self._failure: str | None = None
         self._listeners: list[Callable[[list[Path]], None]] = []
 
@@ -78,6 +79,8 @@ class Library:
     def close(self) -> None:
         if keeper := self._opened():
             keeper.stop()
+        if self._memory:
+            self._memory.close()
         self._keeper = self._opening = None
 
     @property

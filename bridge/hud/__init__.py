@@ -1,1 +1,1 @@
-"""Outcomes -> cards: wording, what is on screen, gestures and the answer files."""
+"""What is on the lens. Other packages reach it through `Display`, `Lenses` and `CardArchive`, and get snapshots."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from bridge.hud.card import Card, Posted
+from bridge.hud.card import Card
+from bridge.hud.posted import Posted
 from bridge.hud.store import CardStore
 
 MOST_WAITING = 200
@@ -11,15 +12,17 @@ MOST_MISSED = 20
 
 
 class Backlog:
+    """Holds the cards that wait, were missed or were put off."""
+
     def __init__(self, store: CardStore) -> None:
         self._store = store
         self.queue: list[Posted] = []
         self.missed: list[Posted] = []
-        """Shown, while the glasses were away."""
+        """Cards that were shown while the glasses were away."""
         self.put_off: list[Posted] = []
         """Dialogs that the wearer has seen and not decided."""
         for posted in store.owed():
-            # What stood behind its choices is gone; a dialog that is still open is raised anew.
+            # Nothing can act on its choices after a restart. A dialog that is still open gets a new card.
             if posted.card.choices:
                 store.settle(posted)
             else:

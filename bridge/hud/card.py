@@ -1,13 +1,21 @@
 """A card: what is said, how it may arrive, and what can be chosen on it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
-from typing import Any
+from typing import TypedDict, Unpack
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from agents.model import Target
-from bridge.sessions.authority import Action, Caller, Turn
+from bridge.sessions.authority import Action
+
+
+class CardGone(Exception):  # noqa: N818
+    """The card that a choice was meant for no longer stands."""
+
+
+class NoSuchChoice(Exception):  # noqa: N818
+    pass
 
 
 class Kind(StrEnum):
@@ -25,11 +33,11 @@ class Kind(StrEnum):
 
 class Arrival(StrEnum):
     DIRECT = "direct"
-    """Answers what the wearer just did, so it takes the screen at once."""
+    """Answers what the wearer just did, so it takes the lens at once."""
     PROMPT = "prompt"
-    """Waits until the screen is free."""
+    """Waits until the lens is free."""
     ALERT = "alert"
-    """Also waits out quiet and meetings."""
+    """Also waits until quiet mode or a meeting is over."""
 
 
 class Rank(IntEnum):
@@ -57,6 +65,8 @@ class Choice:
 CONFIRM = Choice("confirm", "confirm")
 CANCEL = Choice("cancel", "cancel", guarded=False)
 LATER = Choice("later", "later", guarded=False)
+ADD = Choice("add", "add", guarded=False, listens=True)
+REDO = Choice("redo", "redo", guarded=False, listens=True)
 
 
 @dataclass(frozen=True)
@@ -66,31 +76,59 @@ class Source:
     line_end: int
 
 
-class Pending:
-    """What a card's choices decide. The HUD only says when the card has gone undecided."""
-
-    def dropped(self) -> str:
-        """Another card took its place for good. Returns what that card's header should say of it, if anything."""
-        return ""
-
-
-class Card(BaseModel):
-    model_config = ConfigDict(frozen=True, arbitrary_types_allowed=True)
+class Fields(TypedDict, total=False):
+    """The fields of a `Card` as keyword arguments, so that mypy checks their names and types."""
 
     kind: Kind
     pages: tuple[str, ...]
     turn: str
+    session: str | None
+    final: bool
+    agent: str | None
+    target: Target | None
+    sender: str | None
+    choices: tuple[Choice, ...]
+    highlight: str | None
+    decided_on_page_one: bool
+    sources: tuple[Source, ...]
+    trace: str | None
+    needs: Action
+    arrival: Arrival
+    rank: Rank
+    topic: str | None
+    repeats: int | None
+    first_page: int
+    invites_reply: bool
+    lapses_to: str | None
+    proposal: dict[str, str] | None
+    amends: bool
+    decision: object
+
+
+class About(TypedDict):
+    """The fields that every card about an agent has."""
+
+    agent: str
+    target: Target
+    needs: Action
+
+
+class Card(BaseModel, frozen=True):
+    kind: Kind
+    pages: tuple[str, ...]
+    turn: str = ""
+    """Set, with `session`, by the turn that shows it."""
     session: str | None = None
     """Its turn's session. None for what the bridge raises by itself, which goes under the session in force."""
     final: bool = True
     agent: str | None = None
     target: Target | None = None
     sender: str | None = None
-    """Who the header names, where that is no agent."""
+    """The name in the header, for a card that is not about an agent."""
     choices: tuple[Choice, ...] = ()
     highlight: str | None = None
     decided_on_page_one: bool = False
-    """Its further pages are optional reading, as an edit's are, so its choices stand on every page."""
+    """Its later pages are optional reading, as for an edit, so its choices are offered on every page."""
     sources: tuple[Source, ...] = ()
     trace: str | None = None
     needs: Action = Action.NOTIFY
@@ -105,22 +143,21 @@ class Card(BaseModel):
     invites_reply: bool = False
     """While it is on screen, words that are no command are a reply to its agent."""
     lapses_to: str | None = None
-    """Set where the choices need no answer: the card gives way like any other, and clears with these words."""
+    """Set where the choices may go unanswered. The card then times out like any other, leaving these words."""
     proposal: dict[str, str] | None = None
     """A proposal's id, tool and risk."""
-    pending: Pending | None = Field(None, exclude=True)
+    amends: bool = Field(default=False, exclude=True)
+    """It is a changed version of the proposal that it replaces."""
+    decision: object = Field(default=None, exclude=True)
+    """Whatever acts on its choices. The HUD carries it and never calls it."""
 
-    def but(self, **changes: object) -> "Card":
+    def but(self, **changes: Unpack[Fields]) -> "Card":
         return self.model_copy(update=changes)
 
     @property
     def holds_session_text(self) -> bool:
         """Whether it may repeat what was said. An alert or notice that nobody asked for does not."""
         return self.session is not None or self.needs not in (Action.AGENTS, Action.NOTIFY, Action.SHOW)
-
-    def turn_of(self, caller: Caller) -> Turn:
-        """Its turn, for `caller` to go on with."""
-        return Turn(caller, id=self.turn, session=self.session)
 
     def without_text(self) -> "Card":
         page = "Not stored: this card's session keeps no text."
@@ -140,71 +177,3 @@ class Card(BaseModel):
 
     def choice(self, choice_id: str | None) -> Choice | None:
         return next((choice for choice in self.choices if choice.id == choice_id), None)
-
-
-@dataclass(eq=False)
-class Posted:
-    """A card with its number, and where the wearer is in it."""
-
-    seq: int
-    card: Card
-    at: float
-    policy_digest: str
-    page: int = 1
-    highlight: str | None = None
-    awaiting: str | None = None
-    """The choice that has asked for words. Until they come, no choice that acts can be taken."""
-    remark: str = ""
-    """A few words for the header, which leave the card in place."""
-    open: bool = False
-    """Its choices can still be taken."""
-    shown: bool = False
-    owed: bool = False
-    """It came by itself or answers the glasses, and no device has drawn it yet."""
-    kept: bool = True
-    """Its text may be written to disk."""
-    late: bool = False
-    """It answers a command that a later one has overtaken."""
-    deferred: bool = False
-    """The wearer chose `later`."""
-    read_from: float = 0.0
-    """When this page came on the lens, on the HUD's clock."""
-    drawn: dict[tuple[str, int], float] = field(default_factory=dict)
-    """When each device first had each page."""
-
-    @property
-    def choices(self) -> tuple[Choice, ...]:
-        return self.card.choices if self.open else ()
-
-    @property
-    def undecided(self) -> bool:
-        return self.open and self.card.lapses_to is None
-
-    @property
-    def shows_choices(self) -> bool:
-        return self.card.decided_on_page_one or self.page == len(self.card.pages)
-
-    @property
-    def text(self) -> str:
-        return self.card.pages[self.page - 1]
-
-    def public(self) -> dict[str, Any]:
-        card = self.card
-        return {
-            "seq": self.seq,
-            "turn": card.turn,
-            "kind": card.kind,
-            "text": self.text.replace("\n", " "),
-            "final": card.final,
-            "agent": card.agent,
-            "page": self.page,
-            "pages": len(card.pages),
-            "choices": [{"id": choice.id, "label": choice.label} for choice in card.choices],
-            "sources": [vars(source) for source in card.sources],
-            "all_pages": list(card.pages),
-            "sender": card.sender,
-            "trace": card.trace,
-            "proposal": card.proposal,
-            "policy_digest": self.policy_digest,
-            "at": self.at,
-        }

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bridge.hud.card import Choice, Kind, Posted
+from bridge.hud.card import Choice, Kind
+from bridge.hud.posted import Posted
 from sanitize import LINE_PX, fit_line, paginate, plain, width_px, wrap
 
 BODY_LINES = 9
@@ -46,7 +47,7 @@ def caption(text: str) -> str:
 
 
 def header(posted: Posted | None, signs: Sequence[str], *, earlier: bool = False) -> str:
-    """`signs` say what is listening and what waits. They keep their room; a long name gives way."""
+    """`signs` say what is listening and what waits. Where the line is too short, the name is cut first."""
     parts = list(signs)
     if posted is None:
         return fit_line(" | ".join(parts))
@@ -63,7 +64,7 @@ def header(posted: Posted | None, signs: Sequence[str], *, earlier: bool = False
 
 
 def _without_name(posted: Posted) -> str:
-    """The header names the agent. A card to decide on names it again, and so does one whose name may be cut."""
+    """Drop the agent's name, which the header has. A card with choices keeps it, as does one with a long name."""
     name = posted.card.agent
     if name is None or posted.card.sender or posted.card.choices or width_px(name) > LEAST_NAME_PX:
         return posted.text

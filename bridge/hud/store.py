@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from bridge.home import write_atomically
-from bridge.hud.card import Card, Posted
+from bridge.hud.card import Card
+from bridge.hud.posted import Posted
 from bridge.sessions.authority import Action
 from bridge.sessions.database import AMONG, Database
 from bridge.sessions.policy import Session
@@ -20,6 +21,8 @@ MOST_UNKEPT = 500
 
 
 class CardStore:
+    """Numbers cards, and writes them to disk as far as their session allows."""
+
     def __init__(self, database: Database, answers: Path) -> None:
         self._database = database
         self._answers = answers
@@ -126,7 +129,7 @@ class CardStore:
         return erased
 
     def write_answer(self, posted: Posted) -> None:
-        card = (posted if posted.kept else replace(posted, card=posted.card.without_text(), page=1)).public()
+        card = (posted if posted.kept else replace(posted, card=posted.card.without_text(), page=1)).snapshot().public()
         try:
             write_atomically(self._answers / "answer.txt", card["text"] + "\n")
             write_atomically(self._answers / "answer.json", json.dumps(card) + "\n")

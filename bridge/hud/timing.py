@@ -1,6 +1,7 @@
 """How long a card keeps the lens, and when a waiting card may take its place."""
 
-from bridge.hud.card import Arrival, Card, Kind, Posted, Rank
+from bridge.hud.card import Arrival, Card, Kind, Rank
+from bridge.hud.posted import Posted
 
 LAST_PAGE_S = 0.6
 """A tap or a typed "approve" that comes sooner after a card was drawn was meant for the one before it."""
@@ -31,7 +32,7 @@ def is_outdated(missed: Posted, now: float) -> bool:
 
 
 def supersedes(card: Card, old: Card) -> bool:
-    """A conversation moves on, so the answer to its newest question never waits behind its earlier cards."""
+    """Whether `card` makes `old` pointless. In a meeting, the newest answer never waits behind an earlier one."""
     if card.trace and card.kind is not Kind.PROPOSAL:
         return old.kind in (Kind.EVIDENCE, Kind.INSUFFICIENT, Kind.OPENING) or (
             old.kind is Kind.NOTICE and not old.agent
@@ -49,7 +50,7 @@ def may_replace(on_lens: Posted, waiting: Posted, now: float) -> bool:
         return is_read(on_lens, now)
     if (old.turn == card.turn and not old.final) or supersedes(card, old):
         return True
-    # News from an agent beats what was just said about it, and a blocked agent beats any other alert.
+    # An agent's alert may replace a status card about that agent, and a dialog may replace any other alert.
     fresher = old.arrival is Arrival.DIRECT and old.agent is not None and old.agent == card.agent
     blocked = old.arrival is not Arrival.DIRECT and card.rank is Rank.DIALOG
     return ((fresher or blocked) and card.rank > old.rank) or is_read(on_lens, now)

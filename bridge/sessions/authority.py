@@ -1,6 +1,5 @@
 """The one decision on whether a caller may do a thing in a session."""
 
-import threading
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -32,15 +31,14 @@ BRIDGE = Caller("bridge", "bridge", frozenset({Scope.COMMAND, Scope.SHOW, Scope.
 
 
 @dataclass(frozen=True)
-class Turn:
-    """One thing asked, and everything that follows from it."""
+class Origin:
+    """The part of a turn that the record needs: who asked, how, and in which session."""
 
     caller: Caller
     spoken: bool = False
     id: str = field(default_factory=lambda: new_id("turn"))
     session: str | None = None
-    """The id of the session that it began in, which keeps all its text. None for what has no later steps."""
-    cancelled: threading.Event = field(default_factory=threading.Event, compare=False)
+    """The id of the session that it began in, which keeps all its text. None follows the session in force."""
 
 
 class Action(StrEnum):

@@ -54,6 +54,8 @@ class DamagedError(DatabaseError):
 
 
 class Database:
+    """One connection for all threads, with migrations, recovery from damage, and erasure that leaves no trace."""
+
     def __init__(self, path: Path) -> None:
         self._lock = threading.RLock()
         self._erasing = threading.local()

@@ -65,6 +65,8 @@ def uptime_s() -> float:
 
 
 class Devices:
+    """Issues and revokes credentials, and tells which caller a token belongs to."""
+
     def __init__(self, database: Database, owner_token: str, clock: Callable[[], float] = uptime_s) -> None:
         self.pair_command = "g2hud pair"
         """What to run for a code from this bridge."""

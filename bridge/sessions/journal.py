@@ -48,9 +48,9 @@ class Event(StrEnum):
 
 
 BEFORE_ACTING = {Event.SESSION_CREATED, Event.TOOL_PROPOSED, Event.TOOL_APPROVED, Event.TOOL_STARTED}
-"""What cannot be recorded does not happen. Anything else, such as a card or a revocation, goes ahead on a full disk."""
+"""If one of these cannot be written, its action is refused. Cards and revocations go ahead even on a full disk."""
 CHATTER = {Event.TRANSCRIPT_DELTA, Event.CARD_PUBLISHED}
-"""Of use only as it happens: a review leaves it out, and it is deleted with the text."""
+"""Events that matter only to a live stream. A review leaves them out, and they are deleted with the text."""
 
 _SELECT = """
     SELECT sequence, events.session_id, timestamp, name, fields, text, document
@@ -59,6 +59,8 @@ _SELECT = """
 
 
 class Journal:
+    """Appends events, reads them back, and erases their text."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._grown = threading.Condition()

@@ -1,21 +1,20 @@
 """The session in force: starting, pausing, resuming and stopping it, and changing its consent."""
 
+import logging
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Mapping
 
-from bridge.sessions.authority import BRIDGE, Action, Caller, Turn, authorize, objection
-from bridge.sessions.database import Database
+from bridge.sessions.authority import BRIDGE, Action, Caller, authorize, objection
+from bridge.sessions.database import Database, DatabaseError
 from bridge.sessions.journal import Event, Journal
-from bridge.sessions.policy import Capability, Consent, Phase, Policy, Purpose, Session, new_id
+from bridge.sessions.policy import Capability, Consent, NoSession, Phase, Policy, Purpose, Session, new_id
+
+log = logging.getLogger(__name__)
 
 PAUSE_HOLDS_ALERTS_S = 600
 """A break is still the meeting, but a session that was paused and forgotten must not silence the agents all day."""
-
-
-class NoSession(Exception):  # noqa: N818
-    """There is no session to which this could apply."""
 
 
 class UnknownSession(NoSession):
@@ -23,23 +22,23 @@ class UnknownSession(NoSession):
 
 
 class Sessions:
-    def __init__(self, database: Database, journal: Journal) -> None:
+    """Owns the session in force, and answers whether it allows an action."""
+
+    def __init__(self, database: Database, journal: Journal, now: Callable[[], float] = time.monotonic) -> None:
+        self.hooks: list[Callable[[Session, Session], None]] = []
+        """Each is called, in this order, with the session before and after a change, before that is acknowledged."""
+        self._now = now
         self._database = database
         self._journal = journal
         self._lock = threading.RLock()
-        self._listeners: list[Callable[[Session, Session], None]] = []
         self._deleted: set[str] = set()
         self.current = self._recover()
-        self._changed_at = time.monotonic()
+        self._changed_at = now()
 
     @property
     def holds_alerts(self) -> bool:
-        on_a_break = time.monotonic() - self._changed_at < PAUSE_HOLDS_ALERTS_S
+        on_a_break = self._now() - self._changed_at < PAUSE_HOLDS_ALERTS_S
         return self.current.phase is Phase.LISTENING or (self.current.phase is not Phase.IDLE and on_a_break)
-
-    def subscribe(self, listener: Callable[[Session, Session], None]) -> None:
-        """Have `listener(before, after)` called on each change, before the change is acknowledged."""
-        self._listeners.append(listener)
 
     def authorize(self, caller: Caller, action: Action) -> None:
         authorize(caller, action, self.current)
@@ -47,24 +46,20 @@ class Sessions:
     def allows(self, action: Action, caller: Caller = BRIDGE) -> bool:
         return objection(caller, action, self.current) is None
 
-    def turn(self, caller: Caller, *, spoken: bool = False) -> Turn:
-        """Begin a turn in the session in force."""
-        return Turn(caller, spoken, session=self.current.id)
-
     def record(
-        self, event: Event, turn: Turn | None = None, /, *, text: str = "", document: object = None, **ids: object
+        self, session_id: str | None, event: Event, ids: Mapping[str, object], text: str = "", document: object = None
     ) -> None:
-        """Journal a step under its turn's session, however late it comes."""
-        ids = {"turn": turn.id, **ids} if turn else ids
-        self._journal.append(self.keeper(turn.session if turn else None), event, text=text, document=document, **ids)
+        """Journal a step under the session that it belongs to, however late it comes."""
+        self._journal.append(self.keeper(session_id), event, text=text, document=document, **ids)
 
     def keeper(self, session_id: str | None) -> Session:
-        """That session as it is now; with no id, the one in force; if deleted, a stand-in that keeps no text."""
+        """The session under which a step is recorded: that one as it is now, or with no id the one in force."""
         current = self.current
         if session_id in (None, current.id):
             return current
         if session_id not in self._deleted and (found := self._select("WHERE id = ?", session_id)):
             return found[0]
+        # The session was deleted, so a stand-in that keeps no text takes its late steps.
         return current.model_copy(update={"consent": Consent(retention=False), "ended_at": time.time()})
 
     def start(self, policy: Policy, *, consented: bool = True) -> Session:
@@ -145,7 +140,7 @@ class Sessions:
         try:
             successor = self._create(policy, consented=consented)
         except sqlite3.OperationalError:
-            # On a full disk no policy is lifted off the record, but the microphone still closes.
+            # On a full disk the old policy stays in force, but the microphone still closes.
             if session.phase is Phase.LISTENING:
                 self.pause("cannot write")
             raise
@@ -174,9 +169,18 @@ class Sessions:
         return changed
 
     def _become(self, session: Session) -> Session:
-        before, self.current, self._changed_at = self.current, session, time.monotonic()
-        for listener in self._listeners:
-            listener(before, session)
+        before, self.current, self._changed_at = self.current, session, self._now()
+        failures = []
+        for hook in self.hooks:
+            try:
+                hook(before, session)
+            except Exception as error:
+                log.exception("a session hook failed")
+                failures.append(error)
+        # The caller must learn of text that could not be erased. Other failures must not undo a pause or a stop.
+        for failure in failures:
+            if isinstance(failure, sqlite3.Error | DatabaseError):
+                raise failure
         return session
 
     def _select(self, clause: str, *values: object) -> list[Session]:

@@ -17,6 +17,10 @@ class Forbidden(Exception):  # noqa: N818
     """The credential, the session's policy or a withdrawn consent rules this out."""
 
 
+class NoSession(Exception):  # noqa: N818
+    """There is no session to which this could apply."""
+
+
 class Purpose(StrEnum):
     STANDING = "standing"
     """In force whenever no other session runs."""
@@ -133,6 +137,10 @@ class Session(BaseModel, frozen=True):
     @property
     def retains(self) -> bool:
         return self.consent.retention and self.can(Capability.RETAIN_TRANSCRIPT)
+
+    def forgets(self, before: "Session") -> bool:
+        """Whether what was held in memory for `before` must go, now that this is in force."""
+        return before.id != self.id or (before.retains and not self.retains)
 
     def can(self, capability: Capability) -> bool:
         return self.policy.capabilities[capability]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from bridge.sessions.authority import Action, Caller, Turn
+from bridge.sessions.authority import Action, Caller, Origin
 from bridge.sessions.journal import Event
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.policy import new_id
@@ -27,21 +27,25 @@ class Risk(StrEnum):
 @dataclass(frozen=True)
 class Proposal:
     id: str
-    turn: Turn
+    turn: Origin
     shown_in: str
-    """The id of the session with which it dies."""
+    """The id of the session in force when it was made. It cannot be confirmed in another."""
     action: Action
     expires_at: float
 
 
 class Proposals:
+    """Journals each proposal, and lets exactly one caller decide it."""
+
     def __init__(self, sessions: Sessions, clock: Callable[[], float] = time.monotonic) -> None:
         self._sessions = sessions
         self._clock = clock
         self._lock = threading.Lock()
         self._pending: dict[str, Proposal] = {}
 
-    def open(self, turn: Turn, action: Action, tool: str, risk: Risk, text: str, trace: str | None = None) -> Proposal:
+    def open(
+        self, turn: Origin, action: Action, tool: str, risk: Risk, text: str, trace: str | None = None
+    ) -> Proposal:
         self._sessions.authorize(turn.caller, action)
         turn = replace(turn, session=turn.session or self._sessions.current.id)
         proposal = Proposal(new_id("proposal"), turn, self._sessions.current.id, action, self._clock() + LIFETIME_S)
@@ -74,4 +78,5 @@ class Proposals:
         return True
 
     def _record(self, proposal: Proposal, event: Event, *, text: str = "", **ids: object) -> None:
-        self._sessions.record(event, proposal.turn, text=text, document=None, proposal=proposal.id, **ids)
+        turn = proposal.turn
+        self._sessions.record(turn.session, event, {"turn": turn.id, "proposal": proposal.id, **ids}, text)

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Generic, TypeVar
 
-from bridge.threads import Thread
+from bridge.threads import Running, Thread
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ class Lane(Generic[T]):
         self._running = False
         self._closed = False
         self._name = name
-        self._thread: threading.Thread | None = None
+        self._thread: Running | None = None
 
     @property
     def busy(self) -> bool:

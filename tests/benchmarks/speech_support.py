@@ -8,13 +8,12 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from bridge.commands.grammar.parser import parse
-from bridge.commands.grammar.roster import Roster
-from bridge.commands.grammar.sense import vocabulary_for
 from bridge.config import SpeechSettings
+from bridge.intent.roster import Roster
 from bridge.speech.models import fetch_model
 from bridge.speech.worker import Speech, default_threads
 from tests.benchmarks.voices import FLEET
+from tests.support.grammar import parse, vocabulary_for
 
 BEST_FLAGS = {"language": "en", "beam_size": 1, "temperature": 0, "without_timestamps": True}
 
@@ -83,7 +82,7 @@ def agents_meant(text, names):
 
 
 def command_vocabulary(names):
-    return vocabulary_for(names, Roster.of(names))
+    return vocabulary_for(names)
 
 
 def report(what, measured, target="", met=None):

@@ -6,13 +6,13 @@ The audio waits for each decode, as if the machine were infinitely fast: the wor
 import threading
 from contextlib import closing
 
-from bridge.commands.grammar.completeness import judge
-from bridge.commands.grammar.roster import Roster
+from bridge.intent.roster import Roster
 from bridge.speech.audio import SAMPLE_RATE, to_pcm
 from bridge.speech.endpoint import closing_silence_ms
 from bridge.speech.hearing import Hearing
 from tests.benchmarks.speech_support import agents_meant, command_vocabulary, options, ready_speech, report, words
 from tests.benchmarks.voices import MARGIN_S, recorded, synthesised, with_room_after
+from tests.support.grammar import judge
 
 CHUNK_BYTES = 3200
 

@@ -9,16 +9,16 @@ from pydantic import ValidationError
 
 import sanitize
 from bridge.api.schemas import LONGEST_TEXT
-from bridge.commands.grammar import completeness, parser
-from bridge.commands.grammar.options import pick_options
-from bridge.commands.grammar.roster import Roster
-from bridge.commands.model import Send
 from bridge.evidence.detection import claims, transcripts
 from bridge.evidence.detection.questions import QuestionTracker
 from bridge.evidence.indexing import sources
 from bridge.evidence.packs import Openings, PackError, PrepPack, load_pack
 from bridge.evidence.rubric import Rubric
+from bridge.features.fleet.commands import Send
 from bridge.hud import dialog_wording, gist, summary
+from bridge.intent.options import pick_options
+from bridge.intent.roster import Roster
+from tests.support import grammar
 from tests.support.bridge import ROOT
 from tests.support.screens import drawn, own_screens, read
 
@@ -48,8 +48,8 @@ def drawable(pages):
 
 
 def command(text):
-    meant = parser.parse(text, ROSTER)
-    completeness.judge(text, ROSTER)
+    meant = grammar.parse(text, ROSTER)
+    grammar.judge(text, ROSTER)
     pick_options(text, ["Postgres", "SQLite 3", "Neither"])
     if isinstance(meant, Send):
         assert meant.message in text, "a message is a slice of what was said"

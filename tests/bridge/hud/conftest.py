@@ -1,26 +1,30 @@
 import pytest
 
 from bridge.hud import wording
-from bridge.hud.display import Display
-from bridge.hud.gestures import Gestures, Report
-from bridge.hud.lenses import Lenses
+from bridge.hud.gestures import Report
+from bridge.hud.parts import Hud
 from bridge.hud.store import CardStore
-from bridge.sessions.authority import OWNER, Turn
+from bridge.sessions.policy import new_id
 
 
-class Hud:
+class Rig:
     """The HUD with a clock that the test moves, and glasses to look through."""
 
     def __init__(self, database, sessions, clock, answers):
         self.clock = clock
         self.answers = answers
         self.store = CardStore(database, answers)
-        self.display = Display(self.store, sessions, clock)
-        self.lenses = Lenses(self.display, self.store, sessions)
-        self.gestures = Gestures(self.display, self.lenses, self.store)
+        parts = Hud(database, answers, sessions, clock, has_changed=lambda trace: False)
+        self.display, self.lenses, self._tick = parts.display, parts.lenses, parts.tick
 
     def publish(self, text, kind="status", choices=(), **fields):
-        return self.display.publish(wording.card(Turn(OWNER), kind, text, choices, **fields))
+        fields = {"turn": new_id("turn"), "choices": tuple(choices), **fields}
+        return self.display.show(wording.card(kind, text, **fields))
+
+    def asked(self, *turns, device="glasses"):
+        for turn in turns:
+            with self.display.attending(turn, device):
+                pass
 
     def draw(self, device="glasses"):
         """Fetch the frame, and acknowledge it."""
@@ -34,20 +38,20 @@ class Hud:
 
     def after(self, seconds):
         self.clock.now += seconds
-        self.display.advance()
+        self._tick()
         return self
 
     def do(self, gesture, device="glasses", **report):
         frame = self.draw(device)
         drawn = {"seq": frame["seq"], "page": frame["page"]}
-        meaning = self.gestures.interpret(device, Report(gesture=gesture, **drawn | report))
+        meaning = self.lenses.gesture(device, Report(gesture=gesture, **drawn | report))
         self.draw(device)
         return meaning
 
 
 @pytest.fixture
 def open_hud(database, sessions, clock, tmp_path):
-    return lambda: Hud(database, sessions, clock, tmp_path / "answers")
+    return lambda: Rig(database, sessions, clock, tmp_path / "answers")
 
 
 @pytest.fixture

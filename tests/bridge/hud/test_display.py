@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bridge.hud import layout, wording
-from bridge.hud.card import CANCEL, CONFIRM, LATER, Arrival, Choice, Posted, Rank
-from bridge.hud.display import CardGone
+from bridge.hud.card import CANCEL, CONFIRM, LATER, Arrival, CardGone, Choice, Rank
+from bridge.hud.lenses import Talk
+from bridge.hud.posted import Posted
 from bridge.hud.store import CardStore
-from bridge.sessions.authority import OWNER, Action, Turn
+from bridge.sessions.authority import Action
 from bridge.sessions.database import Database
 from bridge.sessions.policy import Policy, Purpose
 from sanitize import LINE_PX, plain, width_px
@@ -58,27 +59,23 @@ def test_nothing_comes_over_a_card_being_decided_or_a_command_being_spoken(hud):
     hud.publish("blocked", **DIALOG)
     assert "send?" in hud.after(60).body
     hud.display.take(proposal.seq, "cancel")
-    hud.lenses.begin_talk("glasses")
+    hud.lenses.set_talk("glasses", Talk.BEGUN)
     assert hud.after(60).draw()["header"] == "mic on | 1 waiting"
-    hud.lenses.end_talk("glasses")
+    hud.lenses.set_talk("glasses", Talk.OVER)
     assert "blocked" in hud.body
 
 
 def test_a_slow_answer_waits_until_a_later_commands_card_has_been_read(hud):
-    slow, quick = Turn(OWNER), Turn(OWNER)
-    for turn in (slow, quick):
-        hud.display.note_asked(turn.id, "glasses")
-    hud.display.publish(wording.card(quick, "evidence", "quick", trace="t2"))
-    hud.display.publish(wording.card(slow, "evidence", "slow", trace="t1"))
+    hud.asked("slow", "quick")
+    hud.publish("quick", "evidence", trace="t2", turn="quick")
+    hud.publish("slow", "evidence", trace="t1", turn="slow")
     assert [hud.body, hud.after(4).body] == ["quick", "slow"]
 
 
 def test_a_slow_answer_never_costs_a_later_proposal(hud):
-    slow, later = Turn(OWNER), Turn(OWNER)
-    for turn in (slow, later):
-        hud.display.note_asked(turn.id, "glasses")
-    proposal = hud.display.publish(wording.card(later, "proposal", "send?", [CONFIRM, CANCEL]))
-    hud.display.publish(wording.card(slow, "status", "slow"))
+    hud.asked("slow", "later")
+    proposal = hud.publish("send?", "proposal", [CONFIRM, CANCEL], turn="later")
+    hud.publish("slow", "status", turn="slow")
     assert "send?" in hud.after(60).body
     assert hud.display.take(proposal.seq, "confirm")
 
@@ -92,11 +89,11 @@ def test_the_lens_names_an_agent_once_unless_there_is_something_to_decide(hud):
 
 
 def test_quiet_and_meetings_hold_alerts(hud, sessions):
-    hud.display.quiet = True
+    hud.display.adjust(quiet=True)
     hud.publish("crashed", **ALERT)
     assert hud.after(60).body == ""
     sessions.start(Policy.freeze(Purpose.MEETING))
-    hud.display.quiet = False
+    hud.display.adjust(quiet=False)
     assert hud.after(60).draw()["header"] == "meeting listening | 1 waiting"
     sessions.stop()
     assert hud.after(0).body == "crashed"
@@ -116,9 +113,8 @@ def test_an_alert_that_never_reached_the_glasses_outlives_time_other_cards_and_a
 
 
 def answer_unseen(hud, text, asker="glasses"):
-    turn = Turn(OWNER)
-    hud.display.note_asked(turn.id, asker)
-    hud.display.publish(wording.card(turn, "status", text))
+    hud.asked(text, device=asker)
+    hud.publish(text, turn=text)
 
 
 @pytest.mark.parametrize(
@@ -159,7 +155,7 @@ def test_a_withdrawn_dialog_is_announced_and_can_no_longer_be_taken(hud):
     posted = hud.publish("run it?", topic="d1", **DIALOG)
     hud.publish("queued", topic="d2", **DIALOG)
     hud.display.withdraw("d2")
-    hud.display.withdraw("d1", wording.notice(Turn(OWNER), "handled"))
+    hud.display.withdraw("d1", wording.notice("handled"))
     assert [hud.body, hud.after(60).body] == ["handled", ""]
     with pytest.raises(CardGone):
         hud.display.take(posted.seq, "confirm")
@@ -169,7 +165,7 @@ def test_an_assessment_hides_earlier_cards_from_every_way_of_reading_them(hud, s
     posted = hud.publish("the answer", needs=Action.SEARCH)
     sessions.start(Policy.freeze(Purpose.FORMAL_ASSESSMENT))
     assert hud.after(0).body == ""
-    assert hud.lenses.history("glasses", None) == hud.display.recent() == []
+    assert hud.lenses.history("glasses", None) == hud.display.history() == []
     assert hud.lenses.answer("glasses", 0, posted.card.turn, 0, lambda: False) is None
     hud.publish("a late answer", needs=Action.SEARCH)
     assert "late" not in (hud.answers / "answer.txt").read_text()
@@ -178,7 +174,7 @@ def test_an_assessment_hides_earlier_cards_from_every_way_of_reading_them(hud, s
 @given(st.text(max_size=900), st.lists(st.text(max_size=80), max_size=9), st.text(max_size=90), st.integers(0, 8))
 def test_no_card_overflows_the_lens(text, labels, name, marked):
     choices = [Choice(str(index), " ".join(plain(label).split())) for index, label in enumerate(labels)]
-    card = wording.card(Turn(OWNER), "dialog", plain(text), choices, agent=" ".join(plain(name).split()))
+    card = wording.card("dialog", plain(text), choices=tuple(choices), agent=" ".join(plain(name).split()))
     for page in range(1, len(card.pages) + 1):
         posted = Posted(1, card, 0, "", page, str(marked), open=True)
         lines = [layout.header(posted, ["mic on", "12 waiting"]), *layout.body(posted).split("\n")]

@@ -1,9 +1,8 @@
 import pytest
 
-from bridge.commands.decisions import REDO
-from bridge.hud.card import CANCEL, CONFIRM, LATER, Arrival, Card, Choice
-from bridge.hud.display import CardGone
+from bridge.hud.card import CANCEL, CONFIRM, LATER, REDO, Arrival, CardGone, Choice
 from bridge.hud.gestures import Intent
+from bridge.hud.lenses import Talk
 
 PROPOSAL = {"kind": "proposal", "choices": [CONFIRM, CANCEL], "highlight": "confirm"}
 DIALOG = {
@@ -23,7 +22,7 @@ def test_a_tap_talks_unless_there_is_a_choice(hud):
 
 
 def test_while_talking_a_tap_ends_and_a_double_tap_cancels(hud):
-    hud.lenses.begin_talk("glasses")
+    hud.lenses.set_talk("glasses", Talk.BEGUN)
     assert [hud.do("tap"), hud.do("double_tap")] == [Intent.DONE_TALKING, Intent.CANCEL_TALK]
 
 
@@ -115,9 +114,8 @@ def test_a_wait_for_words_can_be_left_without_arming_or_losing_the_card(hud, ges
 
 
 def test_a_card_that_later_words_have_overtaken_arrives_disarmed(hud):
-    for turn in ("go ahead", "actually, wait"):
-        hud.display.note_asked(turn, "glasses")
-    hud.display.publish(Card(pages=("send?",), turn="go ahead", **PROPOSAL))
+    hud.asked("go ahead", "actually, wait")
+    hud.publish("send?", turn="go ahead", **PROPOSAL)
     assert hud.draw()["highlight"] == "cancel"
 
 
@@ -136,5 +134,5 @@ def test_an_edit_can_be_approved_on_its_first_page_and_a_command_cannot(hud):
 def test_a_dialog_counts_as_had_by_a_screen_only_once_there_was_time_to_see_it(hud):
     hud.publish("run it?", **DIALOG, topic="build 9")
     hud.draw()
-    assert not hud.after(0.2).lenses.has_had("glasses", "build 9")
-    assert hud.after(0.5).lenses.has_had("glasses", "build 9")
+    assert ("glasses", "build 9") not in hud.after(0.2).display.view().seen
+    assert ("glasses", "build 9") in hud.after(0.5).display.view().seen

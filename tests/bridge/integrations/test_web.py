@@ -2,8 +2,8 @@
 
 import pytest
 
-from bridge.commands.verbs.web_queries import derived_query, typed_query
 from bridge.config import WebSettings
+from bridge.features.tools.web_queries import derived_query, typed_query
 from bridge.integrations import web
 from bridge.services import ServiceError
 

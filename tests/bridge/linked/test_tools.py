@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bridge.commands.verbs.tools import words_after
 from bridge.config import McpServerSettings, ToolSettings
+from bridge.features.tools.mcp_tools import words_after
 from bridge.integrations.tool_servers import Outcome, filled, run_tool
 
 

@@ -31,7 +31,7 @@ def test_the_record_is_private(database, tmp_path):
 
 
 def test_text_is_masked_on_the_way_in_and_leaves_no_trace_when_erased(sessions, journal, tmp_path):
-    sessions.record(Event.TRANSCRIPT_FINAL, text="marmalade password=hunter2secret", turn="t")
+    sessions.record(None, Event.TRANSCRIPT_FINAL, {"turn": "t"}, "marmalade password=hunter2secret")
     assert journal.since(0)[-1]["text"] == "marmalade password=[secret]"
     journal.erase_text(sessions.current.id)
     assert journal.since(0)[-1]["turn"] == "t"
@@ -49,7 +49,7 @@ def test_a_reader_never_gets_an_event_without_its_text(sessions, journal):
     last = sequence + 500
     with ThreadPoolExecutor(1) as pool:
         for _ in range(last - sequence):
-            pool.submit(sessions.record, Event.TRANSCRIPT_FINAL, text="hello")
+            pool.submit(sessions.record, None, Event.TRANSCRIPT_FINAL, {}, "hello")
         while sequence < last:
             for entry in journal.since(sequence):
                 sequence = entry["sequence"]
@@ -61,7 +61,7 @@ def test_text_on_its_way_when_retention_is_taken_back_is_not_kept(sessions, jour
     sessions.set_consent({"retention": False})
     journal.append(before, Event.TRANSCRIPT_FINAL, text="late")
     sessions.set_consent({"retention": True})
-    sessions.record(Event.TRANSCRIPT_FINAL, text="allowed")
+    sessions.record(None, Event.TRANSCRIPT_FINAL, {}, "allowed")
     assert [entry["text"] for entry in journal.since(0) if "text" in entry] == ["allowed"]
 
 

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bridge.sessions.authority import OWNER, Action, Turn
+from bridge.sessions.authority import OWNER, Action, Origin
 from bridge.sessions.policy import Policy, Purpose
 from bridge.sessions.proposals import LIFETIME_S, Proposals, Risk
 
@@ -14,7 +14,7 @@ def proposals(sessions, clock):
 
 @pytest.fixture
 def proposal(proposals):
-    return proposals.open(Turn(OWNER), Action.AGENTS, "send", Risk.ACTS, "fix it")
+    return proposals.open(Origin(OWNER), Action.AGENTS, "send", Risk.ACTS, "fix it")
 
 
 def test_of_many_claims_one_wins(proposals, proposal, journal):

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from bridge.config import SpeechSettings
-from bridge.speech import meeting, turns
+from bridge.speech import meeting, utterances
 from bridge.speech.meeting import MeetingStream
 from bridge.speech.transcript import Transcript
 from bridge.speech.vocabulary import Vocabulary
@@ -81,13 +81,13 @@ def test_nothing_is_told_after_close(channel, speech, whisper):
 
 
 def test_a_worker_that_cannot_keep_up_costs_the_oldest_turns_and_marks_the_gap(channel, speech, monkeypatch):
-    monkeypatch.setattr(turns, "_MAX_BACKLOG_MS", 5_000)
+    monkeypatch.setattr(utterances, "_MAX_BACKLOG_MS", 5_000)
     with speech.reserved():
         channel.feed((TELL + silence(1)) * 5, seq=0)
         wait_for(lambda: 0 < channel.backlog_s <= 5)
     channel.flush()
     gap, *kept = channel.of_kind("final")
-    assert (gap.text, gap.start_ms // 3_500, gap.end_ms // 3_500) == (turns.GAP, 0, 2)
+    assert (gap.text, gap.start_ms // 3_500, gap.end_ms // 3_500) == (utterances.GAP, 0, 2)
     assert [turn.start_ms // 3_500 for turn in kept] == [3, 4]
 
 

@@ -2,13 +2,12 @@
 
 import pytest
 
-from bridge.commands.grammar.roster import Roster
-from bridge.commands.grammar.sense import vocabulary_for
 from bridge.speech.runners_up import choose, may_hide_name
 from bridge.speech.transcript import Transcript
+from tests.support.grammar import vocabulary_for
 
 NAMES = ("yams", "docs", "fox")
-VOCABULARY = vocabulary_for(NAMES, Roster.of(NAMES))
+VOCABULARY = vocabulary_for(NAMES)
 
 
 def chosen(best, others):

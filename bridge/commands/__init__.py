@@ -1,1 +1,0 @@
-"""Transcript -> typed command -> outcome."""

@@ -1,1 +1,0 @@
-"""Words -> a typed command: phrases, spoken names, and what is only noise. Pure."""

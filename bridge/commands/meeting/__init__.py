@@ -1,1 +1,0 @@
-"""What the bridge does with a conversation. Its words are data: none of them becomes a command."""

@@ -1,1 +1,0 @@
-"""One handler for each thing that the wearer can ask."""

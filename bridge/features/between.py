@@ -1,0 +1,64 @@
+"""The commands that one feature gives another. Each names its handler's feature first."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import field
+
+from bridge.intent.commands import Command, Dictation, Query
+
+
+class Help(Command):
+    """cards: list what can be said."""
+
+    only_reads = True
+
+
+class Search(Dictation):
+    """search: answer a question that the wearer asked, or tapped for."""
+
+    query: str
+    heard: Mapping[str, object] = field(default_factory=dict, hash=False)
+    """Journal ids that tie it to the lines of a meeting."""
+
+
+class Overheard(Command):
+    """search: answer a question heard in a meeting, unless the turn is cancelled first."""
+
+    query: str
+    heard: Mapping[str, object]
+    topic: str
+
+
+class TryAnswering(Query[bool]):
+    """search: take words that may be a question about the files. Returns whether it did."""
+
+    words: str
+    otherwise: Callable[[], object] | None
+    """What to do if the evidence is not strong. With None, the wearer is told that there is none."""
+
+
+class Remember(Dictation):
+    """search: propose to keep a fact. With none given, it is the last statement."""
+
+    fact: str
+    unasked: bool = False
+
+
+class FactCheck(Command):
+    """search: propose to check a claim. With none given, it is the last statement."""
+
+    claim: str
+    unasked: bool = False
+
+    @property
+    def is_dictation(self) -> bool:
+        return bool(self.claim)
+
+
+class LastStatement(Query[str]):
+    """meeting: what "that" means in "remember that". Empty if nothing has been stated."""
+
+
+class PriorFor(Query[tuple[str, ...]]):
+    """meeting: where the loaded prep pack says that a question's answer is."""
+
+    question: str

@@ -1,0 +1,44 @@
+"""Words about the HUD itself: more, back, again, help and quiet."""
+
+from bridge.features.between import Help
+from bridge.features.cards.commands import Page, Quiet
+from bridge.features.cards.paging import turn_page
+from bridge.features.cards.phrases import PHRASES
+from bridge.features.kit import Kit
+from bridge.hud import wording
+from bridge.hud.card import Kind
+from bridge.sessions.shelf import Shelf
+from bridge.turns.registry import Feature, on
+from bridge.turns.turn import Turn
+
+HELP = (
+    "Check on NAME. Who needs me?\nTell NAME to ... Tell it to ...\nRead NAME's reply. What was the error?\n"
+    "Approve. Deny, because ...\nStop NAME. Start claude in PROJECT.\nMore. Back. Again. Cancel.",
+    "Tell me when NAME is done.\nCheck on NAME every ten minutes.\nStop watching. Quiet. Alerts on.\n"
+    "Start meeting. Stop meeting.\nRemember that ... Fact check that.\nOr ask a question about your code.",
+    "Tap: talk, or take the marked choice.\nHold: talk.\nSwipe: pages, then choices or earlier cards.\n"
+    "Double tap: dismiss, cancel or later.",
+)
+
+
+class CardsFeature(Feature):
+    phrases = PHRASES
+
+    def __init__(self, kit: Kit) -> None:
+        self._modes = Shelf(kit.database, "modes", bool)
+        self.handlers = (
+            on(Page, turn_page),
+            on(Help, lambda turn, _: turn.show(wording.card(Kind.STATUS, HELP, sender="help"))),
+            on(Quiet, self._set_quiet),
+        )
+        self.menu = {"help": Help(), "quiet": Quiet(True), "unquiet": Quiet(False)}
+
+    def start(self, turn: Turn) -> None:
+        turn.hud.adjust(quiet=bool(self._modes.get("quiet")))
+
+    def _set_quiet(self, turn: Turn, quiet: Quiet) -> None:
+        self._modes.put("quiet", quiet.on)
+        turn.hud.adjust(quiet=quiet.on)
+        turn.show(
+            wording.notice('quiet: alerts wait until you say "alerts on"') if quiet.on else wording.ack("alerts are on")
+        )

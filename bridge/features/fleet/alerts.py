@@ -1,0 +1,106 @@
+"""Cards that come by themselves: an agent needs a decision, asks a question, has failed or is lost from sight."""
+
+import math
+import threading
+import time
+
+from agents.events import Change
+from agents.fleet import Fleet
+from agents.model import Agent, State, Target
+from agents.reading.job import PLAIN
+from agents.turn_progress import in_progress
+from bridge.features.fleet import cards
+from bridge.features.fleet.attention import Attention, key_of, topic_of
+from bridge.features.fleet.cards import about, name_of
+from bridge.features.fleet.dialogs import Dialogs
+from bridge.features.fleet.watches import Watches
+from bridge.hud import wording
+from bridge.hud.card import Arrival, Kind, Rank
+from bridge.hud.summary import last_seen
+from bridge.turns.turn import Turn
+
+OLD_NEWS_S = 900
+"""An error or question found on a pane that has been still for this long has been seen, or no longer matters."""
+UNREADABLE_S = 8
+"""An agent at work whose screen stays unknown for this long may have stopped at a prompt that no rule knows."""
+
+
+class Alerts:
+    """Decides which changes in the fleet are worth a card. Each card comes in a turn of its own."""
+
+    def __init__(self, fleet: Fleet, attention: Attention, dialogs: Dialogs, watches: Watches) -> None:
+        self._fleet = fleet
+        self._attention = attention
+        self._dialogs = dialogs
+        self._watches = watches
+        self._lock = threading.Lock()
+        self._lost_at: dict[Target, float] = {}
+        """When each agent that was at work became unreadable, until the wearer is told."""
+
+    def on_change(self, turn: Turn, change: Change) -> None:
+        before, after = change.before, change.after
+        if after is None:
+            if before:
+                self._closed(turn, before)
+            return
+        self._note_if_unreadable(turn, before, after)
+        # Changes queue up, and a command may have read the pane since: judge it as it is now.
+        agent = next((each for each in self._fleet.agents() if each.target == after.target), after)
+        self._consider(turn, agent, old_news=before is None and time.time() - agent.active_at > OLD_NEWS_S)
+        died = before is not None and before.reading.busy and after.reading.state is State.EXITED
+        if died and not (self._is_known(after) or self._watches.ended_by(after)):
+            turn.unasked().show(cards.alert(after).but(arrival=Arrival.ALERT))
+
+    def sweep(self, turn: Turn) -> None:
+        """Catch what no change announces: a dialog that the user walked away from, a pane closed during a restart."""
+        for agent in self._fleet.agents():
+            if agent.reading.dialog:
+                self._consider(turn, agent)
+            elif turn.clock.now() - self._lost_at.get(agent.target, math.inf) > UNREADABLE_S and not agent.attended:
+                self._lost_at.pop(agent.target, None)
+                card = cards.alert(agent)
+                turn.unasked().show(card.but(arrival=Arrival.ALERT, topic=_unreadable_topic(agent)))
+        for target in self._attention.targets():
+            if self._fleet.has_closed(target):
+                self._attention.retract(turn, target, None)
+
+    def _closed(self, turn: Turn, last: Agent) -> None:
+        """A job that is its window's own command takes its pane with it, whether it crashed or not."""
+        self._note_if_unreadable(turn, last, None)
+        self._attention.retract(turn, last.target, None)
+        watch_turn, reading = self._watches.end_with_pane(turn, last.target), last.reading
+        was_running = reading.busy or reading.still_runs
+        if watch_turn or (was_running and not self._is_known(last)):
+            text = f"{name_of(last)}: {last_seen(reading)}"
+            card = wording.card(Kind.ALERT, text, **about(last))
+            (watch_turn or turn.unasked()).show(card.but(arrival=Arrival.ALERT, rank=Rank.FAILURE))
+
+    def _note_if_unreadable(self, turn: Turn, before: Agent | None, after: Agent | None) -> None:
+        if after and after.reading.state is State.UNKNOWN and after.reading.cli != PLAIN:
+            if before and in_progress(before.reading):
+                self._lost_at[after.target] = turn.clock.now()
+        elif before and before.reading.state is State.UNKNOWN:
+            self._lost_at.pop(before.target, None)
+            turn.hud.withdraw(_unreadable_topic(before))
+
+    def _consider(self, turn: Turn, agent: Agent, *, old_news: bool = False) -> None:
+        with self._lock:
+            if agent.reading.dialog and agent.attended:
+                self._attention.retract(turn, agent.target, agent)
+            elif not self._attention.tell(turn, agent):
+                return
+            elif agent.reading.dialog:
+                sent = self._attention.sent.get(agent.target)
+                card = self._dialogs.card(agent)
+                (sent or turn.unasked()).show(card.but(arrival=Arrival.ALERT, final=sent is None))
+            elif not (old_news or self._is_known(agent) or self._watches.ended_by(agent)):
+                card = cards.alert(agent)
+                turn.unasked().show(card.but(arrival=Arrival.ALERT, topic=topic_of(agent)))
+
+    def _is_known(self, agent: Agent) -> bool:
+        """Whether the wearer is at its keyboard, has just stopped it, or will be told by their message's card."""
+        return agent.attended or agent.target in self._attention.sent or self._attention.was_stopped(agent.target)
+
+
+def _unreadable_topic(agent: Agent) -> str:
+    return f"unreadable:{key_of(agent.target)}"

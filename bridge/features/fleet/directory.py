@@ -1,0 +1,126 @@
+"""From a name, or from "it", to one agent."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from agents.debouncer import letters
+from agents.fleet import Fleet
+from agents.model import Agent, State
+from agents.reading.job import PLAIN
+from bridge.config import AgentSettings
+from bridge.features.fleet.cards import name_of, urgency
+from bridge.hud.layout import one_line
+from bridge.intent.commands import Named
+from bridge.intent.roster import Entry, Roster
+from bridge.sessions.authority import Action
+from bridge.turns.decisions import Which
+from bridge.turns.turn import Refusal, Turn, Unknown
+from sanitize import clip, plain
+
+IT_LASTS_S = 600
+"""How long "it" still means the agent of the last card."""
+MOST_CANDIDATES = 8
+
+
+@dataclass(frozen=True)
+class Addressee:
+    """The agent that some words were taken to mean."""
+
+    agent: Agent
+    confirmed: bool = False
+    """It was typed by its exact name, which counts as a tap."""
+    heard: str = ""
+    """What was said for its name, where that only sounds like it."""
+
+    @property
+    def name(self) -> str:
+        return as_heard(name_of(self.agent), self.heard)
+
+
+def as_heard(name: str, heard: str) -> str:
+    return f'{name} (heard "{clip(one_line(heard), 40)}")' if heard else name
+
+
+def unless_spelled(heard: str, *names: str) -> str:
+    """`heard`, unless it is one of the names but for spaces, punctuation and letter case."""
+    return "" if letters(heard).casefold() in (letters(name).casefold() for name in names) else heard
+
+
+class Directory:
+    """Gives the grammar the agents' names, and finds the agent that a command means."""
+
+    def __init__(self, fleet: Fleet, settings: AgentSettings) -> None:
+        self._fleet = fleet
+        self._aliases = {name.casefold(): tuple(aliases) for name, aliases in settings.aliases.items()}
+        self._projects = tuple(settings.projects)
+        self._clis = tuple(dict.fromkeys((*fleet.clis, *settings.launch)))
+
+    def is_ready(self) -> bool:
+        return self._fleet.await_first_scan(timeout_s=0)
+
+    def refresh(self) -> None:
+        self._fleet.refresh()
+
+    def roster(self) -> Roster:
+        entries = (
+            Entry(agent.label, agent.name, agent.target.host, self._aliases.get(agent.name.casefold(), ()))
+            for agent in self._fleet.agents()
+        )
+        return Roster(tuple(entries), self._projects, self._clis)
+
+    def likeliest_first(self) -> tuple[str, ...]:
+        """The names for the speech model's prompt, which has room for only the first few."""
+        agents = sorted(self._fleet.agents(), key=lambda agent: (agent.reading.cli == PLAIN, urgency(agent)))
+        names = (name for agent in agents for name in (agent.name, *self._aliases.get(agent.name.casefold(), ())))
+        return tuple(dict.fromkeys(names))
+
+    def named_exactly(self, name: str) -> Named:
+        """For a name that a program gave, where a near miss must not count."""
+        wanted, entries = name.casefold(), self.roster().agents
+        spelled = [e for e in entries if wanted in (e.name.casefold(), *map(str.casefold, e.aliases))]
+        labelled = [e for e in entries if e.label.casefold() == wanted]
+        here = [e for e in spelled if not e.host]
+        labels = tuple(entry.label for entry in (spelled if len(here) > 1 else labelled or spelled))
+        return Named(name, labels, exact=len(labels) == 1)
+
+    def for_reading(self, turn: Turn, who: Named) -> tuple[Agent, int]:
+        """The liveliest agent that fits, and how many do."""
+        fitting = self._candidates(turn, who)
+        return min(fitting, key=_liveliness), len(fitting)
+
+    def for_acting(self, turn: Turn, who: Named, then: Callable[[Turn, Addressee], object]) -> None:
+        """Call `then`, after asking if the name fits several."""
+        fitting = sorted(self._candidates(turn, who), key=_liveliness)[:MOST_CANDIDATES]
+        if len(fitting) == 1:
+            agent = fitting[0]
+            heard = unless_spelled(who.heard, agent.name, agent.label, *self._aliases.get(agent.name.casefold(), ()))
+            then(turn, Addressee(agent, who.exact and not turn.spoken, heard))
+            return
+        which = Which([agent.label for agent in fitting], lambda turn, index: then(turn, Addressee(fitting[index])))
+        turn.show(which.card(turn, f"Which {clip(plain(who.heard), 60)}?").but(needs=Action.AGENTS))
+
+    def in_context(self, turn: Turn, within_s: float = IT_LASTS_S) -> Agent | None:
+        """The agent whose card is on the lens, or was last."""
+        recent = (shown.card for shown in turn.hud.history(limit=8) if time.time() - shown.at < within_s)
+        target = next((card.target for card in (turn.hud.view().card, *recent) if card and card.target), None)
+        return next((agent for agent in self._fleet.agents() if agent.target == target), None)
+
+    def _candidates(self, turn: Turn, who: Named) -> list[Agent]:
+        turn.authorize(Action.AGENTS)
+        agents = self._fleet.agents()
+        if fitting := [agent for agent in agents if agent.label in who.labels]:
+            return fitting
+        if not who.heard and (agent := self.in_context(turn)):
+            return [agent]
+        problems = self._fleet.problems()
+        causes = "".join(f"; {host}: {why}" if host else f"; {why}" for host, why in problems.items())
+        if not who.heard:
+            raise Refusal(f"which agent? Say its name{causes}")
+        raise Unknown(f"no agent named {clip(plain(who.heard), 80)}{causes}")
+
+
+def _liveliness(agent: Agent) -> tuple[bool, bool, int, float]:
+    reading = agent.reading
+    dormant = reading.cli == PLAIN and not (reading.busy or reading.waiting)
+    return reading.state is State.EXITED, dormant, urgency(agent), -agent.active_at

@@ -1,0 +1,209 @@
+"""Messages to agents: proposing one, and turning its progress into cards."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from agents.events import FleetError, Progress, Stage
+from agents.fleet import Binding, Delivery, Fleet
+from agents.model import Agent, Target
+from bridge.features.fleet.attention import Attention
+from bridge.features.fleet.cards import about, name_of
+from bridge.features.fleet.commands import (
+    Send,
+)
+from bridge.features.fleet.directory import Addressee, Directory
+from bridge.features.fleet.leaning import only_answers
+from bridge.hud import wording
+from bridge.hud.card import CANCEL, LATER, Arrival, Choice, Kind, Rank
+from bridge.sessions.authority import Action
+from bridge.sessions.database import Database
+from bridge.sessions.journal import Event
+from bridge.sessions.shelf import Shelf
+from bridge.turns.decisions import Decision, Offer
+from bridge.turns.turn import Refusal, Turn
+from sanitize import clip, literal
+
+KEEP = Choice(LATER.id, "keep", guarded=False)
+DROP = Choice(CANCEL.id, "cancel it")
+STILL_HELD = 'still held: say "cancel" to drop it'
+ECHO_CHARS = 120
+
+Observer = Callable[[Turn, Progress], bool]
+"""Sees each step of a message, and returns True to keep that step off the glasses."""
+
+
+@dataclass(frozen=True)
+class InFlight:
+    """Enough to say, after a crash, what became of a message."""
+
+    target: Target
+    name: str
+    stage: Stage
+    session: str | None = None
+
+
+@dataclass
+class Held(Decision):
+    """The choices on a held message's card."""
+
+    _messages: "Messages"
+    _turn_id: str
+
+    def chosen(self, turn: Turn, choice: str) -> None:
+        if choice == KEEP.id:
+            turn.show(wording.ack(STILL_HELD))
+        elif not self._messages.cancel_held(turn, self._turn_id):
+            raise Refusal("too late: that message has gone out")
+
+
+class Messages:
+    """Proposes messages, hands confirmed ones to the fleet, and accounts for each until its reply."""
+
+    def __init__(self, fleet: Fleet, directory: Directory, attention: Attention, database: Database) -> None:
+        self._fleet = fleet
+        self._directory = directory
+        self._attention = attention
+        self._in_flight = Shelf(database, "sends", InFlight)
+        self._lock = threading.Lock()
+        self._deliveries: dict[str, Delivery] = {}
+        self._closed = False
+
+    def send(self, turn: Turn, command: Send) -> None:
+        self._directory.for_acting(turn, command.who, lambda turn, to: self.propose(turn, to, command.message))
+
+    def propose(
+        self, turn: Turn, to: Addressee, message: str, observer: Observer | None = None, trace: str | None = None
+    ) -> None:
+        agent = to.agent
+        if not message.strip():
+            card = wording.notice(f"Tell {to.name} what? Say the message.", **about(agent))
+            turn.show(card.but(invites_reply=True))
+            return
+
+        def offer(turn: Turn, message: str, binding: Binding | None) -> None:
+            if reason := self._fleet.refusal(agent.target, message):
+                turn.record(Event.TOOL_BLOCKED, text=reason, tool="send", outcome="refused")
+                raise Refusal(f"not sent to {name_of(agent)}: {reason}")
+            send = Offer(
+                "send",
+                f"Send to {to.name}: {literal(message)}",
+                lambda turn: self.deliver(turn, agent, message, binding, observer),
+                amend=lambda turn, change: offer_from_memory(turn, change.applied_to(message), binding),
+                about=about(agent),
+                trace=trace,
+            )
+            turn.propose(send, confirmed=to.confirmed)
+
+        def offer_from_memory(turn: Turn, message: str, binding: Binding | None) -> None:
+            # What is remembered of a pane can be a moment old, so read it before turning the wearer down.
+            if self._fleet.refusal(agent.target, message):
+                turn.after(lambda: self._fleet.look(agent.target), lambda: offer(turn, message, binding))
+            else:
+                offer(turn, message, binding)
+
+        if to.confirmed:
+            offer_from_memory(turn, message, None)
+        else:
+            turn.promptly(lambda: offer(turn, message, self._fleet.bind(agent.target)))
+
+    def deliver(
+        self, turn: Turn, agent: Agent, message: str, binding: Binding | None, observer: Observer | None = None
+    ) -> None:
+        """Send a message that has been confirmed."""
+        name, echo = name_of(agent), clip(literal(message), ECHO_CHARS)
+        self._in_flight.put(turn.id, InFlight(agent.target, name, Stage.HELD, turn.session))
+        text = f"sending to {name}: {echo}"
+        turn.show(wording.card(Kind.NOTICE, text, final=False, **about(agent)))
+        was_held = False
+
+        def report(progress: Progress) -> None:
+            nonlocal was_held
+            if progress.stage is Stage.TYPING:
+                # A message can be held for long, and the session in force may no longer allow it.
+                turn.authorize(Action.AGENTS)
+                if was_held and (question := progress.agent.reading.question) and only_answers(message):
+                    raise FleetError(f'"{echo}" would have answered its new question: {question}')
+                turn.record(Event.TOOL_STARTED, text=message)
+            elif self._closed:
+                return
+            self._track(turn, progress)
+            if not (observer and observer(turn, progress)):
+                self._announce(turn, progress, name, echo, was_held=was_held)
+            was_held = was_held or progress.stage is Stage.HELD
+            if self._in_flight.get(turn.id) is None and self._attention.sent.get(agent.target) is turn:
+                self._attention.sent.pop(agent.target, None)
+
+        # Locked, because the wearer can cancel before `send` has returned the delivery to cancel.
+        with self._lock:
+            self._deliveries = {key: each for key, each in self._deliveries.items() if self._in_flight.get(key)}
+            self._deliveries[turn.id] = self._fleet.send(agent.target, message, report, binding)
+
+    def warning_of_held(self, target: Target) -> str:
+        """A warning for a proposal that would end the agent's turn, since held messages then go out at once."""
+        held = sum(flight.target == target and flight.stage is Stage.HELD for _, flight in self._in_flight.items())
+        return f" Your {'held message' if held == 1 else f'{held} held messages'} will then go out." if held else ""
+
+    def cancel_held(self, turn: Turn, turn_id: str | None = None) -> bool:
+        """Cancel one held message: that of `turn_id`, or else the newest."""
+        with self._lock:
+            deliveries = list(self._deliveries.items())
+        for key, delivery in reversed(deliveries):
+            flight = self._in_flight.get(key)
+            if flight and turn_id in (None, key) and delivery.cancel():
+                turn.show(wording.notice(f"cancelled: nothing was sent to {flight.name}"))
+                return True
+        return False
+
+    def recover(self, starting: Turn, follow: Callable[[Turn, Target, str], None]) -> None:
+        """Account for the messages that were in flight when the bridge last stopped. None is sent again."""
+        for turn_id, flight in self._in_flight.items():
+            turn = starting.resume(turn_id, flight.session)
+            if flight.stage is Stage.SENT:
+                follow(turn, flight.target, flight.name)
+            else:
+                fate = (
+                    "may or may not have gone out: look at its pane" if flight.stage is Stage.TYPING else "was not sent"
+                )
+                card = wording.error(f"The bridge restarted. Your message to {flight.name} {fate}.")
+                turn.show(card.but(arrival=Arrival.PROMPT, rank=Rank.FAILURE, needs=Action.AGENTS))
+            self._in_flight.take(turn_id)
+
+    def close(self) -> None:
+        """A stopping fleet reports every message as ended. Ignore that, and leave each one for `recover`."""
+        self._closed = True
+
+    def _track(self, turn: Turn, progress: Progress) -> None:
+        agent, stage = progress.agent, progress.stage
+        if stage in (Stage.TYPING, Stage.SENT):
+            flight = InFlight(agent.target, name_of(agent), stage, turn.session)
+            self._in_flight.put(turn.id, flight, must_last=stage is Stage.TYPING)
+            self._attention.sent[agent.target] = turn
+        elif stage is not Stage.HELD:
+            self._in_flight.take(turn.id)
+            event = Event.TOOL_BLOCKED if stage in (Stage.REFUSED, Stage.CANCELLED) else Event.TOOL_FINISHED
+            turn.record(event, text=progress.reason, tool="send", outcome=stage)
+
+    def _announce(self, turn: Turn, progress: Progress, name: str, echo: str, *, was_held: bool) -> None:
+        agent, fields = progress.agent, about(progress.agent)
+        fields["agent"] = name
+        match progress.stage:
+            case Stage.HELD:
+                why = "waits at a dialog" if agent.reading.dialog else "is working"
+                text = f"{name} {why}. Held until its turn ends: {echo}"
+                card = wording.card(Kind.NOTICE, text, choices=(KEEP, DROP), final=False, topic=turn.id, **fields)
+                turn.follow_up(card.but(highlight=KEEP.id, lapses_to=STILL_HELD, decision=Held(self, turn.id)))
+            case Stage.SENT if not agent.reading.dialog:
+                card = wording.card(Kind.NOTICE, f"sent to {name}: {echo}", final=False, **fields)
+                if was_held:
+                    turn.show(card.but(arrival=Arrival.ALERT, topic=turn.id))
+                else:
+                    turn.follow_up(card)
+            case Stage.FINISHED:
+                self._attention.report_ending(turn, agent)
+            case Stage.CANCELLED:
+                turn.file(wording.notice(f"cancelled: nothing was sent to {name}", **fields))
+            case Stage.REFUSED | Stage.UNKNOWN:
+                verdict = "not sent to" if progress.stage is Stage.REFUSED else "outcome unknown for"
+                card = wording.error(f"{verdict} {name}: {progress.reason}", **fields)
+                turn.show(card.but(arrival=Arrival.PROMPT, rank=Rank.FAILURE))

@@ -1,0 +1,89 @@
+"""Words that nothing understood: what could have been said, and the optional model's guess, as a proposal."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from agents.fleet import Fleet
+from agents.model import Agent
+from bridge.config import ModelUse
+from bridge.evidence.detection.questions import is_question
+from bridge.features.fleet.cards import name_of
+from bridge.features.fleet.commands import (
+    Check,
+    Overview,
+)
+from bridge.features.fleet.messages import Messages
+from bridge.hud import wording
+from bridge.integrations.language_model import command_prompt
+from bridge.intent.commands import Named
+from bridge.sessions.authority import Action
+from bridge.sessions.proposals import Risk
+from bridge.turns.decisions import Offer
+from bridge.turns.model_calls import ModelCalls
+from bridge.turns.turn import Turn
+from sanitize import literal, plain
+
+LONGEST_WORDS_CHARS = 600
+"""More than this is a paste or overheard talk, and no command."""
+
+
+class Guess(BaseModel):
+    verb: Literal["check", "fleet", "send"]
+    agent: str = ""
+    message: str = ""
+
+
+@dataclass
+class NotCaught:
+    """The last stop for words: says that they were not understood, and lets a configured model guess."""
+
+    _model: ModelCalls
+    _fleet: Fleet
+    _messages: Messages
+
+    def respond(self, turn: Turn, words: str, named: Named | None) -> None:
+        may_help = turn.allows(Action.AGENTS) and not turn.hud.view().is_deciding
+        if may_help and named and is_question(words):
+            # Whatever was asked, the agent's screen is all that is known of it.
+            turn.run(Check(named))
+            return
+        card = wording.notice(wording.NOT_CAUGHT + (_ways_to_address(named.labels[0]) if may_help and named else ""))
+        agents = {agent.label: agent for agent in self._fleet.agents()}
+        if may_help and agents and len(words) <= LONGEST_WORDS_CHARS and self._model.offers(ModelUse.COMMANDS, turn):
+            prompt = command_prompt(words, list(agents))
+            self._model.consult(turn, card, ModelUse.COMMANDS, prompt, lambda text: self._offer(text, words, agents))
+        else:
+            turn.remark(card)
+
+    def _offer(self, text: str, words: str, agents: Mapping[str, Agent]) -> Offer | None:
+        try:
+            guess = Guess.model_validate_json(text)
+        except ValidationError:
+            return None
+        if guess.verb == "fleet":
+            return _guessed("fleet", "Show who needs you?", lambda turn: turn.run(Overview()), Risk.READS)
+        if (agent := agents.get(guess.agent)) is None:
+            return None
+        name = name_of(agent)
+        if guess.verb == "check":
+            check = Check(Named(agent.label, (agent.label,)))
+            return _guessed("check", f"Check on {name}?", lambda turn: turn.run(check), Risk.READS)
+        # The model picks out the message, but every word of it is the wearer's.
+        message = guess.message.strip()
+        if not message or message not in words or self._fleet.refusal(agent.target, message):
+            return None
+        send = partial(self._messages.deliver, agent=agent, message=message, binding=self._fleet.bind(agent.target))
+        return _guessed("send", f"Send to {name}: {literal(message)}", send, Risk.ACTS)
+
+
+def _ways_to_address(label: str) -> str:
+    name = plain(label)
+    return f'. Say "check on {name}", "tell {name} to ..." or "stop {name}".'
+
+
+def _guessed(tool: str, text: str, carry_out: Callable[[Turn], None], risk: Risk) -> Offer:
+    return Offer(tool, f"Model's guess. {text}", carry_out, risk=risk, by_word=False)

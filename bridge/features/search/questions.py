@@ -1,0 +1,147 @@
+"""A question about the wearer's own files: search, keep the trace, and show a verified quote."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bridge.config import ModelUse
+from bridge.evidence.detection.questions import is_question
+from bridge.evidence.grounding import unsupported
+from bridge.evidence.library import Library
+from bridge.evidence.model import Finding, Status
+from bridge.evidence.traces import Traces
+from bridge.evidence.wording import citation, evidence_pages
+from bridge.features.between import Overheard, PriorFor, Search, TryAnswering
+from bridge.hud import wording
+from bridge.hud.card import Arrival, Card, Kind, Rank, Source
+from bridge.hud.view import Shown
+from bridge.integrations.language_model import answer_prompt
+from bridge.sessions.authority import Action, Scope
+from bridge.sessions.journal import Event
+from bridge.sessions.policy import new_id
+from bridge.turns.decisions import Which
+from bridge.turns.model_calls import ModelCalls, one_paragraph, with_first_page
+from bridge.turns.turn import Turn
+from sanitize import clip, plain
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """One search, from the moment that its question was recorded."""
+
+    trace_id: str
+    turn: Turn
+    question: str
+    overheard: bool
+
+
+@dataclass
+class Questions:
+    """Answers questions, whether asked, overheard or sent by a program."""
+
+    _library: Library
+    _traces: Traces
+    _model: ModelCalls
+
+    def search(self, turn: Turn, command: Search, project: str | None = None) -> None:
+        """The wearer asked, so there is always a card."""
+        inquiry = self.begin(turn, command.query, command.heard)
+        turn.aside(lambda: self._answer(inquiry, project), hold_alerts=True)
+
+    def search_now(self, turn: Turn, question: str, project: str | None) -> Shown:
+        return self._answer(self.begin(turn, question), project)
+
+    def try_answering(self, turn: Turn, asked: TryAnswering) -> bool:
+        def answer_if_sure() -> bool:
+            inquiry = self.begin(turn, asked.words)
+            card = self.conclude(inquiry, finding := self.find(inquiry, strict=True))
+            return bool(finding.passages and self._show(inquiry, finding, card))
+
+        if not is_question(asked.words):
+            return False
+        self._traces.note_question(asked.words)
+        if self._library.status is Status.OFF:
+            return False
+        if otherwise := asked.otherwise:
+            turn.aside(lambda: (turn.allows(Action.SEARCH) and answer_if_sure()) or otherwise(), hold_alerts=True)
+        else:
+            self.search(turn, Search(asked.words))
+        return True
+
+    def answer_overheard(self, turn: Turn, asked: Overheard) -> None:
+        """This blocks: the meeting calls it on its own thread. Without evidence, there is no card."""
+        with turn.still_wanted() as is_wanted:
+            inquiry = self.begin(turn, asked.query, asked.heard, overheard=True)
+        finding = self.find(inquiry) if is_wanted else None
+        with turn.still_wanted() as is_wanted:
+            if not (finding and is_wanted):
+                turn.record(Event.TRACE_FINAL, trace=inquiry.trace_id, outcome="superseded")
+                return
+            card = self.conclude(inquiry, finding)
+            if finding.passages:
+                self._show(inquiry, finding, card.but(topic=card.topic or asked.topic))
+            else:
+                turn.hud.withdraw(asked.topic)
+
+    def begin(
+        self, turn: Turn, question: str, ids: Mapping[str, object] | None = None, *, overheard: bool = False
+    ) -> Inquiry:
+        if not overheard:
+            turn.authorize(Action.SEARCH)
+        inquiry = Inquiry(new_id("trace"), turn, question, overheard)
+        details = {"trace": inquiry.trace_id, "overheard": overheard, **(ids or {})}
+        turn.record(Event.TRACE_STARTED, text=question, document=None, **details)
+        if Scope.COMMAND in turn.caller.scopes and not turn.is_cancelled:
+            self._traces.note_question(question)
+        return inquiry
+
+    def find(self, inquiry: Inquiry, project: str | None = None, *, strict: bool = False) -> Finding:
+        question, prior = inquiry.question, inquiry.turn.ask(PriorFor(inquiry.question))
+        return self._library.search(question, overheard=inquiry.overheard or strict, project=project, prior=prior)
+
+    def conclude(self, inquiry: Inquiry, finding: Finding) -> Card:
+        """Record how the search ended, and word it."""
+        outcome = "ambiguous" if finding.ambiguous else "supported" if finding.passages else "insufficient"
+        self._traces.keep(inquiry.trace_id, finding.trace)
+        document = finding.trace.model_dump(mode="json")
+        inquiry.turn.record(Event.TRACE_FINAL, document=document, trace=inquiry.trace_id, outcome=outcome)
+        card = self._card(inquiry, finding).but(trace=inquiry.trace_id, needs=Action.SEARCH, rank=Rank.FINISHED)
+        return card.but(needs=Action.ANSWER, arrival=Arrival.PROMPT) if inquiry.overheard else card
+
+    def _card(self, inquiry: Inquiry, finding: Finding) -> Card:
+        if names := list(finding.ambiguous):
+            which = Which(names, lambda turn, index: self.search(turn, Search(inquiry.question), names[index]))
+            card = which.card(inquiry.turn, f"Which do you mean: {' or '.join(names)}?", unasked=inquiry.overheard)
+            return card.but(kind=Kind.INSUFFICIENT)
+        if not finding.passages:
+            return wording.card(Kind.INSUFFICIENT, self._why_nothing(inquiry.question))
+        sources = tuple(Source(str(each.path), each.line_start, each.line_end) for each in finding.passages)
+        return wording.card(Kind.EVIDENCE, evidence_pages(finding.passages), sources=sources)
+
+    def _answer(self, inquiry: Inquiry, project: str | None) -> Shown:
+        turn, finding = inquiry.turn, self.find(inquiry, project)
+        card = self.conclude(inquiry, finding)
+        turn.authorize(Action.SEARCH)
+        return self._show(inquiry, finding, card) if Scope.COMMAND in turn.caller.scopes else turn.file(card)
+
+    def _show(self, inquiry: Inquiry, finding: Finding, card: Card) -> Shown:
+        """With a model configured, its phrasing may then go before the quotes, as a page of its own."""
+        turn, question = inquiry.turn, inquiry.question
+        if not (card.sources and self._model.offers(ModelUse.ANSWERS, turn)):
+            return turn.show(card)
+        sources = [f"{passage.cite}\n{passage.quote}" for passage in finding.passages]
+
+        def judge(text: str) -> Card | None:
+            if unsupported(text := one_paragraph(text), sources, question) is not None:
+                return None
+            pairs = zip(finding.passages, sources, strict=True)
+            alone = (passage for passage, source in pairs if unsupported(text, [source], question) is None)
+            cited = next(map(citation, alone), "the quotes that follow")
+            return with_first_page(card, f"{text}\n(model's phrasing of {cited})", card.pages)
+
+        return self._model.consult(turn, card, ModelUse.ANSWERS, answer_prompt(question, sources), judge)
+
+    def _why_nothing(self, question: str) -> str:
+        if self._library.status is Status.OFF:
+            return "Insufficient evidence: no folders are set. Add roots under [evidence] in the config."
+        caveat = self._library.problem or ("still indexing" if self._library.status is Status.LOADING else "")
+        return plain(f"Insufficient evidence for: {clip(plain(question), 120)}" + (f" ({caveat})" if caveat else ""))

@@ -1,0 +1,104 @@
+"""What all commands have in common, and the few that belong to no feature: replies to a card, and other words."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Generic, TypeVar, dataclass_transform
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Named:
+    """Whom the words name."""
+
+    heard: str
+    """The words that stood where a name belongs. Empty for "it", or where no agent was named."""
+    labels: tuple[str, ...] = ()
+    """The agents that fit, best first: none for an unknown name, several for an ambiguous one."""
+    exact: bool = False
+    """Written as one agent's name, label or alias, apart from letter case."""
+
+
+NOBODY = Named("")
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Command:
+    """One thing that can be asked for. Every subclass is a frozen dataclass."""
+
+    only_reads: ClassVar[bool] = False
+    """Running it too soon costs nothing but a card, so listening may end at the first pause."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        dataclass(frozen=True)(cls)
+
+    @property
+    def is_dictation(self) -> bool:
+        """Whether it ends in the wearer's own words, which may go on after a pause."""
+        return False
+
+
+class Query(Command, Generic[R]):
+    """A command whose handler returns a value."""
+
+
+class Dictation(Command):
+    @property
+    def is_dictation(self) -> bool:
+        return True
+
+
+class Addressed(Command):
+    who: Named
+
+
+class Guessable(Addressed):
+    """It may be taken from words that were partly misheard, so it must never approve or answer anything."""
+
+
+class Yes(Command):
+    """Agreement, such as "go ahead"."""
+
+
+class Confirm(Yes):
+    """Agreement that can only be meant for a proposal, such as "send it"."""
+
+
+class No(Command):
+    pass
+
+
+class Cancel(Command):
+    pass
+
+
+class Later(Command):
+    pass
+
+
+class Answer(Addressed):
+    """An explicit answer to a question: "answer yams two", "pick postgres", "option 2"."""
+
+    words: str
+
+
+class Amend(Dictation):
+    """Changes the text being proposed: "add ...", "change that to ...", "redo"."""
+
+    words: str
+    replace: bool
+
+    def applied_to(self, text: str) -> str:
+        return self.words if self.replace else f"{text} {self.words}".rstrip()
+
+
+class Gibberish(Command):
+    """Noise, or silence."""
+
+
+class FreeWords(Command):
+    """Real language that no phrase fits: an answer, a reply, or words for the brain."""
+
+    text: str
+    about: Named | None = field(default=None, compare=False)
+    """The one agent that the words name somewhere."""

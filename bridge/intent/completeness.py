@@ -1,0 +1,54 @@
+"""Judges from the words so far whether the wearer has finished speaking."""
+
+from bridge.intent.commands import Addressed, FreeWords
+from bridge.intent.grammar import Reading
+from bridge.intent.roster import Roster, directories
+from bridge.intent.words import AUXILIARIES, Utterance, word_set
+from bridge.speech.endpoint import Completeness
+
+# A sentence does not end on one of these.
+_DANGLING = word_set("a an the my our your and or but because if whether to of on in with from than when every")
+_BEFORE_SUBJECT = AUXILIARIES | word_set("what whats how hows house")
+
+
+def judge(reading: Reading, roster: Roster) -> Completeness:
+    """COMPLETE lets listening end early, so it is given only where acting too soon costs nothing but a card."""
+    command, utterance = reading.command, reading.utterance
+    trails_off = utterance.words and utterance.text.rstrip().endswith((",", "...", "…", "-", ":"))
+    is_unfinished = isinstance(command, FreeWords) and (reading.unfinished or _dangles(utterance))
+    if command.is_dictation or trails_off or is_unfinished:
+        return Completeness.DICTATING
+    if command.only_reads and isinstance(command, Addressed):
+        if _lacks_verb(reading):
+            return Completeness.DICTATING
+        return Completeness.COMPLETE if not reading.repaired and _is_settled(reading, roster) else Completeness.OPEN
+    return Completeness.COMPLETE if command.only_reads else Completeness.OPEN
+
+
+def _dangles(utterance: Utterance) -> bool:
+    return utterance.word(len(utterance) - 1) in _DANGLING
+
+
+def _lacks_verb(reading: Reading) -> bool:
+    """Whether a question stops at its subject, as "how is yams" does before "getting on"."""
+    utterance, mention = reading.utterance, reading.mention
+    if mention is None or utterance.span(mention.end, len(utterance)) not in ((), ("s",)):
+        return False
+    return utterance.word(mention.start - 1) in _BEFORE_SUBJECT
+
+
+def _is_settled(reading: Reading, roster: Roster) -> bool:
+    """Whether no further word could change whom a check is about."""
+    mention, utterance = reading.mention, reading.utterance
+    if mention is None:
+        return True
+    if mention.named.heard and len(mention.named.labels) != 1:
+        return False
+    if mention.end < len(utterance):
+        return True
+    heard = Utterance.of(mention.named.heard or utterance.word(mention.end - 1))
+    names = [entry.name for entry in roster.agents if entry.label in mention.named.labels]
+    has_namesake = sum(entry.name in names for entry in roster.agents) > 1 and mention.named.heard.count(" ") == 0
+    lexicon = directories(roster).agents.names
+    could_continue = any(lexicon.could_continue(said.span(0, len(said))) for said in (heard, *map(Utterance.of, names)))
+    return not (reading.is_bare_name or has_namesake or could_continue)

@@ -1,0 +1,188 @@
+"""Turns a transcript into the command that it means."""
+
+import re
+from collections.abc import Container, Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+
+from bridge.intent import phrases, slicing
+from bridge.intent.commands import Addressed, Command, FreeWords, Gibberish, Guessable, Yes
+from bridge.intent.gibberish import is_gibberish, is_hallucination
+from bridge.intent.matching import Matcher, Slots, Step
+from bridge.intent.mentions import Latitude, Mention
+from bridge.intent.respacing import respaced
+from bridge.intent.roster import Roster, directories
+from bridge.intent.rules import Form, Phrasebook, Rule
+from bridge.intent.templates import Node, compile_rules, merge
+from bridge.intent.words import AUXILIARIES, NEGATIONS, QUESTION_WORDS, Utterance
+
+Scopes = Container[Hashable]
+"""What is in force, of the things to which a rule can be scoped."""
+
+# More than anyone says around a command; it bounds the work on a page of fillers.
+_MAX_ASIDES = 8
+# The skipped word, two of the phrase, and a name that fits at all.
+_GARBLED_START_SCORE = 3.5
+_MAX_RESPACINGS = 8
+# Whisper's usual failure on a short clip is to say the sentence again.
+_REPEATED_SENTENCE = re.compile(r"([^.?!:]{3,100}[.?!])(?: \1)+", re.I)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A command, and how the words came to mean it."""
+
+    command: Command
+    utterance: Utterance
+    mention: Mention | None = None
+    is_bare_name: bool = False
+    unfinished: bool = False
+    """The words are no command yet, but are the beginning of one."""
+    repaired: bool = False
+    """The words were changed, or a verb supplied, to make it one."""
+
+    @property
+    def is_loose_message(self) -> bool:
+        """Whether it is a message with nothing to mark its start. Any words at all can pass for one of those."""
+        if not (isinstance(self.command, Guessable) and self.command.is_dictation and self.mention):
+            return False
+        at = self.mention.end
+        return not (slicing.is_joined(self.utterance, at) or slicing.is_order(self.utterance, at))
+
+
+class Grammar:
+    """Every feature's phrases, compiled into one graph."""
+
+    def __init__(self, phrasebooks: Iterable[Phrasebook]) -> None:
+        books = [*phrasebooks, Phrasebook(phrases.REPLIES)]
+        self._guesses = [book.guess for book in books if book.guess]
+        self._rules: list[Rule] = []
+        whole, verbless = [], []
+        for book in books:
+            numbered, parts = list(enumerate(book.rules, len(self._rules))), {**phrases.PARTS, **book.parts}
+            whole.append(compile_rules({n: r.phrases for n, r in numbered if r.form is not Form.VERBLESS}, parts))
+            verbless.append(compile_rules({n: r.phrases for n, r in numbered if r.form is Form.VERBLESS}, parts))
+            self._rules += book.rules
+        self._commands, self._verbless = merge(whole), merge(verbless)
+        self._openers, self._closers = (compile_rules({0: each}, {}) for each in (phrases.OPENERS, phrases.CLOSERS))
+
+    def parse(self, text: str, roster: Roster, scopes: Scopes = ()) -> Command:
+        """What the wearer means by `text`."""
+        reading, known = self.read(text, roster, scopes), directories(roster)
+        command, utterance = reading.command, reading.utterance
+        for guess in self._guesses:
+            if isinstance(command, FreeWords):
+                command = guess(command, utterance, _past(self._openers, 0, Matcher(utterance, known)), known.agents)
+        return command
+
+    def read(self, text: str, roster: Roster, scopes: Scopes = ()) -> Reading:
+        """As `parse`, with how the words matched. It leaves out the features' guesses, which half a sentence fools."""
+        repeated = _REPEATED_SENTENCE.fullmatch(text.strip())
+        utterance = Utterance.of(repeated[1] if repeated else text)
+        if is_hallucination(utterance):
+            return Reading(Gibberish(), utterance)
+        matcher = Matcher(utterance, directories(roster))
+        reading, steps = self._match(matcher, scopes)
+        reading = reading or self._without_verb(matcher, scopes) or self._run_together(utterance, steps, roster, scopes)
+        if reading:
+            return reading
+        if is_gibberish(Utterance.of(text) if repeated else utterance):
+            return Reading(Gibberish(), utterance)
+        unfinished = any(step.at == len(utterance) and _is_promising(step) for step in steps)
+        return Reading(FreeWords(text.strip()), utterance, unfinished=unfinished)
+
+    def _match(self, matcher: Matcher, scopes: Scopes) -> tuple[Reading | None, list[Step]]:
+        """The best reading, if there is one, and every place in the phrases that the words lead to."""
+        starts = _past(self._openers, 0, matcher)
+        steps = [step for start in starts for step in matcher.walk(self._commands, start)]
+        return next(self._readings(steps, matcher, scopes), None) or self._misheard(starts, matcher, scopes), steps
+
+    def _readings(self, steps: Iterable[Step], matcher: Matcher, scopes: Scopes) -> Iterator[Reading]:
+        """The commands that the walks end in, best first. Closers count as words explained."""
+        length = len(matcher.utterance)
+        endings = [
+            (round(step.at - step.score, 4), self._rules[number].form is Form.BARE_NAME, number, step.slots)
+            for step in steps
+            if step.node.rules and (step.at == length or length in _past(self._closers, step.at, matcher))
+            for number in step.node.rules
+        ]
+        for _, is_bare_name, number, slots in sorted(endings, key=lambda ending: ending[:3]):
+            command = _build(self._rules[number], slots, scopes)
+            if isinstance(command, Yes) and _wonders(matcher.utterance):
+                return
+            if command is not None:
+                yield Reading(command, matcher.utterance, slots.mention, is_bare_name)
+
+    def _misheard(self, starts: list[int], matcher: Matcher, scopes: Scopes) -> Reading | None:
+        """A command about a known agent with one word misheard. It is never exact, so it never acts unconfirmed."""
+        steps = (step for start in starts for step in matcher.walk(self._commands, start, forgiving=True))
+        for reading in self._readings(steps, matcher, scopes):
+            if guess := _as_guess(reading):
+                return guess
+        # A garbled first word, as in "Any check on yams", before at least two words of a phrase and a name.
+        if len(matcher.utterance) >= 4 and matcher.utterance.word(0) not in NEGATIONS | QUESTION_WORDS:
+            steps = (step for step in matcher.walk(self._commands, 1) if step.score > _GARBLED_START_SCORE)
+            for reading in self._readings(steps, matcher, scopes):
+                if isinstance(command := reading.command, Addressed) and command.only_reads and command.who.labels:
+                    return reading
+        return None
+
+    def _without_verb(self, matcher: Matcher, scopes: Scopes) -> Reading | None:
+        """A clear name after a first word that cannot be right, where what follows shows which verb it was."""
+        utterance = matcher.utterance
+        for step in matcher.walk(self._verbless, 1) if utterance.word(0) not in NEGATIONS else ():
+            slots = replace(step.slots, who=replace(step.slots.who, exact=False), skipped=utterance.word(0))
+            for number in step.node.rules if step.at == len(utterance) else ():
+                if command := _build(self._rules[number], slots, scopes):
+                    return Reading(command, utterance, slots.mention, repaired=True)
+        return None
+
+    def _run_together(self, utterance: Utterance, steps: list[Step], roster: Roster, scopes: Scopes) -> Reading | None:
+        """A command about a known agent, once a space is put between its name and the next word."""
+        for text in islice(respaced(utterance, steps), _MAX_RESPACINGS):
+            reading, _ = self._match(Matcher(Utterance.of(text), directories(roster)), scopes)
+            is_clear = reading and reading.mention and reading.mention.latitude is Latitude.NAME
+            if reading and is_clear and (guess := _as_guess(reading)) and not guess.is_loose_message:
+                return replace(guess, repaired=True)
+        return None
+
+
+def _build(rule: Rule, slots: Slots, scopes: Scopes) -> Command | None:
+    if rule.scope is not None and rule.scope not in scopes:
+        return None
+    return rule.means if isinstance(rule.means, Command) else rule.means(slots)
+
+
+def _wonders(utterance: Utterance) -> bool:
+    """A question, as in "hang on, send it?", gives no consent. After a word or two, Whisper's "?" means nothing."""
+    words = utterance.span(0, len(utterance))
+    asks_self = any(verb in AUXILIARIES and who in ("i", "we") for verb, who in pairwise(words))
+    return asks_self or (utterance.text.rstrip().endswith("?") and len(words) > 2 and "you" not in words)
+
+
+def _as_guess(reading: Reading) -> Reading | None:
+    """The reading, no longer exact, if its command may be guessed."""
+    if not (isinstance(command := reading.command, Guessable) and command.who.labels):
+        return None
+    return replace(reading, command=replace(command, who=replace(command.who, exact=False)))
+
+
+def _is_promising(step: Step) -> bool:
+    return not step.slots.text and (step.slots.mention is None or bool(step.slots.who.labels))
+
+
+def _past(asides: Node, start: int, matcher: Matcher) -> list[int]:
+    """`start`, and every position reached from it by saying only openers, or only closers."""
+    positions = [start]
+    for position in positions:
+        ends = {step.at for step in matcher.walk(asides, position) if step.node.rules}
+        ends = {end for end in ends if _ends_aside(matcher.utterance, end)}
+        positions += sorted(ends.difference(positions))[: _MAX_ASIDES - len(positions)]
+    return positions
+
+
+def _ends_aside(utterance: Utterance, at: int) -> bool:
+    """The "hi" of "hi-res" is no greeting, and "never mind stopping yams" asks for the opposite of a stop."""
+    if utterance.span(max(at - 2, 0), at) == ("never", "mind"):
+        return utterance.follows_pause(at)
+    return utterance.gap(at) not in ("-", "_")

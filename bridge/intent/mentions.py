@@ -1,0 +1,139 @@
+"""Reads the words that stand where a name belongs: "the yams agent on gpu box", "it", or a stranger."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from bridge.intent.commands import NOBODY, Named
+from bridge.intent.lexicon import CLOSE_FIT, Hit
+from bridge.intent.numbers import CARDINALS
+from bridge.intent.roster import Directory, Entry
+from bridge.intent.words import FUNCTION_WORDS, Utterance, word_set
+
+_DETERMINERS = word_set("the my our")
+_NOUNS = word_set("agent agents session window pane job bot terminal project repo")
+_PRONOUNS = (
+    *((word,) for word in ("it", "him", "her", "them", "he", "she")),
+    *((determiner, noun) for determiner in ("the", "this", "that") for noun in ("agent", "one")),
+)
+_HERE = (("locally",), ("on", "this", "machine"), ("on", "localhost"))
+
+# Below an agent's own name, above any mishearing of one: "it" stays a pronoun beside an agent named "git".
+_PRONOUN_FIT = 0.97
+# Below every name that we know.
+_STRANGER_FIT = 0.2
+_MAX_STRANGER_WORDS = 4
+
+
+class Latitude(IntEnum):
+    """What a phrase accepts as a name. The more plainly it is a command, the more it accepts."""
+
+    NAME = 0
+    """Only a known name, clearly heard."""
+    AGENT = 1
+    """Also a mishearing, part of a name, a pronoun, or a stranger who is called an agent."""
+    SOMEONE = 2
+    """Also one unknown word."""
+    WHO = 3
+    """Also a few unknown words."""
+    ANYONE = 4
+    """Also unknown words after "the"."""
+
+
+@dataclass(frozen=True)
+class Mention:
+    end: int
+    named: Named
+    fit: float
+    latitude: Latitude
+    """The least that accepts this reading."""
+    doubtful: bool = False
+    """A message may follow only after a clear break, since its first word might belong to the name."""
+    start: int = 0
+
+
+def mentions(utterance: Utterance, start: int, directory: Directory) -> list[Mention]:
+    """Every reading of the words from `start` as a name."""
+    found = [
+        Mention(start + len(pronoun), NOBODY, _PRONOUN_FIT, Latitude.AGENT)
+        for pronoun in _PRONOUNS
+        if utterance.word(start) == pronoun[0] and utterance.span(start, start + len(pronoun)) == pronoun
+    ]
+    starts = [start]
+    if utterance.word(start) in _DETERMINERS:
+        starts.append(start + 1 + (utterance.word(start + 1) == utterance.word(start)))  # "the, uh, the"
+    if utterance.word(starts[-1]) in ("agent", "project"):
+        starts.append(starts[-1] + 1)
+    for at in starts:
+        for hit in directory.names.hits(utterance, at):
+            found += _known(utterance, at, hit, directory, introduced=at > start)
+        found += _strangers(utterance, at, directory, introduced=at > start)
+    if utterance.word(start) == "a":  # A slurred "the", if "agent" follows the name.
+        for hit in directory.names.hits(utterance, start + 1):
+            if utterance.word(hit.end) == "agent" and hit.fit >= CLOSE_FIT:
+                found += _known(utterance, start + 1, hit, directory, introduced=True)
+    # No name ends in the middle of a written word: "yams-prod" is not yams.
+    whole = (each for each in found if not utterance.is_glued(each.end) or utterance.word(each.end) == "s")
+    return [replace(mention, start=start) for mention in whole]
+
+
+def _known(utterance: Utterance, start: int, hit: Hit, directory: Directory, introduced: bool) -> Iterator[Mention]:
+    entries = directory.called(hit.names)
+    latitude = Latitude.NAME if hit.fit >= CLOSE_FIT else Latitude.AGENT
+    for end in _with_noun(utterance, hit.end):
+        if place := _host(utterance, end, directory):
+            there = [entry for entry in entries if entry.host in place.names]
+            named = _named(utterance.written(start, place.end), there)
+            yield Mention(place.end, named, hit.fit, latitude)
+            continue
+        # "tell yams session cookies expire": with no "the" before it, the noun may open the message.
+        doubtful = hit.doubtful if end == hit.end else not introduced
+        yield Mention(end, _named(utterance.written(start, hit.end), entries), hit.fit, latitude, doubtful)
+
+
+def _with_noun(utterance: Utterance, end: int) -> list[int]:
+    return [end, end + 1] if utterance.word(end) in _NOUNS and not utterance.follows_pause(end) else [end]
+
+
+def _host(utterance: Utterance, at: int, directory: Directory) -> Hit | None:
+    if ":" in utterance.gap(at) or utterance.word(at) not in ("on", "at", "locally"):
+        return None
+    for here in _HERE:
+        if utterance.span(at, at + len(here)) == here:
+            return Hit(at + len(here), ("",), 1.0)
+    hits = directory.hosts.hits(utterance, at + 1 + (utterance.word(at + 1) == "the"))
+    return max((hit for hit in hits if not hit.doubtful), key=lambda hit: (hit.fit, hit.end), default=None)
+
+
+def _named(heard: str, entries: list[Entry]) -> Named:
+    written = [
+        entry for entry in entries if heard.casefold() in map(str.casefold, (entry.label, entry.name, *entry.aliases))
+    ]
+    entries = written or entries
+    local = [entry for entry in entries if not entry.host]
+    if len(local) == 1 and all(entry.name == local[0].label for entry in entries):
+        entries = local
+    return Named(heard, tuple(entry.label for entry in entries), exact=len(entries) == 1 and bool(written))
+
+
+def _strangers(utterance: Utterance, start: int, directory: Directory, introduced: bool) -> Iterator[Mention]:
+    written_words = 0
+    for at in range(start, min(start + 3 * _MAX_STRANGER_WORDS, len(utterance))):
+        word = utterance.word(at)
+        if at == start or not utterance.is_glued(at):
+            written_words += 1
+            is_compound = utterance.is_glued(at + 1) and utterance.word(at + 1) != "s"
+            is_grammar = (word in FUNCTION_WORDS or word in _NOUNS) and not is_compound
+            if at > start and (word in CARDINALS or len(word) == 1) and word != "i":
+                is_grammar = False
+            if is_grammar or written_words > _MAX_STRANGER_WORDS or (at > start and utterance.follows_pause(at)):
+                return
+        latitude = Latitude.ANYONE if introduced else Latitude.SOMEONE if written_words == 1 else Latitude.WHO
+        stranger = Mention(at + 1, Named(utterance.written(start, at + 1)), _STRANGER_FIT, latitude, written_words > 1)
+        yield stranger
+        if place := _host(utterance, at + 1, directory):
+            yield replace(stranger, end=place.end, named=Named(utterance.written(start, place.end)), doubtful=False)
+        if utterance.word(at + 1) == "agent":
+            yield replace(stranger, end=at + 2, latitude=Latitude.AGENT, doubtful=False)
+        elif utterance.word(start - 1) == "agent":
+            yield replace(stranger, latitude=Latitude.SOMEONE if written_words == 1 else Latitude.WHO)

@@ -1,0 +1,45 @@
+"""How a feature says which words mean its commands. `templates.py` has the syntax, and `matching.py` the slots."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from bridge.intent.commands import Command, FreeWords
+from bridge.intent.matching import Slots
+from bridge.intent.roster import Directory
+from bridge.intent.words import Utterance
+
+
+class Form(Enum):
+    WHOLE = auto()
+    BARE_NAME = auto()
+    """A name alone. It loses every tie, so that an agent named "help" does not take over the word."""
+    VERBLESS = auto()
+    """What follows a first word that was misheard. It is tried only when nothing else fits."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    means: Command | Callable[[Slots], Command | None]
+    """The command, or a function that builds it and returns None to refuse a reading."""
+    phrases: str
+    """One or more templates a line."""
+    scope: Hashable | None = None
+    """If set, it applies only during a session of this purpose, or at a card of this kind or with this choice's id."""
+    form: Form = Form.WHOLE
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    """Of two rules that fit equally, the earlier wins."""
+
+    rules: Sequence[Rule] = ()
+    parts: Mapping[str, str] = field(default_factory=dict)
+    """What each `<name>` in its templates stands for, beside the parts in `phrases.py`."""
+    guess: Callable[[FreeWords, Utterance, list[int], Directory], Command] | None = None
+    """A last try at words that no rule fits. It gets the places after their openers, and the agents' names."""
+
+
+def query_of(slots: Slots) -> str:
+    """The slot's text without the mark that ends the sentence."""
+    return slots.text.rstrip(".?!") or slots.text

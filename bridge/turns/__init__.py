@@ -1,0 +1,1 @@
+"""One request, from words to outcome. It knows no feature."""

@@ -1,0 +1,70 @@
+"""Gestures and menu picks: acting on what the HUD takes them to mean."""
+
+from dataclasses import dataclass
+
+from bridge.hud.gestures import Chosen, Gesture, Intent, Report
+from bridge.hud.lenses import Json, Lenses, Talk
+from bridge.intent.commands import Command
+from bridge.sessions.authority import Action
+from bridge.sessions.policy import Phase
+from bridge.turns.choices import Choices
+from bridge.turns.dispatch import Dispatcher
+from bridge.turns.registry import Registry
+from bridge.turns.turn import Turn
+from bridge.turns.voice import Voice
+
+
+class SessionTap(Command):
+    """A tap at no choice, in a session that listens or could."""
+
+    phase: Phase
+    """As it was at the tap."""
+
+
+@dataclass
+class Controls:
+    """Turns a gesture into a choice, a command, or the start or end of talking."""
+
+    _lenses: Lenses
+    _registry: Registry
+    _dispatcher: Dispatcher
+    _choices: Choices
+    _voice: Voice
+
+    def gesture(self, turn: Turn, report: Report) -> Json:
+        """Returns the frame to draw, with what else the device is to do."""
+        with turn.hud.attending():
+            action = self._pick(turn, report.item or "") if report.gesture is Gesture.MENU else self._act(turn, report)
+        return {**self._lenses.frame(turn.caller.id), "action": action}
+
+    def _pick(self, turn: Turn, item: str) -> str | None:
+        if command := self._registry.menu_command(item):
+            self._dispatcher.run(turn, command)
+        return self._listen(turn) if item == "talk" else None
+
+    def _act(self, turn: Turn, report: Report) -> str | None:
+        phase = turn.in_force.phase
+        match self._lenses.gesture(turn.caller.id, report):
+            case Chosen(shown, choice):
+                self._choices.act(turn, shown, choice)
+                return self._listen(turn) if choice.listens else None
+            case Intent.TAP if phase in (Phase.LISTENING, Phase.PAUSED, Phase.ARMED):
+                self._dispatcher.run(turn, SessionTap(phase))
+            case Intent.TAP | Intent.TALK:
+                if not turn.hud.view().awaits_words:
+                    self._choices.stop_awaiting(turn)
+                return self._listen(turn)
+            case Intent.DONE_TALKING:
+                self._voice.finish(turn.caller.id)
+            case Intent.CANCEL_TALK:
+                self._voice.cancel(turn)
+            case Intent.EXIT:
+                return "exit"
+        return None
+
+    def _listen(self, turn: Turn) -> str | None:
+        with turn.guard():
+            turn.authorize(Action.SPEAK)
+            self._lenses.set_talk(turn.caller.id, Talk.EXPECTED)
+            return "listen"
+        return None

@@ -1,0 +1,95 @@
+"""What stands behind a card with choices: an offer to confirm, or a question of the form "which one?"."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Unpack
+
+from bridge.hud import wording
+from bridge.hud.card import CANCEL, About, Card, Choice, Fields
+from bridge.intent.commands import Amend, Command
+from bridge.intent.options import pick_options
+from bridge.sessions.authority import Action
+from bridge.sessions.policy import new_id
+from bridge.sessions.proposals import LIFETIME_S, Risk
+from bridge.turns.turn import Turn
+from sanitize import plain
+
+PASSED = "passed: nothing was done"
+
+
+class Decision(ABC):
+    """Acts on a card's choices. Its methods must not block."""
+
+    by_word = False
+    """Whether "confirm" may take it on `/v1`, where there is no tap."""
+
+    continues_turn = False
+    """Whether what follows a choice belongs to the turn that showed the card."""
+
+    @abstractmethod
+    def chosen(self, turn: Turn, choice: str) -> None: ...
+
+    def dictated(self, turn: Turn, choice: str, words: str) -> None:  # noqa: B027
+        """The words that followed a choice which opens the microphone."""
+
+    def heard(self, turn: Turn, command: Command, text: str) -> bool:
+        """Words said while the card stands. Returns whether they were meant for it."""
+        return False
+
+    def dropped(self) -> None:  # noqa: B027
+        """The card left the lens for good, with no choice taken."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Something that could be done."""
+
+    tool: str
+    text: str
+    """Drawable, and exactly what would be done."""
+    carry_out: Callable[[Turn], None]
+    action: Action = Action.AGENTS
+    risk: Risk = Risk.ACTS
+    amend: Callable[[Turn, Amend], None] | None = None
+    by_word: bool = True
+    about: About | None = None
+    trace: str | None = None
+    """The search that it follows from."""
+
+
+def slowly(doing: str, work: Callable[[Turn], None], **fields: Unpack[Fields]) -> Callable[[Turn], None]:
+    """A `carry_out` for work that can block: it says `doing` at once, and works aside."""
+
+    def carry_out(turn: Turn) -> None:
+        turn.show(wording.notice(doing, **fields).but(final=False))
+        turn.aside(lambda: work(turn), hold_alerts=True)
+
+    return carry_out
+
+
+@dataclass
+class Which(Decision):
+    """Calls `then` with the index of the label that the wearer picks, by a tap or in words."""
+
+    _labels: list[str]
+    _then: Callable[[Turn, int], object]
+
+    def card(self, turn: Turn, question: str, *, unasked: bool = False) -> Card:
+        choices = (*(Choice(str(number), plain(label)) for number, label in enumerate(self._labels, 1)), CANCEL)
+        topic = new_id("which")
+        turn.clock.after(LIFETIME_S, lambda: turn.hud.withdraw(topic, turn.own(wording.ack("expired"))))
+        card = wording.notice(question, choices=choices, topic=topic, decision=self)
+        return card.but(highlight=CANCEL.id if unasked else "1", lapses_to=PASSED if unasked else None)
+
+    def chosen(self, turn: Turn, choice: str) -> None:
+        if choice == CANCEL.id:
+            turn.show(wording.ack("cancelled"))
+        else:
+            self._then(turn, int(choice) - 1)
+
+    def heard(self, turn: Turn, command: Command, text: str) -> bool:
+        picked = pick_options(text, self._labels)
+        if len(picked) == 1:
+            self._then(turn, picked[0])
+        return len(picked) == 1

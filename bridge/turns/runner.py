@@ -1,0 +1,96 @@
+"""Running a turn's work: in order or aside, and always ending in a card."""
+
+import logging
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, contextmanager
+
+from agents.events import FleetError
+from bridge.evidence.traces import UnknownTrace
+from bridge.hud import wording
+from bridge.hud.card import CardGone, Kind
+from bridge.sessions.database import DatabaseError
+from bridge.sessions.policy import Forbidden, NoSession
+from bridge.threads import Thread
+from bridge.turns.turn import Refusal, Turn
+
+log = logging.getLogger(__name__)
+
+Work = Callable[[], object]
+
+PROMPT_S = 0.3
+"""The longest that the queue waits for tmux. Reading a healthy pane takes far less."""
+
+
+class Runner:
+    """Owns the queue, on which commands and confirmed actions run one at a time, and the threads beside it."""
+
+    def __init__(self) -> None:
+        self._queue, self._lookups, self._aside = Thread.QUEUE.pool(), Thread.LOOKUP.pool(), Thread.ASIDE.pool(16)
+        self._late_lookups: set[Future[object]] = set()
+
+    def enqueue(self, turn: Turn, work: Work) -> Future[None]:
+        """Two messages reach an agent in the order given. Alerts stay back until the work has run."""
+
+        def in_its_place() -> None:
+            with turn.hud.attending(turn.id, turn.caller.id):
+                work()
+
+        return self._queue.submit(self._guarded(turn, in_its_place, hold_alerts=True))
+
+    def aside(self, turn: Turn, work: Work, *, hold_alerts: bool) -> Future[None]:
+        return self._aside.submit(self._guarded(turn, work, hold_alerts=hold_alerts))
+
+    def promptly(self, turn: Turn, work: Work) -> None:
+        with turn.hud.attending():
+            wait([self.aside(turn, work, hold_alerts=False)], PROMPT_S)
+
+    def after(self, turn: Turn, lookup: Work, then: Work) -> None:
+        """A slow lookup lets other commands pass. Those with lookups of their own stay behind it."""
+        found = self._lookups.submit(lookup)
+        if not self._late_lookups and wait([found], PROMPT_S).done:
+            found.result()
+            then()
+            return
+
+        def go_on() -> None:
+            self._late_lookups.remove(found)
+            found.result()
+            if turn.is_cancelled:
+                turn.file(wording.notice("cancelled"))
+            else:
+                then()
+
+        self._late_lookups.add(found)
+        resumed = self._guarded(turn, go_on, hold_alerts=False)
+        found.add_done_callback(lambda _: found.cancelled() or self._queue.submit(resumed))
+
+    @contextmanager
+    def guard(self, turn: Turn) -> Iterator[None]:
+        try:
+            yield
+        except (Refusal, FleetError, Forbidden, NoSession, CardGone, DatabaseError, UnknownTrace) as error:
+            # A misheard name must not cost the wearer a message that they have just dictated.
+            keeps_proposal = turn.spoken and (card := turn.hud.view().card) and card.kind is Kind.PROPOSAL
+            (turn.remark if keeps_proposal else turn.show)(wording.error(str(error)))
+        except sqlite3.OperationalError as error:
+            turn.show(wording.error(f"nothing was done: the bridge cannot write its record ({error})"))
+        except Exception:
+            log.exception("turn %s failed", turn.id)
+            turn.show(wording.error("that failed inside the bridge: see its log"))
+
+    def close(self) -> None:
+        for pool in (self._lookups, self._queue, self._aside):
+            pool.shutdown(cancel_futures=True)
+
+    def _guarded(self, turn: Turn, work: Work, *, hold_alerts: bool) -> Callable[[], None]:
+        held = ExitStack()
+        if hold_alerts:
+            held.enter_context(turn.hud.attending())
+
+        def guarded() -> None:
+            with held, self.guard(turn):
+                work()
+
+        return guarded

@@ -1,0 +1,168 @@
+"""The `Turn`: all that a handler is given, and its only way to the HUD, the record and the queue."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from bridge.hud.card import Card
+from bridge.hud.display import Display, Manner
+from bridge.hud.view import Shown
+from bridge.intent.commands import Command, Query
+from bridge.sessions.authority import BRIDGE, Action, Caller, Origin
+from bridge.sessions.journal import Event
+from bridge.sessions.lifecycle import Sessions
+from bridge.sessions.policy import Session
+from bridge.turns.clock import Clock
+
+if TYPE_CHECKING:
+    from bridge.turns.decisions import Offer
+    from bridge.turns.proposer import Proposer
+    from bridge.turns.registry import Registry
+    from bridge.turns.runner import Runner
+
+R = TypeVar("R")
+
+
+class Refusal(Exception):  # noqa: N818
+    """A command cannot be carried out. The message becomes the card."""
+
+
+class Unknown(Refusal):
+    """The thing that was named does not exist."""
+
+
+@dataclass(frozen=True)
+class Engine:
+    """What every turn runs on."""
+
+    sessions: Sessions
+    display: Display
+    clock: Clock
+    runner: Runner
+    proposer: Proposer
+    registry: Registry
+
+    def begin(self, caller: Caller) -> Turn:
+        return Turn(caller, session=self.sessions.current.id, _engine=self)
+
+    def unasked(self) -> Turn:
+        """A turn for what the bridge does by itself. It is tied to no session, so no session's end erases it."""
+        return Turn(BRIDGE, _engine=self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn(Origin):
+    """One thing asked. All that follows from it, however late, belongs to the session in which it began."""
+
+    _engine: Engine = field(repr=False, compare=False)
+    _lock: threading.RLock = field(default_factory=threading.RLock, repr=False, compare=False)
+    _cancelled: threading.Event = field(default_factory=threading.Event, repr=False, compare=False)
+    amends: bool = False
+    """What it proposes is a changed version of the proposal on the lens."""
+
+    @property
+    def in_force(self) -> Session:
+        return self._engine.sessions.current
+
+    def allows(self, action: Action) -> bool:
+        return self._engine.sessions.allows(action, self.caller)
+
+    def authorize(self, action: Action) -> None:
+        self._engine.sessions.authorize(self.caller, action)
+
+    def record(self, event: Event, /, *, text: str = "", document: object = None, **ids: object) -> None:
+        self._engine.sessions.record(self.session, event, {"turn": self.id, **ids}, text, document)
+
+    def record_for_session(self, event: Event, /, *, text: str = "", document: object = None, **ids: object) -> None:
+        """Journal what is no step of any one turn, such as a line of a meeting."""
+        self._engine.sessions.record(self.session, event, ids, text, document)
+
+    @property
+    def hud(self) -> Display:
+        return self._engine.display
+
+    def own(self, card: Card) -> Card:
+        """Make a card this turn's. One that is shown again stays in its first session, and is erased with it."""
+        return card.but(turn=self.id, session=card.session if card.turn else self.session)
+
+    def show(self, card: Card) -> Shown:
+        return self.hud.show(self.own(card))
+
+    def remark(self, card: Card) -> None:
+        """Say a few words without costing the wearer a card that is being decided."""
+        self.hud.show(self.own(card), Manner.REMARK)
+
+    def follow_up(self, card: Card) -> None:
+        """Update this turn's card. If the wearer has moved on, it is not worth an interruption."""
+        self.hud.show(self.own(card), Manner.FOLLOW_UP)
+
+    def file(self, card: Card) -> Shown:
+        """Give this turn a card without taking the lens."""
+        return self.hud.show(self.own(card), Manner.FILE)
+
+    def propose(self, offer: Offer, *, confirmed: bool = False, unasked: bool = False) -> None:
+        """Show the offer for a tap. One that counts as `confirmed` goes through the same claim and record."""
+        self._engine.proposer.propose(self, offer, confirmed=confirmed, unasked=unasked)
+
+    def run(self, command: Command) -> None:
+        """Hand a command to the feature that handles it, within this turn."""
+        self._engine.registry.handle(self, command)
+
+    def ask(self, query: Query[R]) -> R:
+        return cast(R, self._engine.registry.handle(self, query))
+
+    @property
+    def clock(self) -> Clock:
+        return self._engine.clock
+
+    def enqueue(self, work: Callable[[], object]) -> Future[None]:
+        """Run work on the queue, after all that was asked before it. It must not block."""
+        return self._engine.runner.enqueue(self, work)
+
+    def aside(self, work: Callable[[], object], *, hold_alerts: bool = False) -> None:
+        """Run work that can block, such as a search or a call to another machine, off the queue."""
+        self._engine.runner.aside(self, work, hold_alerts=hold_alerts)
+
+    def promptly(self, work: Callable[[], object]) -> None:
+        """Run work aside, and give it a moment, so that it keeps its place in the order unless tmux hangs."""
+        self._engine.runner.promptly(self, work)
+
+    def after(self, lookup: Callable[[], object], then: Callable[[], object]) -> None:
+        """Run a call to tmux off the queue, and then go on: at once if it was quick, and otherwise on the queue."""
+        self._engine.runner.after(self, lookup, then)
+
+    def guard(self) -> AbstractContextManager[None]:
+        """Turn any failure in the block into this turn's card."""
+        return self._engine.runner.guard(self)
+
+    def cancel(self) -> None:
+        """Keep it from proposing anything more, and end what it has proposed."""
+        with self._lock:
+            self._cancelled.set()
+        self._engine.proposer.end_all("cancelled", self)
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    @contextmanager
+    def still_wanted(self) -> Iterator[bool]:
+        """Yields false if it was cancelled. A cancellation that comes during the block waits for its end."""
+        with self._lock:
+            yield not self.is_cancelled
+
+    def unasked(self) -> Turn:
+        return self._engine.unasked()
+
+    def resume(self, turn_id: str, session: str | None, caller: Caller = BRIDGE) -> Turn:
+        """Go on with an earlier turn, of which only the ids were kept."""
+        return Turn(caller, id=turn_id, session=session, _engine=self._engine)
+
+    def within(self, session: str | None) -> Turn:
+        """The same turn, with its text kept by another session."""
+        return replace(self, session=session)

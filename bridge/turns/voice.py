@@ -1,0 +1,166 @@
+"""Spoken commands: a whole clip, or a stream of audio from any source, becomes a turn."""
+
+import threading
+from dataclasses import dataclass, field, replace
+
+from bridge.hud import wording
+from bridge.hud.card import Kind
+from bridge.hud.lenses import Lenses, Talk
+from bridge.intent.completeness import judge
+from bridge.intent.sense import sense
+from bridge.sessions.authority import Action
+from bridge.sessions.journal import Event
+from bridge.sessions.policy import Session
+from bridge.speech.audio import decode_audio
+from bridge.speech.endpoint import Completeness
+from bridge.speech.streams import CommandStream
+from bridge.speech.vocabulary import Vocabulary
+from bridge.speech.worker import Speech
+from bridge.turns.choices import Choices
+from bridge.turns.dispatch import Dispatcher
+from bridge.turns.requests import Requests
+from bridge.turns.runner import PROMPT_S
+from bridge.turns.turn import Turn
+
+
+class Ear:
+    """Listens to one stream on behalf of its turn."""
+
+    def __init__(self, voice: "Voice", turn: Turn, speech: Speech, lenses: Lenses) -> None:
+        self._voice, self._lenses, self.turn = voice, lenses, turn
+        self.stream = CommandStream(speech, self)
+
+    def vocabulary(self) -> Vocabulary:
+        return self._voice.vocabulary(self.turn)
+
+    def judge(self, text: str) -> Completeness:
+        return self._voice.judge(self.turn, text)
+
+    def caption(self, text: str) -> None:
+        self._lenses.set_caption(self.turn.caller.id, text)
+
+    def heard(self, text: str) -> None:
+        self._voice.conclude(self.turn, text)
+
+    def failed(self, reason: str) -> None:
+        self.turn.remark(wording.error(reason))
+        self._voice.conclude(self.turn, None)
+
+    def cancelled(self) -> None:
+        self.turn.file(wording.notice("cancelled"))
+        self._voice.conclude(self.turn, None)
+
+
+@dataclass
+class Voice:
+    """Keeps one open command stream for each device, and hands what it hears to the dispatcher."""
+
+    _speech: Speech
+    _requests: Requests
+    _dispatcher: Dispatcher
+    _choices: Choices
+    _lenses: Lenses
+    _lock: "threading.RLock" = field(default_factory=threading.RLock)
+    _ears: dict[str, Ear] = field(default_factory=dict)
+
+    def transcribe(self, turn: Turn, data: bytes, content_type: str, *, is_command: bool) -> str:
+        turn.authorize(Action.SPEAK)
+        if is_command:
+            turn.hud.point()
+        samples = decode_audio(data, content_type)
+        turn.record_for_session(Event.AUDIO, by=turn.caller.id, samples=len(samples))
+        return self._speech.transcribe(samples, self.vocabulary(turn))
+
+    def feed(
+        self, turn: Turn, stream_id: str, pcm: bytes, *, seq: int | None = None, end: bool = False
+    ) -> tuple[bool, str]:
+        """Take some audio. Returns whether more is wanted, and the stream's turn. An ended stream never runs again."""
+        turn.authorize(Action.SPEAK)
+        with self._lock:
+            turn, is_new = self._claim(turn, stream_id)
+            ear = self._open(turn) if is_new else self._ears.get(turn.caller.id)
+        if ear is None or ear.turn != turn:
+            # A stream that a restart cut short has its card on record, and the wearer is still waiting for one.
+            if (ended := turn.hud.newest_of(turn.id)) and ended.card.kind is Kind.ERROR and not ended.was_on_lens:
+                turn.remark(ended.card)
+            return False, turn.id
+        if not (listening := ear.stream.feed(pcm, seq=seq, end=end)):
+            self._lenses.set_talk(turn.caller.id, Talk.MIC_CLOSED)
+        return listening, turn.id
+
+    def finish(self, device: str) -> None:
+        if ear := self._ears.get(device):
+            ear.stream.finish()
+        self._lenses.set_talk(device, Talk.MIC_CLOSED if ear else Talk.OVER)
+
+    def cancel(self, turn: Turn, stream_id: str | None = None) -> None:
+        """Call off a spoken command, also one that has been heard and waits to run, or has just been proposed."""
+        device = turn.caller.id
+        with self._lock:
+            if stream_id:
+                # Chunks of this stream may still be on their way, and must find it spent.
+                turn, is_new = self._claim(turn, stream_id)
+                if is_new:
+                    turn.file(wording.notice("cancelled"))
+                turn.cancel()
+                if device in self._ears and self._ears[device].turn != turn:
+                    return
+            if ear := self._ears.pop(device, None):
+                ear.turn.cancel()
+                ear.stream.cancel()
+        self._choices.stop_awaiting(turn)
+        # A "go ahead" may have armed the card a moment before it was called off.
+        turn.hud.point()
+        self._lenses.set_talk(device, Talk.OVER)
+
+    def close_microphones(self, before: Session, after: Session) -> None:
+        with self._lock:
+            for ear in list(self._ears.values()):
+                if not ear.turn.allows(Action.SPEAK):
+                    self.cancel(ear.turn)
+
+    def vocabulary(self, turn: Turn) -> Vocabulary:
+        names = self._dispatcher.names.likeliest_first()
+        return Vocabulary(names, sense=lambda text: sense(self._dispatcher.read(turn, text)))
+
+    def judge(self, turn: Turn, text: str) -> Completeness:
+        if turn.hud.view().awaits_words:
+            return Completeness.DICTATING
+        return judge(self._dispatcher.read(turn, text), self._dispatcher.names.roster())
+
+    def conclude(self, turn: Turn, text: str | None) -> None:
+        """Run what was heard, if anything, and only then give the lens back, so that no old card flashes up."""
+        device = turn.caller.id
+
+        def run() -> None:
+            try:
+                if text is not None and turn.is_cancelled:
+                    turn.file(wording.notice("cancelled"))
+                elif text is not None:
+                    turn.authorize(Action.SPEAK)
+                    self._dispatcher.hear(turn, text)
+                    # A handler that works aside has its card a moment later.
+                    turn.hud.wait(lambda: turn.hud.newest_of(turn.id), PROMPT_S)
+            finally:
+                with self._lock:
+                    if device in self._ears and self._ears[device].turn == turn:
+                        del self._ears[device]
+                        if text is None:
+                            self._choices.stop_awaiting(turn)
+                        self._lenses.set_talk(device, Talk.OVER)
+
+        turn.enqueue(run)
+
+    def _claim(self, turn: Turn, stream_id: str) -> tuple[Turn, bool]:
+        return self._requests.claim(replace(turn, spoken=True), f"stream:{stream_id}")
+
+    def _open(self, turn: Turn) -> Ear:
+        device = turn.caller.id
+        if earlier := self._ears.pop(device, None):
+            (earlier.stream.cancel if earlier.stream.listening else earlier.stream.finish)()
+        turn.record(Event.AUDIO, by=device)
+        self._lenses.set_talk(device, Talk.BEGUN)
+        # Disarm the card now: the words may be "wait", and may yet be lost on the way.
+        turn.hud.point()
+        ear = self._ears[device] = Ear(self, turn, self._speech, self._lenses)
+        return ear

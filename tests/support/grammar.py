@@ -1,0 +1,23 @@
+"""The bridge's whole grammar, with no bridge around it."""
+
+from bridge.app import FEATURES
+from bridge.intent import completeness
+from bridge.intent.grammar import Grammar
+from bridge.intent.roster import Roster
+from bridge.intent.sense import sense
+from bridge.speech.vocabulary import Vocabulary
+
+GRAMMAR = Grammar(feature.phrases for feature in FEATURES)
+AT_A_PROPOSAL = {"add", "redo"}
+
+
+def parse(text, roster):
+    return GRAMMAR.parse(text, roster, AT_A_PROPOSAL)
+
+
+def judge(text, roster):
+    return completeness.judge(GRAMMAR.read(text, roster, AT_A_PROPOSAL), roster)
+
+
+def vocabulary_for(names):
+    return Vocabulary(tuple(names), sense=lambda text: sense(GRAMMAR.read(text, Roster.of(names))))
