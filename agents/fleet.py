@@ -11,7 +11,7 @@ from pathlib import Path
 from agents import answering
 from agents.binding import Binding
 from agents.delivery import Delivery
-from agents.events import Change, DialogGone, FleetError, Progress
+from agents.events import Change, FleetError, Progress
 from agents.host import Host, PaneGoneError
 from agents.input_rules import load_input_rules, refusal
 from agents.model import Agent, Target
@@ -19,8 +19,6 @@ from agents.pane_writer import PaneWriter
 from agents.reading import Rulebook
 from agents.runner import HostSpec
 from agents.watching import Watcher
-
-__all__ = ["Binding", "Delivery", "DialogGone", "Fleet", "FleetError", "HostSpec"]
 
 DEFAULT_SESSION = "agents"
 # Long enough for a command that is not installed to fail.

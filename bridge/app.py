@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 import sanitize
-from agents.fleet import Fleet, HostSpec
+from agents import Fleet, HostSpec
 from agents.reading import load_rules
 from bridge.config import Settings
 from bridge.evidence.library import Library
@@ -21,26 +21,23 @@ from bridge.home import Home
 from bridge.hud import wording
 from bridge.hud.parts import Hud
 from bridge.integrations.memory import MemoryService
-from bridge.sessions.database import Database
+from bridge.sessions import Database, Journal
 from bridge.sessions.devices import DeviceKind, Devices
-from bridge.sessions.journal import Journal
 from bridge.sessions.lifecycle import Sessions
 from bridge.sessions.proposals import Proposals
 from bridge.speech.worker import Speech, Transcriber
 from bridge.threads import Thread
+from bridge.turns import Decision, Feature, ModelCalls, SessionControl, Turn
 from bridge.turns.chat import Chat
 from bridge.turns.choices import Choices
 from bridge.turns.clock import Clock
 from bridge.turns.controls import Controls
-from bridge.turns.decisions import Decision
 from bridge.turns.dispatch import Dispatcher
-from bridge.turns.model_calls import ModelCalls
 from bridge.turns.proposer import Proposer
-from bridge.turns.registry import SWEEP_S, Feature, Registry
+from bridge.turns.registry import SWEEP_S, Registry
 from bridge.turns.requests import Requests
 from bridge.turns.runner import Runner
-from bridge.turns.session_control import SessionControl
-from bridge.turns.turn import Engine, Turn
+from bridge.turns.turn import Engine
 from bridge.turns.voice import Voice
 
 F = TypeVar("F", bound=Feature)

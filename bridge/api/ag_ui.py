@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from bridge.sessions.journal import Entry, Event
+from bridge.sessions import Entry, Event
 
 Json = dict[str, Any]
 

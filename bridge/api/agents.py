@@ -1,16 +1,15 @@
 """Routes for the fleet."""
 
-from agents.fleet import Fleet
-from agents.model import Agent
+from agents import Agent, Fleet
 from bridge.api import replies, schemas
 from bridge.api.routing import Api, Json
 from bridge.features.fleet.cards import name_of, urgency
 from bridge.features.fleet.commands import Send
 from bridge.features.fleet.directory import Directory
 from bridge.hud.summary import brief, describe
-from bridge.sessions.authority import Action
+from bridge.sessions import Action
+from bridge.turns import Turn
 from bridge.turns.dispatch import Dispatcher
-from bridge.turns.turn import Turn
 from sanitize import redact
 
 

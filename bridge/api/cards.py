@@ -3,8 +3,8 @@
 from bridge.api import replies, schemas
 from bridge.api.routing import Api, GaveUp, Json
 from bridge.hud.lenses import Lenses
-from bridge.sessions.authority import Action
-from bridge.turns.turn import Turn
+from bridge.sessions import Action
+from bridge.turns import Turn
 
 
 def add_routes(api: Api, lenses: Lenses) -> None:

@@ -7,10 +7,9 @@ from flask import Response
 
 from bridge.api import replies, schemas
 from bridge.api.routing import EVENT_STREAM, Api, GaveUp, Json
-from bridge.sessions.authority import Action
-from bridge.sessions.policy import new_id
+from bridge.sessions import Action, new_id
+from bridge.turns import Turn
 from bridge.turns.chat import Chat
-from bridge.turns.turn import Turn
 
 
 def add_routes(api: Api, chat: Chat) -> None:

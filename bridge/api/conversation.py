@@ -4,8 +4,8 @@ from bridge.api import replies, schemas
 from bridge.api.routing import Api, Json
 from bridge.features.meeting.capture import Capture
 from bridge.features.meeting.conversation import Conversation
-from bridge.sessions.authority import Action
-from bridge.turns.turn import Turn
+from bridge.sessions import Action
+from bridge.turns import Turn
 
 
 def add_routes(api: Api, conversation: Conversation, capture: Capture) -> None:

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from flask import request
 
-from bridge.sessions.authority import Action, Caller, Scope
+from bridge.sessions import Action, Caller, Scope
 from bridge.sessions.devices import BadCredential, Devices
-from bridge.turns.turn import Turn
+from bridge.turns import Turn
 
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 MOST_WAITERS = 100

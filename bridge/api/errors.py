@@ -8,17 +8,16 @@ from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from agents.events import FleetError
+from agents import FleetError
 from bridge.evidence.packs import PackError
 from bridge.evidence.traces import UnknownTrace
-from bridge.hud.card import CardGone, NoSuchChoice
-from bridge.sessions.database import DatabaseError
+from bridge.hud import CardGone, NoSuchChoice
+from bridge.sessions import DatabaseError, Forbidden, NoSession
 from bridge.sessions.devices import BadCredential, TooManyGuesses
 from bridge.sessions.lifecycle import UnknownSession
-from bridge.sessions.policy import Forbidden, NoSession
 from bridge.speech.audio import AudioError, AudioTooLong
 from bridge.speech.worker import SpeechUnavailable
-from bridge.turns.turn import Refusal, Unknown
+from bridge.turns import Refusal, Unknown
 
 log = logging.getLogger(__name__)
 

@@ -9,10 +9,9 @@ from flask import Response, stream_with_context
 from bridge.api import schemas
 from bridge.api.ag_ui import AgUi
 from bridge.api.routing import EVENT_STREAM, Api
-from bridge.sessions.authority import Action
+from bridge.sessions import Action, Entry, Journal
 from bridge.sessions.disclosure import disclosed
-from bridge.sessions.journal import Entry, Journal
-from bridge.turns.turn import Turn
+from bridge.turns import Turn
 
 HEARTBEAT_S = 5
 

@@ -7,8 +7,8 @@ from bridge.api.routing import Api, Json
 from bridge.evidence.facts import Facts
 from bridge.evidence.traces import Traces
 from bridge.features.search.questions import Questions
-from bridge.sessions.authority import Action
-from bridge.turns.turn import Turn
+from bridge.sessions import Action
+from bridge.turns import Turn
 
 
 def add_routes(api: Api, questions: Questions, traces: Traces, facts: Facts) -> None:

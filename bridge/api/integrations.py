@@ -9,9 +9,9 @@ from bridge.features.tools.mcp_tools import McpTools
 from bridge.features.tools.outside_cards import OutsideQuestions, show_outside_card
 from bridge.features.tools.web_search import WebSearch
 from bridge.integrations.web import destination
-from bridge.sessions.authority import Action
+from bridge.sessions import Action
+from bridge.turns import Turn
 from bridge.turns.dispatch import Dispatcher
-from bridge.turns.turn import Turn
 
 
 def add_routes(

@@ -4,7 +4,7 @@ from werkzeug.exceptions import NotFound
 
 from bridge.api import replies, schemas
 from bridge.api.routing import Api, Json
-from bridge.sessions.authority import Action
+from bridge.sessions import Action
 from bridge.sessions.devices import CODE_LIFETIME_S, TOKEN_LIFETIME_S, Devices
 
 

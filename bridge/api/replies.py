@@ -4,15 +4,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, RootModel
 
-from agents.model import State
+from agents import State
 from bridge.evidence import model as evidence
 from bridge.evidence.facts import Fact
 from bridge.features.meeting.speakers import Stability
 from bridge.features.tools.outside_cards import Ending
-from bridge.hud.card import Kind, Source
+from bridge.hud import Kind, Source
+from bridge.sessions import Consent, Phase, Policy, Risk
 from bridge.sessions.devices import Device
-from bridge.sessions.policy import Consent, Phase, Policy
-from bridge.sessions.proposals import Risk
 
 
 class Failure(BaseModel):

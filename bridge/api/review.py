@@ -7,8 +7,7 @@ from bridge.api.routing import Api, Json
 from bridge.features.meeting import export
 from bridge.features.meeting.retention import Retention
 from bridge.features.meeting.review import Review
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Journal
+from bridge.sessions import Action, Journal
 from bridge.sessions.lifecycle import Sessions
 
 READ = [Action.VIEW, Action.REVIEW]

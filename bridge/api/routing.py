@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from bridge.api.door import Door
 from bridge.api.uploads import LARGEST_BODY_BYTES
-from bridge.sessions.authority import Action
+from bridge.sessions import Action
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,9 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from bridge.features.meeting.capture import Channel
 from bridge.features.meeting.speakers import Stability
+from bridge.sessions import Purpose, Role
 from bridge.sessions.devices import DeviceKind
-from bridge.sessions.policy import Capability, Purpose, Role
+from bridge.sessions.policy import Capability
 
 LONGEST_TEXT = 20_000
 LONGEST_WAIT_S = 120

@@ -6,10 +6,8 @@ from bridge.api import replies, schemas
 from bridge.api.routing import Api, Json
 from bridge.evidence.rubric import Rubric
 from bridge.features.meeting import MeetingFeature
-from bridge.sessions.authority import Action
-from bridge.sessions.policy import Consent, Policy, Purpose
-from bridge.turns.session_control import SessionControl
-from bridge.turns.turn import Turn
+from bridge.sessions import Action, Consent, Policy, Purpose
+from bridge.turns import SessionControl, Turn
 
 
 def add_routes(api: Api, control: SessionControl, meeting: MeetingFeature) -> None:

@@ -4,12 +4,12 @@ from urllib.parse import urlsplit
 
 from flask import current_app
 
-from agents.fleet import Fleet
+from agents import Fleet
 from bridge.api import openapi, replies
 from bridge.api.door import LOOPBACK
 from bridge.api.routing import Api, Json
 from bridge.evidence.library import Library
-from bridge.sessions.authority import Action
+from bridge.sessions import Action
 from bridge.speech.worker import Speech
 
 

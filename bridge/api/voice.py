@@ -6,11 +6,11 @@ from werkzeug.exceptions import BadRequest
 from bridge.api import replies, schemas
 from bridge.api.routing import Api, Json
 from bridge.hud.gestures import Report
-from bridge.sessions.authority import Action
+from bridge.sessions import Action
+from bridge.turns import Turn
 from bridge.turns.choices import Choices
 from bridge.turns.controls import Controls
 from bridge.turns.dispatch import Dispatcher
-from bridge.turns.turn import Turn
 from bridge.turns.voice import Voice
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from bridge.evidence.model import Trace
 from bridge.evidence.verify import still_holds
-from bridge.sessions.journal import Event, Journal
+from bridge.sessions import Event, Journal
 
 IN_MEMORY = 64
 """The newest are held here as well as in the journal, for sessions that retain nothing."""

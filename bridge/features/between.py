@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import field
 
-from bridge.intent.commands import Command, Dictation, Query
+from bridge.intent import Command, Dictation, Query
 
 
 class Help(Command):

@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agents.fleet import Fleet
+from agents import Fleet
 from bridge.config import Settings
 from bridge.evidence.library import Library
 from bridge.evidence.traces import Traces
 from bridge.home import Home
-from bridge.hud.archive import CardArchive
-from bridge.intent.grammar import Grammar
-from bridge.sessions.database import Database
-from bridge.sessions.journal import Journal
+from bridge.hud import CardArchive
+from bridge.intent import Grammar
+from bridge.sessions import Database, Journal
 from bridge.speech.worker import Speech
-from bridge.turns.model_calls import ModelCalls
-from bridge.turns.session_control import SessionControl
+from bridge.turns import ModelCalls, SessionControl
 
 
 @dataclass(frozen=True)

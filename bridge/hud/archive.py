@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from bridge.hud.card import Card
 from bridge.hud.monitor import Monitor
 from bridge.hud.store import CardStore
-from bridge.sessions.authority import Action
-from bridge.sessions.policy import Session
+from bridge.sessions import Action, Session
 
 
 @dataclass

@@ -6,8 +6,8 @@ from typing import TypedDict, Unpack
 
 from pydantic import BaseModel, Field
 
-from agents.model import Target
-from bridge.sessions.authority import Action
+from agents import Target
+from bridge.sessions import Action
 
 
 class CardGone(Exception):  # noqa: N818

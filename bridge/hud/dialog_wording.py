@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from agents.model import Dialog, DialogKind, DiffLine, Fate, FileChange
+from agents import Dialog, DialogKind, DiffLine, Fate, FileChange
 from agents.reading.questions import SENTENCE_END
 from bridge.hud.card import Choice
 from bridge.hud.layout import one_line, pages_of, sentences

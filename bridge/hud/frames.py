@@ -5,8 +5,7 @@ from typing import Any
 from bridge.hud import layout
 from bridge.hud.posted import Posted
 from bridge.hud.screen import Screen
-from bridge.sessions.authority import OWNER, Action
-from bridge.sessions.policy import Phase
+from bridge.sessions import OWNER, Action, Phase
 
 
 def draw(screen: Screen, device: str, posted: Posted | None) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from bridge.hud.lenses import Lenses
 from bridge.hud.monitor import Monitor
 from bridge.hud.screen import Screen
 from bridge.hud.store import CardStore
-from bridge.sessions.database import Database
+from bridge.sessions import Database
 from bridge.sessions.lifecycle import Sessions
 
 

@@ -11,10 +11,8 @@ from bridge.hud.card import LATER, Arrival, Card, CardGone, Choice, Kind, NoSuch
 from bridge.hud.posted import Posted
 from bridge.hud.store import CardStore
 from bridge.hud.view import Shown
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
+from bridge.sessions import Action, Event, new_id
 from bridge.sessions.lifecycle import Sessions
-from bridge.sessions.policy import new_id
 
 ORDERED_TURNS = 64
 """More commands than the wearer can give while one is still running."""

@@ -10,9 +10,8 @@ from pathlib import Path
 from bridge.home import write_atomically
 from bridge.hud.card import Card
 from bridge.hud.posted import Posted
-from bridge.sessions.authority import Action
-from bridge.sessions.database import AMONG, Database
-from bridge.sessions.policy import Session
+from bridge.sessions import Action, Database, Session
+from bridge.sessions.database import AMONG
 
 log = logging.getLogger(__name__)
 

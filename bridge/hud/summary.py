@@ -3,8 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from agents.model import Reading, State
-from agents.reading.job import PLAIN
+from agents import PLAIN, Reading, State
 from agents.reading.rulebook import GENERAL
 from bridge.hud.dialog_wording import brief_dialog, brief_question, waiting_at
 from bridge.hud.gist import START_UNSEEN, gist, one_page

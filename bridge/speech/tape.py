@@ -3,15 +3,7 @@
 from dataclasses import dataclass
 
 from bridge.speech.audio import Samples, from_pcm
-from bridge.speech.voice import (
-    FRAME,
-    FRAME_MS,
-    LEAD_FRAMES,
-    MIN_SPEECH_FRAMES,
-    TAIL_FRAMES,
-    VoiceDetector,
-    best_cut,
-)
+from bridge.speech.voice import FRAME, FRAME_MS, LEAD_FRAMES, MIN_SPEECH_FRAMES, TAIL_FRAMES, VoiceDetector, best_cut
 
 _FRAME_BYTES = FRAME * 2
 # A sound too short to be a word is discarded after this much silence.

@@ -4,9 +4,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from bridge.hud.card import CONFIRM, CardGone, Kind
-from bridge.hud.view import Shown
-from bridge.intent.commands import Confirm
+from bridge.hud import CONFIRM, CardGone, Kind, Shown
+from bridge.intent import Confirm
 from bridge.turns.choices import TAP_TO_CONFIRM, Choices
 from bridge.turns.decisions import Decision
 from bridge.turns.dispatch import Dispatcher

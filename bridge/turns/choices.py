@@ -3,11 +3,9 @@
 from concurrent.futures import wait
 from typing import NamedTuple
 
-from agents.debouncer import letters
-from bridge.hud import wording
-from bridge.hud.card import CANCEL, CONFIRM, LATER, REDO, Card, Choice
-from bridge.hud.view import Shown
-from bridge.intent.commands import Amend, Cancel, Command, FreeWords, Gibberish, Later, No, Yes
+from agents import letters
+from bridge.hud import CANCEL, CONFIRM, LATER, REDO, Card, Choice, Shown, wording
+from bridge.intent import Amend, Cancel, Command, FreeWords, Gibberish, Later, No, Yes
 from bridge.turns.decisions import Decision
 from bridge.turns.turn import Refusal, Turn
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from bridge.hud.gestures import Chosen, Gesture, Intent, Report
 from bridge.hud.lenses import Json, Lenses, Talk
-from bridge.intent.commands import Command
-from bridge.sessions.authority import Action
-from bridge.sessions.policy import Phase
+from bridge.intent import Command
+from bridge.sessions import Action, Phase
 from bridge.turns.choices import Choices
 from bridge.turns.dispatch import Dispatcher
 from bridge.turns.registry import Registry

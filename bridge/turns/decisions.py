@@ -5,13 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Unpack
 
-from bridge.hud import wording
-from bridge.hud.card import CANCEL, About, Card, Choice, Fields
-from bridge.intent.commands import Amend, Command
-from bridge.intent.options import pick_options
-from bridge.sessions.authority import Action
-from bridge.sessions.policy import new_id
-from bridge.sessions.proposals import LIFETIME_S, Risk
+from bridge.hud import CANCEL, About, Card, Choice, Fields, wording
+from bridge.intent import Amend, Command, pick_options
+from bridge.sessions import Action, Risk, new_id
+from bridge.sessions.proposals import LIFETIME_S
 from bridge.turns.turn import Turn
 from sanitize import plain
 

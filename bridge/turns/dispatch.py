@@ -4,10 +4,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from bridge.hud import wording
-from bridge.intent.commands import Addressed, Amend, Command, FreeWords, Gibberish
+from bridge.intent import Addressed, Amend, Command, FreeWords, Gibberish
 from bridge.intent.grammar import Reading
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
+from bridge.sessions import Action, Event
 from bridge.turns.choices import Choices
 from bridge.turns.registry import Names, Registry
 from bridge.turns.requests import Requests

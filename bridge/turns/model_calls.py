@@ -8,13 +8,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bridge.config import ModelSettings, ModelUse
-from bridge.hud.card import Card
-from bridge.hud.layout import pages_of
-from bridge.hud.view import Shown
+from bridge.hud import Card, Shown, pages_of
 from bridge.integrations.language_model import Prompt, complete
 from bridge.services import ServiceError, host_of
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
+from bridge.sessions import Action, Event
 from bridge.turns.decisions import Offer
 from bridge.turns.turn import Turn
 from sanitize import prose

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from bridge.hud import wording
-from bridge.hud.card import ADD, CANCEL, CONFIRM, LATER, REDO, Arrival, Card, Kind
-from bridge.intent.commands import Amend, Command
-from bridge.sessions.policy import Phase, Session
+from bridge.hud import ADD, CANCEL, CONFIRM, LATER, REDO, Arrival, Card, Kind, wording
+from bridge.intent import Amend, Command
+from bridge.sessions import Phase, Session
 from bridge.sessions.proposals import LIFETIME_S, Proposal, Proposals
 from bridge.turns.decisions import PASSED, Decision, Offer
 from bridge.turns.turn import Refusal, Turn

@@ -4,11 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from bridge.intent.commands import Command
-from bridge.intent.grammar import Grammar
-from bridge.intent.roster import Roster
-from bridge.intent.rules import Phrasebook
-from bridge.sessions.policy import Session
+from bridge.intent import Command, Grammar, Phrasebook, Roster
+from bridge.sessions import Session
 from bridge.turns.turn import Turn
 
 C = TypeVar("C", bound=Command)

@@ -6,10 +6,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
-from bridge.hud import wording
-from bridge.hud.archive import CardArchive
-from bridge.hud.card import Arrival, Rank
-from bridge.sessions.database import Database
+from bridge.hud import Arrival, CardArchive, Rank, wording
+from bridge.sessions import Database
 from bridge.turns.turn import Turn
 from sanitize import clip
 

@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
 
-from agents.events import FleetError
+from agents import FleetError
 from bridge.evidence.traces import UnknownTrace
-from bridge.hud import wording
-from bridge.hud.card import CardGone, Kind
-from bridge.sessions.database import DatabaseError
-from bridge.sessions.policy import Forbidden, NoSession
+from bridge.hud import CardGone, Kind, wording
+from bridge.sessions import DatabaseError, Forbidden, NoSession
 from bridge.threads import Thread
 from bridge.turns.turn import Refusal, Turn
 

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bridge.hud import wording
-from bridge.hud.archive import CardArchive
+from bridge.hud import CardArchive, wording
 from bridge.hud.lenses import Lenses
-from bridge.sessions.authority import Action
+from bridge.sessions import Action, Phase, Policy, Purpose, Session
 from bridge.sessions.lifecycle import Sessions
-from bridge.sessions.policy import Phase, Policy, Purpose, Session
 from bridge.turns.registry import Registry
 from bridge.turns.turn import Refusal, Turn
 

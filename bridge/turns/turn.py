@@ -9,14 +9,11 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from bridge.hud.card import Card
+from bridge.hud import Card, Shown
 from bridge.hud.display import Display, Manner
-from bridge.hud.view import Shown
-from bridge.intent.commands import Command, Query
-from bridge.sessions.authority import BRIDGE, Action, Caller, Origin
-from bridge.sessions.journal import Event
+from bridge.intent import Command, Query
+from bridge.sessions import BRIDGE, Action, Caller, Event, Origin, Session
 from bridge.sessions.lifecycle import Sessions
-from bridge.sessions.policy import Session
 from bridge.turns.clock import Clock
 
 if TYPE_CHECKING:

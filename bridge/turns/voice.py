@@ -3,14 +3,11 @@
 import threading
 from dataclasses import dataclass, field, replace
 
-from bridge.hud import wording
-from bridge.hud.card import Kind
+from bridge.hud import Kind, wording
 from bridge.hud.lenses import Lenses, Talk
 from bridge.intent.completeness import judge
 from bridge.intent.sense import sense
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
-from bridge.sessions.policy import Session
+from bridge.sessions import Action, Event, Session
 from bridge.speech.audio import decode_audio
 from bridge.speech.endpoint import Completeness
 from bridge.speech.streams import CommandStream

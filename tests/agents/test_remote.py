@@ -4,8 +4,8 @@ import socket
 
 import pytest
 
+from agents import HostSpec
 from agents.events import FleetError, Stage
-from agents.fleet import HostSpec
 from tests.support.fake_agent import FakeAgent
 from tests.support.fleet import WatchedFleet
 from tests.support.model_server import ModelServer, Reply

@@ -1,7 +1,7 @@
 """A running fleet that records its changes, with waits for what tests need of it."""
 
+from agents import Fleet, HostSpec
 from agents.events import Stage
-from agents.fleet import Fleet, HostSpec
 from agents.reading import load_rules
 from tests.support.waiting import wait_for
 

@@ -5,11 +5,9 @@ from bridge.features.cards.commands import Page, Quiet
 from bridge.features.cards.paging import turn_page
 from bridge.features.cards.phrases import PHRASES
 from bridge.features.kit import Kit
-from bridge.hud import wording
-from bridge.hud.card import Kind
-from bridge.sessions.shelf import Shelf
-from bridge.turns.registry import Feature, on
-from bridge.turns.turn import Turn
+from bridge.hud import Kind, wording
+from bridge.sessions import Shelf
+from bridge.turns import Feature, Turn, on
 
 HELP = (
     "Check on NAME. Who needs me?\nTell NAME to ... Tell it to ...\nRead NAME's reply. What was the error?\n"

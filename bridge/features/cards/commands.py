@@ -1,6 +1,6 @@
 """What can be asked of the HUD itself."""
 
-from bridge.intent.commands import Command
+from bridge.intent import Command
 
 
 class Page(Command):

@@ -1,9 +1,8 @@
 """Turning pages by voice."""
 
 from bridge.features.cards.commands import Page
-from bridge.hud import wording
-from bridge.hud.card import Arrival, Kind
-from bridge.turns.turn import Refusal, Turn
+from bridge.hud import Arrival, Kind, wording
+from bridge.turns import Refusal, Turn
 
 
 def turn_page(turn: Turn, command: Page) -> None:

@@ -2,7 +2,7 @@
 
 from bridge.features.between import Help
 from bridge.features.cards.commands import Page, Quiet
-from bridge.intent.rules import Phrasebook, Rule
+from bridge.intent import Phrasebook, Rule
 
 RULES = (
     Rule(

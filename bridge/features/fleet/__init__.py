@@ -20,9 +20,8 @@ from bridge.features.fleet.status import Status
 from bridge.features.fleet.watches import Watches
 from bridge.features.kit import Kit
 from bridge.hud import wording
-from bridge.intent.commands import Answer, Cancel, FreeWords, Later, No, Yes
-from bridge.turns.registry import Feature, on
-from bridge.turns.turn import Turn
+from bridge.intent import Answer, Cancel, FreeWords, Later, No, Yes
+from bridge.turns import Feature, Turn, on
 
 
 class FleetFeature(Feature):

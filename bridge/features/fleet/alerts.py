@@ -4,20 +4,16 @@ import math
 import threading
 import time
 
-from agents.events import Change
-from agents.fleet import Fleet
-from agents.model import Agent, State, Target
-from agents.reading.job import PLAIN
+from agents import PLAIN, Agent, Change, Fleet, State, Target
 from agents.turn_progress import in_progress
 from bridge.features.fleet import cards
 from bridge.features.fleet.attention import Attention, key_of, topic_of
 from bridge.features.fleet.cards import about, name_of
 from bridge.features.fleet.dialogs import Dialogs
 from bridge.features.fleet.watches import Watches
-from bridge.hud import wording
-from bridge.hud.card import Arrival, Kind, Rank
+from bridge.hud import Arrival, Kind, Rank, wording
 from bridge.hud.summary import last_seen
-from bridge.turns.turn import Turn
+from bridge.turns import Turn
 
 OLD_NEWS_S = 900
 """An error or question found on a pane that has been still for this long has been seen, or no longer matters."""

@@ -5,20 +5,16 @@ import re
 import threading
 import time
 
-from agents.model import Agent, State, Target
+from agents import Agent, State, Target
 from bridge.config import ModelUse
 from bridge.evidence.grounding import hides_trouble, unsupported
 from bridge.features.fleet import cards
 from bridge.features.fleet.cards import about, name_of
-from bridge.hud import wording
-from bridge.hud.card import Arrival, Card, Kind, Rank
+from bridge.hud import Arrival, Card, Kind, Rank, wording
 from bridge.hud.summary import describe
 from bridge.integrations.language_model import LONGEST_SOURCE_CHARS, summary_prompt
-from bridge.sessions.database import Database
-from bridge.sessions.journal import Event
-from bridge.sessions.shelf import Shelf
-from bridge.turns.model_calls import ModelCalls, one_paragraph, with_first_page
-from bridge.turns.turn import Turn
+from bridge.sessions import Database, Event, Shelf
+from bridge.turns import ModelCalls, Turn, one_paragraph, with_first_page
 from sanitize import prose
 
 SAME_ENDING_S = 5.0

@@ -4,23 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from agents.events import Progress, Stage
-from agents.model import Agent
-from agents.reading.job import PLAIN
+from agents import PLAIN, Agent, Progress, Stage
 from bridge.evidence.detection.questions import is_question
 from bridge.features.fleet.attention import Attention
 from bridge.features.fleet.cards import about
 from bridge.features.fleet.directory import Addressee, Directory
 from bridge.features.fleet.leaning import leans, points
 from bridge.features.fleet.messages import Messages
-from bridge.hud import wording
-from bridge.hud.card import Arrival, Kind, Rank
-from bridge.hud.layout import one_line
-from bridge.intent.commands import Named
+from bridge.hud import Arrival, Kind, Rank, one_line, wording
+from bridge.intent import Named
 from bridge.intent.dictionary import is_language
-from bridge.sessions.authority import Action
-from bridge.turns.decisions import Which
-from bridge.turns.turn import Turn
+from bridge.sessions import Action
+from bridge.turns import Turn, Which
 from sanitize import clip, plain
 
 POLL_S = 0.1

@@ -2,15 +2,12 @@
 
 import time
 
-from agents.model import Agent, DialogKind, Option, State
-from agents.reading.job import PLAIN
-from bridge.hud import wording
-from bridge.hud.card import LATER, About, Card, Choice, Kind, Rank
+from agents import PLAIN, Agent, DialogKind, Option, State
+from bridge.hud import LATER, About, Card, Choice, Kind, Rank, one_line, wording
 from bridge.hud.dialog_wording import dialog_pages
 from bridge.hud.gist import reply_pages
-from bridge.hud.layout import one_line
 from bridge.hud.summary import describe
-from bridge.sessions.authority import Action
+from bridge.sessions import Action
 
 DENY_WITH_REASON = Choice("deny_why", "deny, say why", guarded=False, listens=True)
 OWN_WORDS = Choice("say", "say another answer", guarded=False, listens=True)

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from bridge.intent.commands import Addressed, Command, Dictation, Guessable, Named
+from bridge.intent import Addressed, Command, Dictation, Guessable, Named
 
 
 class Topic(StrEnum):

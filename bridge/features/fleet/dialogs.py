@@ -4,25 +4,17 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from agents.events import FleetError
-from agents.fleet import Fleet
-from agents.model import Agent, Dialog, DialogKind
+from agents import Agent, Dialog, DialogKind, Fleet, FleetError
 from bridge.features.fleet import cards
 from bridge.features.fleet.attention import Attention, topic_of
 from bridge.features.fleet.cards import about, name_of
-from bridge.features.fleet.commands import (
-    Approve,
-    Deny,
-)
+from bridge.features.fleet.commands import Approve, Deny
 from bridge.features.fleet.directory import Addressee, Directory
 from bridge.features.fleet.messages import Messages
-from bridge.hud import wording
-from bridge.hud.card import LATER, Card
-from bridge.intent.commands import Answer, Command, Confirm, FreeWords, No, Yes
-from bridge.intent.options import pick_options
+from bridge.hud import LATER, Card, wording
+from bridge.intent import Answer, Command, Confirm, FreeWords, No, Yes, pick_options
 from bridge.intent.words import FUNCTION_WORDS, split
-from bridge.turns.decisions import Decision, Offer, slowly
-from bridge.turns.turn import Refusal, Turn
+from bridge.turns import Decision, Offer, Refusal, Turn, slowly
 from sanitize import literal, plain
 
 DONE = {"approve": "approved once", "deny": "denied", "trust": "folder trusted", "submit": "answers submitted"}

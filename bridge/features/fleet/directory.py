@@ -4,18 +4,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agents.debouncer import letters
-from agents.fleet import Fleet
-from agents.model import Agent, State
-from agents.reading.job import PLAIN
+from agents import PLAIN, Agent, Fleet, State, letters
 from bridge.config import AgentSettings
 from bridge.features.fleet.cards import name_of, urgency
-from bridge.hud.layout import one_line
-from bridge.intent.commands import Named
-from bridge.intent.roster import Entry, Roster
-from bridge.sessions.authority import Action
-from bridge.turns.decisions import Which
-from bridge.turns.turn import Refusal, Turn, Unknown
+from bridge.hud import one_line
+from bridge.intent import Named, Roster
+from bridge.intent.roster import Entry
+from bridge.sessions import Action
+from bridge.turns import Refusal, Turn, Unknown, Which
 from sanitize import clip, plain
 
 IT_LASTS_S = 600

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from functools import partial
 
-from agents.model import Agent
+from agents import Agent
 from bridge.features.between import TryAnswering
 from bridge.features.fleet.brain import Brain
 from bridge.features.fleet.directory import Addressee, Directory
 from bridge.features.fleet.messages import Messages
 from bridge.features.fleet.not_caught import NotCaught
 from bridge.hud import wording
-from bridge.intent.commands import Confirm, FreeWords, Named, No, Yes
-from bridge.turns.turn import Turn
+from bridge.intent import Confirm, FreeWords, Named, No, Yes
+from bridge.turns import Turn
 
 
 @dataclass

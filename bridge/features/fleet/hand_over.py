@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from agents.events import Progress, Stage
+from agents import Progress, Stage
 from bridge.evidence.traces import Traces
 from bridge.features.fleet.attention import Attention
-from bridge.features.fleet.commands import (
-    HandOver,
-)
+from bridge.features.fleet.commands import HandOver
 from bridge.features.fleet.directory import Addressee, Directory
 from bridge.features.fleet.messages import Messages
-from bridge.hud.card import Arrival
-from bridge.sessions.authority import Action
-from bridge.turns.turn import Refusal, Turn
+from bridge.hud import Arrival
+from bridge.sessions import Action
+from bridge.turns import Refusal, Turn
 
 
 @dataclass

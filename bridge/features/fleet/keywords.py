@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from bridge.features.between import Help
 from bridge.features.fleet.commands import Check, Overview, Topic, Watch
-from bridge.intent.commands import Command, FreeWords
+from bridge.intent import Command, FreeWords
 from bridge.intent.mentions import Latitude, Mention, mentions
 from bridge.intent.roster import Directory
 from bridge.intent.words import AUXILIARIES, FUNCTION_WORDS, NEGATIONS, QUESTION_WORDS, Utterance, word_set

@@ -4,24 +4,15 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agents.events import FleetError, Progress, Stage
-from agents.fleet import Binding, Delivery, Fleet
-from agents.model import Agent, Target
+from agents import Agent, Binding, Delivery, Fleet, FleetError, Progress, Stage, Target
 from bridge.features.fleet.attention import Attention
 from bridge.features.fleet.cards import about, name_of
-from bridge.features.fleet.commands import (
-    Send,
-)
+from bridge.features.fleet.commands import Send
 from bridge.features.fleet.directory import Addressee, Directory
 from bridge.features.fleet.leaning import only_answers
-from bridge.hud import wording
-from bridge.hud.card import CANCEL, LATER, Arrival, Choice, Kind, Rank
-from bridge.sessions.authority import Action
-from bridge.sessions.database import Database
-from bridge.sessions.journal import Event
-from bridge.sessions.shelf import Shelf
-from bridge.turns.decisions import Decision, Offer
-from bridge.turns.turn import Refusal, Turn
+from bridge.hud import CANCEL, LATER, Arrival, Choice, Kind, Rank, wording
+from bridge.sessions import Action, Database, Event, Shelf
+from bridge.turns import Decision, Offer, Refusal, Turn
 from sanitize import clip, literal
 
 KEEP = Choice(LATER.id, "keep", guarded=False)

@@ -7,24 +7,17 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from agents.fleet import Fleet
-from agents.model import Agent
+from agents import Agent, Fleet
 from bridge.config import ModelUse
 from bridge.evidence.detection.questions import is_question
 from bridge.features.fleet.cards import name_of
-from bridge.features.fleet.commands import (
-    Check,
-    Overview,
-)
+from bridge.features.fleet.commands import Check, Overview
 from bridge.features.fleet.messages import Messages
 from bridge.hud import wording
 from bridge.integrations.language_model import command_prompt
-from bridge.intent.commands import Named
-from bridge.sessions.authority import Action
-from bridge.sessions.proposals import Risk
-from bridge.turns.decisions import Offer
-from bridge.turns.model_calls import ModelCalls
-from bridge.turns.turn import Turn
+from bridge.intent import Named
+from bridge.sessions import Action, Risk
+from bridge.turns import ModelCalls, Offer, Turn
 from sanitize import literal, plain
 
 LONGEST_WORDS_CHARS = 600

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
-from agents.model import Agent, Reading, State
-from agents.reading.job import PLAIN
+from agents import PLAIN, Agent, Reading, State
 from bridge.features.fleet.cards import name_of, noting_silence
 from bridge.hud.gist import reports_failure
 from bridge.hud.summary import brief

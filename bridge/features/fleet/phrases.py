@@ -18,8 +18,7 @@ from bridge.features.fleet.commands import (
     UnwatchAll,
     Watch,
 )
-from bridge.intent.commands import Answer
-from bridge.intent.rules import Form, Phrasebook, Rule
+from bridge.intent import Answer, Form, Phrasebook, Rule
 from bridge.intent.words import QUESTION_WORDS
 
 _QUESTION = re.compile(r"^(?:what|where|which|who|why|how|is|are|does|(?:do|did|can) we|when (?:is|do))\b|\?$", re.I)

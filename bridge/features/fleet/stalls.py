@@ -4,16 +4,13 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from agents.events import Change
-from agents.fleet import Fleet
-from agents.model import Agent, Target
-from agents.reading.job import PLAIN
+from agents import PLAIN, Agent, Change, Fleet, Target
 from bridge.features.fleet import cards
 from bridge.features.fleet.attention import Attention, key_of
 from bridge.features.fleet.cards import duration, name_of
 from bridge.features.fleet.watches import Watches
-from bridge.hud.card import Arrival, Kind, Rank
-from bridge.turns.turn import Turn
+from bridge.hud import Arrival, Kind, Rank
+from bridge.turns import Turn
 
 TIMER = re.compile(r"\b\d+(?:\.\d+)?\s?(?:ms|[smh])\b")
 """A spinner's clock moves whether or not the work does."""

@@ -2,26 +2,18 @@
 
 from dataclasses import dataclass
 
-from agents.events import FleetError
-from agents.fleet import Fleet
-from agents.model import State
-from agents.reading.job import PLAIN
+from agents import PLAIN, Fleet, FleetError, State
 from agents.tmux import TargetChangedError
 from bridge.config import AgentSettings
 from bridge.features.fleet.attention import Attention
 from bridge.features.fleet.cards import about, name_of
-from bridge.features.fleet.commands import (
-    Interrupt,
-    Start,
-)
+from bridge.features.fleet.commands import Interrupt, Start
 from bridge.features.fleet.directory import Addressee, Directory, as_heard, unless_spelled
 from bridge.features.fleet.messages import Messages
 from bridge.hud import wording
-from bridge.intent.commands import Named
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
-from bridge.turns.decisions import Offer, slowly
-from bridge.turns.turn import Refusal, Turn
+from bridge.intent import Named
+from bridge.sessions import Action, Event
+from bridge.turns import Offer, Refusal, Turn, slowly
 from sanitize import literal
 
 

@@ -2,23 +2,17 @@
 
 from dataclasses import dataclass
 
-from agents.fleet import Fleet
-from agents.model import Agent
+from agents import Agent, Fleet
 from bridge.features.fleet import cards
 from bridge.features.fleet.attention import Attention, topic_of
 from bridge.features.fleet.cards import about, name_of, noting_silence
-from bridge.features.fleet.commands import (
-    Check,
-    Overview,
-    Topic,
-)
+from bridge.features.fleet.commands import Check, Overview, Topic
 from bridge.features.fleet.dialogs import Dialogs
 from bridge.features.fleet.directory import Directory
 from bridge.features.fleet.overview import fleet_text
-from bridge.hud import wording
-from bridge.hud.card import Card, Kind
-from bridge.sessions.authority import Action
-from bridge.turns.turn import Turn
+from bridge.hud import Card, Kind, wording
+from bridge.sessions import Action
+from bridge.turns import Turn
 from sanitize import plain
 
 

@@ -2,24 +2,15 @@
 
 from dataclasses import dataclass
 
-from agents.events import Change, FleetError
-from agents.fleet import Fleet
-from agents.model import Agent, State, Target
+from agents import Agent, Change, Fleet, FleetError, State, Target
 from bridge.features.fleet import cards
 from bridge.features.fleet.attention import Attention, key_of
 from bridge.features.fleet.cards import about, duration, name_of, noting_silence
-from bridge.features.fleet.commands import (
-    Unwatch,
-    UnwatchAll,
-    Watch,
-)
+from bridge.features.fleet.commands import Unwatch, UnwatchAll, Watch
 from bridge.features.fleet.directory import Directory
-from bridge.hud import wording
-from bridge.hud.card import Arrival, Kind, Rank
-from bridge.sessions.authority import Action
-from bridge.sessions.database import Database
-from bridge.sessions.shelf import Shelf
-from bridge.turns.turn import Refusal, Turn
+from bridge.hud import Arrival, Kind, Rank, wording
+from bridge.sessions import Action, Database, Shelf
+from bridge.turns import Refusal, Turn
 
 LONGEST_INTERVAL_S = 7 * 24 * 3600
 

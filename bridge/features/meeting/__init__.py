@@ -17,10 +17,9 @@ from bridge.features.meeting.recall import recall
 from bridge.features.meeting.rehearsal import Rehearsal
 from bridge.features.meeting.retention import Retention
 from bridge.features.meeting.review import Review
-from bridge.sessions.policy import Phase, Policy, Purpose, Session
+from bridge.sessions import Phase, Policy, Purpose, Session
+from bridge.turns import Feature, Turn, on
 from bridge.turns.controls import SessionTap
-from bridge.turns.registry import Feature, on
-from bridge.turns.turn import Turn
 
 
 class MeetingFeature(Feature):

@@ -8,14 +8,9 @@ from bridge.evidence.library import Library
 from bridge.evidence.packs import BriefingPack, Opening, Openings, PrepPack, load_pack
 from bridge.features.between import PriorFor
 from bridge.features.meeting.speakers import Said
-from bridge.hud import wording
-from bridge.hud.card import Arrival, Kind
-from bridge.sessions.authority import Action
-from bridge.sessions.database import Database
-from bridge.sessions.journal import Event
-from bridge.sessions.policy import Purpose, Session
-from bridge.sessions.shelf import Shelf
-from bridge.turns.turn import Turn
+from bridge.hud import Arrival, Kind, wording
+from bridge.sessions import Action, Database, Event, Purpose, Session, Shelf
+from bridge.turns import Turn
 from sanitize import clip, plain, redact_json
 
 

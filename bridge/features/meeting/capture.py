@@ -8,15 +8,12 @@ from enum import StrEnum
 from bridge.evidence.library import Library
 from bridge.features.meeting.conversation import Conversation
 from bridge.features.meeting.speakers import FAR_SIDE, ROOM, WEARER, Stability
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
-from bridge.sessions.policy import Forbidden, NoSession, new_id
+from bridge.sessions import Action, Event, Forbidden, NoSession, new_id
 from bridge.speech.meeting import MeetingStream
 from bridge.speech.utterances import Utterance
 from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.worker import Speech
-from bridge.turns.session_control import SessionControl
-from bridge.turns.turn import Refusal, Turn
+from bridge.turns import Refusal, SessionControl, Turn
 
 LINK_LOST_S = 5.0
 """A phone's link can stall for a second or two and recover."""

@@ -1,7 +1,7 @@
 """What can be asked about a session."""
 
-from bridge.intent.commands import Command, Dictation
-from bridge.sessions.policy import Purpose
+from bridge.intent import Command, Dictation
+from bridge.sessions import Purpose
 
 
 class Start(Command):

@@ -6,14 +6,9 @@ from typing import Any
 from bridge.evidence.detection.questions import is_question
 from bridge.evidence.rubric import Criterion, Rubric
 from bridge.features.meeting.speakers import WEARER, Said, on_microphone
-from bridge.hud import wording
-from bridge.hud.card import Arrival, Kind
-from bridge.sessions.authority import Action
-from bridge.sessions.database import Database
-from bridge.sessions.journal import Event
-from bridge.sessions.policy import Role, Session
-from bridge.sessions.shelf import Shelf
-from bridge.turns.turn import Refusal, Turn
+from bridge.hud import Arrival, Kind, wording
+from bridge.sessions import Action, Database, Event, Role, Session, Shelf
+from bridge.turns import Refusal, Turn
 from sanitize import clip, plain, redact_json
 
 REST_S = 45

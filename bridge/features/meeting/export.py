@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from bridge.features.meeting.review import REDACTION, Json
 from bridge.features.meeting.transcript import clock
-from bridge.sessions.journal import Entry, Event
+from bridge.sessions import Entry, Event
 from sanitize import strip_escapes
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|#&~]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|:(?=//)|(?<=www)\.", re.IGNORECASE)

@@ -4,9 +4,9 @@ from bridge.evidence.detection.claims import is_checkable, is_decision
 from bridge.evidence.library import Library
 from bridge.features.between import FactCheck, Remember
 from bridge.features.meeting.speakers import Said
-from bridge.intent.commands import Command
-from bridge.sessions.authority import Action
-from bridge.turns.turn import Turn
+from bridge.intent import Command
+from bridge.sessions import Action
+from bridge.turns import Turn
 
 REST_S = 30
 """An offer every few sentences would be worse than none."""

@@ -1,8 +1,8 @@
 """The ways to speak about a session."""
 
 from bridge.features.meeting.commands import NextQuestion, Pause, Recall, Resume, ShowCoverage, Start, Stop
-from bridge.intent.rules import Phrasebook, Rule, query_of
-from bridge.sessions.policy import Purpose
+from bridge.intent import Phrasebook, Rule, query_of
+from bridge.sessions import Purpose
 
 PARTS = {
     "session": "[the | this | my] (meeting | session | rehearsal | assessment | interview | recording | review) [mode]",

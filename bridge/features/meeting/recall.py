@@ -5,11 +5,9 @@ from bridge.evidence.detection.spoken import sentences
 from bridge.features.meeting.conversation import Conversation
 from bridge.features.meeting.speakers import ROOM, Stability
 from bridge.features.meeting.transcript import clock, transcript_of
-from bridge.hud import wording
-from bridge.hud.card import Kind
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Journal
-from bridge.turns.turn import Refusal, Turn
+from bridge.hud import Kind, wording
+from bridge.sessions import Action, Journal
+from bridge.turns import Refusal, Turn
 from sanitize import CARD_CHARS, clip, plain
 
 MOST_RECALLED = 4

@@ -8,12 +8,9 @@ from rapidfuzz import fuzz
 from bridge.evidence.packs import Openings, Oracle, PrepPack
 from bridge.features.meeting.briefing import Briefing
 from bridge.features.meeting.speakers import Said, on_microphone
-from bridge.hud import wording
-from bridge.hud.card import Kind
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
-from bridge.sessions.policy import Phase, Purpose, Session
-from bridge.turns.turn import Refusal, Turn
+from bridge.hud import Kind, wording
+from bridge.sessions import Action, Event, Phase, Purpose, Session
+from bridge.turns import Refusal, Turn
 from sanitize import plain
 
 SPOKEN_WORD_S = 0.5

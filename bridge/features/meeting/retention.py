@@ -4,10 +4,9 @@ import time
 from dataclasses import dataclass
 
 from bridge.evidence.traces import Traces
-from bridge.hud.archive import CardArchive
-from bridge.sessions.database import Database
-from bridge.sessions.journal import Journal
-from bridge.turns.session_control import SessionControl
+from bridge.hud import CardArchive
+from bridge.sessions import Database, Journal
+from bridge.turns import SessionControl
 
 DAY_S = 24 * 3600
 

@@ -11,9 +11,9 @@ from bridge.evidence.rubric import Rubric
 from bridge.evidence.traces import Traces, UnknownTrace
 from bridge.features.meeting.coverage import Coverage, coverage_of
 from bridge.features.meeting.transcript import transcript_of
-from bridge.hud.archive import CardArchive
-from bridge.sessions.journal import CHATTER, Entry, Event, Journal
-from bridge.sessions.policy import Session
+from bridge.hud import CardArchive
+from bridge.sessions import Entry, Event, Journal, Session
+from bridge.sessions.journal import CHATTER
 
 Json = dict[str, Any]
 

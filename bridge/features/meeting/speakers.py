@@ -7,7 +7,7 @@ from itertools import count
 
 from rapidfuzz import fuzz, utils
 
-from bridge.sessions.policy import Role
+from bridge.sessions import Role
 
 WEARER = "wearer"
 FAR_SIDE = "far_side"

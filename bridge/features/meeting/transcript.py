@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bridge.features.meeting.speakers import Said, Stability
-from bridge.sessions.journal import Event, Journal
+from bridge.sessions import Event, Journal
 
 
 def transcript_of(journal: Journal, session_id: str) -> list[Said]:

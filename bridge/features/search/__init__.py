@@ -10,9 +10,8 @@ from bridge.features.search.facts import FactCommands
 from bridge.features.search.open_source import Editor
 from bridge.features.search.phrases import PHRASES
 from bridge.features.search.questions import Questions
-from bridge.sessions.policy import Session
-from bridge.turns.registry import Feature, on
-from bridge.turns.turn import Turn
+from bridge.sessions import Session
+from bridge.turns import Feature, Turn, on
 
 
 class SearchFeature(Feature):

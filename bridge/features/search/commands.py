@@ -1,6 +1,6 @@
 """The commands of this feature that no other gives."""
 
-from bridge.intent.commands import Command, Dictation
+from bridge.intent import Command, Dictation
 
 
 class Forget(Dictation):

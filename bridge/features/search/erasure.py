@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from agents.debouncer import letters
+from agents import letters
 from bridge.evidence.traces import Traces
-from bridge.hud.archive import CardArchive
-from bridge.sessions.database import Database
-from bridge.sessions.journal import Event, Journal
+from bridge.hud import CardArchive
+from bridge.sessions import Database, Event, Journal
 
 FACT_LIST = "facts"
 """The sender of the card that lists the facts."""

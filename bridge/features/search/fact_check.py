@@ -3,13 +3,9 @@
 from bridge.evidence.detection.claims import figures
 from bridge.features.between import FactCheck, LastStatement
 from bridge.features.search.questions import Questions
-from bridge.hud.card import Kind
-from bridge.hud.layout import pages_of
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
-from bridge.sessions.proposals import Risk
-from bridge.turns.decisions import Offer, slowly
-from bridge.turns.turn import Refusal, Turn
+from bridge.hud import Kind, pages_of
+from bridge.sessions import Action, Event, Risk
+from bridge.turns import Offer, Refusal, Turn, slowly
 from sanitize import clip, literal, plain
 
 

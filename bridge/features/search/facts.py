@@ -7,14 +7,10 @@ from bridge.evidence.facts import Facts
 from bridge.features.between import LastStatement, Remember
 from bridge.features.search.commands import Forget, ListFacts
 from bridge.features.search.erasure import FACT_LIST
-from bridge.hud import wording
-from bridge.hud.card import Kind
-from bridge.intent.commands import Amend
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
-from bridge.sessions.proposals import Risk
-from bridge.turns.decisions import Offer, slowly
-from bridge.turns.turn import Refusal, Turn
+from bridge.hud import Kind, wording
+from bridge.intent import Amend
+from bridge.sessions import Action, Event, Risk
+from bridge.turns import Offer, Refusal, Turn, slowly
 from sanitize import literal, plain
 
 

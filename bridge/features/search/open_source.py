@@ -3,17 +3,14 @@
 import shlex
 from dataclasses import dataclass
 
-from agents.fleet import Fleet
-from agents.model import State
+from agents import Fleet, State
 from bridge.evidence.traces import Traces
 from bridge.evidence.verify import still_holds
 from bridge.features.search.commands import OpenSource
 from bridge.hud import wording
 from bridge.hud.summary import brief
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
-from bridge.turns.decisions import Offer, slowly
-from bridge.turns.turn import Refusal, Turn
+from bridge.sessions import Action, Event
+from bridge.turns import Offer, Refusal, Turn, slowly
 from sanitize import literal
 
 

@@ -2,13 +2,13 @@
 
 from bridge.features.between import FactCheck, Remember, Search
 from bridge.features.search.commands import Forget, ListFacts, OpenSource
+from bridge.intent import Phrasebook, Rule, query_of
 from bridge.intent.matching import Slots
-from bridge.intent.rules import Phrasebook, Rule, query_of
 
 PARTS = {
     "code": """
         [the | my | our] (code | codebase | code base | repo | repos | repository | notes | docs | source | project)
-    """,
+    """
 }
 
 

@@ -11,16 +11,10 @@ from bridge.evidence.model import Finding, Status
 from bridge.evidence.traces import Traces
 from bridge.evidence.wording import citation, evidence_pages
 from bridge.features.between import Overheard, PriorFor, Search, TryAnswering
-from bridge.hud import wording
-from bridge.hud.card import Arrival, Card, Kind, Rank, Source
-from bridge.hud.view import Shown
+from bridge.hud import Arrival, Card, Kind, Rank, Shown, Source, wording
 from bridge.integrations.language_model import answer_prompt
-from bridge.sessions.authority import Action, Scope
-from bridge.sessions.journal import Event
-from bridge.sessions.policy import new_id
-from bridge.turns.decisions import Which
-from bridge.turns.model_calls import ModelCalls, one_paragraph, with_first_page
-from bridge.turns.turn import Turn
+from bridge.sessions import Action, Event, Scope, new_id
+from bridge.turns import ModelCalls, Turn, Which, one_paragraph, with_first_page
 from sanitize import clip, plain
 
 

@@ -4,9 +4,8 @@ from bridge.features.kit import Kit
 from bridge.features.tools.mcp_tools import McpTools
 from bridge.features.tools.outside_cards import OutsideQuestions
 from bridge.features.tools.web_search import PHRASES, Web, WebSearch
-from bridge.intent.commands import FreeWords
-from bridge.turns.registry import Feature, on
-from bridge.turns.turn import Turn
+from bridge.intent import FreeWords
+from bridge.turns import Feature, Turn, on
 
 
 class ToolsFeature(Feature):

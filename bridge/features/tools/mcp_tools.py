@@ -8,19 +8,11 @@ from dataclasses import asdict, dataclass
 from functools import partial
 
 from bridge.config import McpServerSettings, ToolSettings
-from bridge.hud import wording
-from bridge.hud.card import Arrival, Card, Kind, Rank
-from bridge.hud.layout import one_line
+from bridge.hud import Arrival, Card, Kind, Rank, one_line, wording
 from bridge.integrations.tool_servers import Outcome, Receipt, filled, run_tool
-from bridge.intent.commands import Amend, FreeWords
-from bridge.intent.grammar import Grammar
-from bridge.intent.roster import Roster
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
-from bridge.sessions.proposals import Risk
-from bridge.turns.decisions import Offer
-from bridge.turns.registry import PASS
-from bridge.turns.turn import Refusal, Turn, Unknown
+from bridge.intent import Amend, FreeWords, Grammar, Roster
+from bridge.sessions import Action, Event, Risk
+from bridge.turns import PASS, Offer, Refusal, Turn, Unknown
 from sanitize import clip, literal, plain
 
 log = logging.getLogger(__name__)

@@ -5,16 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bridge.hud import wording
-from bridge.hud.card import LATER, Arrival, Card, Choice, Kind, Rank
-from bridge.hud.layout import one_line
-from bridge.intent.commands import Answer, Command, FreeWords, Gibberish, No, Yes
-from bridge.intent.options import pick_options
-from bridge.sessions.authority import OWNER, Action
-from bridge.sessions.journal import Event
-from bridge.sessions.policy import new_id
-from bridge.turns.decisions import Decision
-from bridge.turns.turn import Refusal, Turn
+from bridge.hud import LATER, Arrival, Card, Choice, Kind, Rank, one_line, wording
+from bridge.intent import Answer, Command, FreeWords, Gibberish, No, Yes, pick_options
+from bridge.sessions import OWNER, Action, Event, new_id
+from bridge.turns import Decision, Refusal, Turn
 from sanitize import literal, plain
 
 MOST_OPEN = 3

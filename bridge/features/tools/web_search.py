@@ -5,18 +5,12 @@ from dataclasses import asdict, dataclass
 from bridge.config import WebSettings
 from bridge.evidence.traces import Traces
 from bridge.features.tools.web_queries import derived_query, typed_query
-from bridge.hud import wording
-from bridge.hud.card import Arrival, Card, Kind, Rank
-from bridge.hud.layout import pages_of
+from bridge.hud import Arrival, Card, Kind, Rank, pages_of, wording
 from bridge.integrations import web
-from bridge.intent.commands import Amend, Command
-from bridge.intent.rules import Phrasebook, Rule, query_of
+from bridge.intent import Amend, Command, Phrasebook, Rule, query_of
 from bridge.services import ServiceError
-from bridge.sessions.authority import Action
-from bridge.sessions.journal import Event
-from bridge.sessions.proposals import Risk
-from bridge.turns.decisions import Offer, slowly
-from bridge.turns.turn import Refusal, Turn
+from bridge.sessions import Action, Event, Risk
+from bridge.turns import Offer, Refusal, Turn, slowly
 from sanitize import clip, fit_line, literal, plain
 
 SNIPPET_CHARS = 150

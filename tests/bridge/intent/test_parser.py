@@ -22,19 +22,7 @@ from bridge.features.meeting import commands as meeting
 from bridge.features.meeting.commands import Recall
 from bridge.features.search.commands import Forget, ListFacts, OpenSource
 from bridge.features.tools.web_search import WebSearch
-from bridge.intent.commands import (
-    NOBODY,
-    Amend,
-    Answer,
-    Cancel,
-    Confirm,
-    FreeWords,
-    Gibberish,
-    Later,
-    Named,
-    No,
-    Yes,
-)
+from bridge.intent.commands import NOBODY, Amend, Answer, Cancel, Confirm, FreeWords, Gibberish, Later, Named, No, Yes
 from bridge.intent.roster import Roster
 from tests.support.grammar import parse
 

@@ -4,13 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.features.fleet.commands import (
-    Send,
-)
-from bridge.intent.commands import (
-    Command,
-    Named,
-)
+from bridge.features.fleet.commands import Send
+from bridge.intent.commands import Command, Named
 from bridge.intent.roster import Roster
 from tests.support.grammar import parse
 
