@@ -24,7 +24,6 @@ from bridge.integrations.memory import MemoryService
 from bridge.sessions import Database, Journal
 from bridge.sessions.devices import DeviceKind, Devices
 from bridge.sessions.lifecycle import Sessions
-from bridge.sessions.proposals import Proposals
 from bridge.speech.worker import Speech, Transcriber
 from bridge.threads import Thread
 from bridge.turns import Decision, Feature, ModelCalls, SessionControl, Turn
@@ -33,7 +32,7 @@ from bridge.turns.choices import Choices
 from bridge.turns.clock import Clock
 from bridge.turns.controls import Controls
 from bridge.turns.dispatch import Dispatcher
-from bridge.turns.proposer import Proposer
+from bridge.turns.proposals import Proposer
 from bridge.turns.registry import SWEEP_S, Registry
 from bridge.turns.requests import Requests
 from bridge.turns.runner import Runner
@@ -59,7 +58,7 @@ class Bridge:
         self.devices = Devices(database, home.owner_token())
         has_glasses = any(device.kind is DeviceKind.APP for device in self.devices.all())
         self.hud = hud = Hud(database, home.answers, sessions, clock.now, traces.has_changed, has_glasses)
-        self.engine = Engine(sessions, hud.display, clock, Runner(), Proposer(Proposals(sessions, clock.now)), registry)
+        self.engine = Engine(sessions, hud.display, clock, Runner(), Proposer(), registry)
 
         self._requests, self.choices = Requests(database), Choices()
         self.dispatcher = Dispatcher(registry, self._requests, self.choices)

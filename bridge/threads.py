@@ -6,7 +6,7 @@ tells the bridge what changed, and `fleet-send` types one message. Requests run 
 A thread that holds a lock may take only locks that stand lower in this list:
 
 1. `Sessions`, which is held while the session hooks run
-2. a lock of `Voice`, of `Chat` or of a feature
+2. the locks of one feature, or that of `Voice` or `Chat`
 3. a `Turn`
 4. the HUD, or the `Fleet` and its hosts
 5. `Journal`

@@ -10,8 +10,9 @@ from bridge.evidence.facts import Fact
 from bridge.features.meeting.speakers import Stability
 from bridge.features.tools.outside_cards import Ending
 from bridge.hud import Kind, Source
-from bridge.sessions import Consent, Phase, Policy, Risk
+from bridge.sessions import Consent, Phase, Policy
 from bridge.sessions.devices import Device
+from bridge.turns import Risk
 
 
 class Failure(BaseModel):

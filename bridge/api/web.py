@@ -11,7 +11,6 @@ from werkzeug.exceptions import Forbidden, RequestTimeout
 
 from bridge.api import (
     agents,
-    cards,
     chat,
     conversation,
     events,
@@ -89,7 +88,7 @@ def _add_routes(api: Api, bridge: Bridge) -> None:
     status.add_routes(api, kit.speech, kit.library, kit.fleet)
     pairing.add_routes(api, bridge.devices)
     voice.add_routes(api, dispatcher, bridge.voice, bridge.controls, bridge.choices)
-    cards.add_routes(api, bridge.hud.lenses)
+    voice.add_card_routes(api, bridge.hud.lenses)
     chat.add_routes(api, bridge.chat)
     events.add_routes(api, kit.journal)
     agents.add_routes(api, kit.fleet, bridge.feature(FleetFeature).directory, dispatcher)

@@ -1,12 +1,13 @@
 """The HUD as the record sees it: a session's cards, and their deletion."""
 
-from collections.abc import Callable
+import json
 from dataclasses import dataclass
 
 from bridge.hud.card import Card
 from bridge.hud.monitor import Monitor
 from bridge.hud.store import CardStore
 from bridge.sessions import Action, Session
+from bridge.sessions.database import AMONG
 
 
 @dataclass
@@ -17,19 +18,24 @@ class CardArchive:
     _store: CardStore
 
     def of_session(self, session_id: str) -> list[Card]:
-        return [posted.card for posted in self._store.of_session(session_id)]
+        return [posted.card for posted in self._store.select("WHERE session_id = ? AND shown ORDER BY seq", session_id)]
 
     def unfinished(self, among: int) -> list[Card]:
-        return [posted.card for posted in self._store.unfinished(among)]
+        """Of the newest cards, each that is its turn's last and promises more."""
+        newest = reversed(self._store.select("ORDER BY seq DESC LIMIT ?", among))
+        return [card for card in {posted.card.turn: posted.card for posted in newest}.values() if not card.final]
 
     def erase_session(self, session_id: str) -> None:
-        self._erase(lambda: self._store.erase(session_id))
+        """Delete a session's cards, and any later card that shows one of them again."""
+        own = "SELECT seq FROM cards WHERE session_id = ?1"
+        self._erase(f"session_id = ?1 OR (seq > ({own}) AND json_extract(body, '$.repeats') IN ({own}))", session_id)
 
     def erase_before(self, moment: float) -> None:
-        self._erase(lambda: self._store.erase_before(moment))
+        self._erase("at < ?", moment)
 
     def erase_turns(self, turns: set[str], *, sender: str) -> None:
-        self._erase(lambda: self._store.erase_turns(turns, sender=sender))
+        """Delete the cards of these turns, and all of one sender's."""
+        self._erase(f"turn {AMONG} OR json_extract(body, '$.sender') = ?", json.dumps(list(turns)), sender)
 
     def erase_quotes(self, paths: set[str]) -> None:
         with self._monitor.screen() as screen:
@@ -46,9 +52,9 @@ class CardArchive:
             screen.advance()
             screen.touch()
 
-    def _erase(self, delete: Callable[[], set[int]]) -> None:
+    def _erase(self, condition: str, *values: object) -> None:
         with self._monitor.screen() as screen:
-            erased = delete()
+            erased = self._store.erase(condition, *values)
             if screen.on_lens and screen.on_lens.seq in erased:
                 screen.clear()
             for posted in screen.backlog:

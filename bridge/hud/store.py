@@ -66,55 +66,31 @@ class CardStore:
         self._database.try_write("DELETE FROM cards WHERE seq = ?", posted.seq)
 
     def owed(self) -> list[Posted]:
-        return self._select("WHERE owed ORDER BY seq")
+        return self.select("WHERE owed ORDER BY seq")
 
     def newest_of(self, turn: str) -> Posted | None:
-        stored = self._select("WHERE turn = ? ORDER BY seq DESC LIMIT 1", turn)
+        stored = self.select("WHERE turn = ? ORDER BY seq DESC LIMIT 1", turn)
         unwritten = (posted for posted in list(self._unwritten) if posted.card.turn == turn)
         return max((*stored, *unwritten), key=lambda posted: posted.seq, default=None)
 
     def find(self, seq: int) -> Posted | None:
-        return next(iter(self._select("WHERE seq = ?", seq)), None)
+        return next(iter(self.select("WHERE seq = ?", seq)), None)
 
     def shown(self, *, after: int | None = None, limit: int = 200) -> list[Posted]:
         """Oldest first: the cards that follow `after`, or else the newest."""
         if after is None:
-            return self._select("WHERE shown ORDER BY seq DESC LIMIT ?", limit)[::-1]
-        return self._select("WHERE shown AND seq > ? ORDER BY seq LIMIT ?", after, limit)
-
-    def unfinished(self, among: int) -> list[Posted]:
-        """Of the newest cards, each that is its turn's last and promises more."""
-        last_of_turn = {
-            posted.card.turn: posted for posted in reversed(self._select("ORDER BY seq DESC LIMIT ?", among))
-        }
-        return [posted for posted in last_of_turn.values() if not posted.card.final]
-
-    def of_session(self, session_id: str) -> list[Posted]:
-        return self._select("WHERE session_id = ? AND shown ORDER BY seq", session_id)
-
-    def erase(self, session_id: str) -> set[int]:
-        """Delete a session's cards, and any later card that shows one of them again."""
-        own = "SELECT seq FROM cards WHERE session_id = ?1"
-        return self._erase(
-            f"session_id = ?1 OR (seq > ({own}) AND json_extract(body, '$.repeats') IN ({own}))", session_id
-        )
-
-    def erase_before(self, moment: float) -> set[int]:
-        return self._erase("at < ?", moment)
-
-    def erase_turns(self, turns: set[str], *, sender: str) -> set[int]:
-        """Delete the cards of these turns, and all of one sender's."""
-        return self._erase(f"turn {AMONG} OR json_extract(body, '$.sender') = ?", json.dumps(list(turns)), sender)
+            return self.select("WHERE shown ORDER BY seq DESC LIMIT ?", limit)[::-1]
+        return self.select("WHERE shown AND seq > ? ORDER BY seq LIMIT ?", after, limit)
 
     def invalidate(self, paths: set[str]) -> None:
         """Overwrite each card that quotes one of these files."""
         self._unkept = {seq: card.invalidated() if card.quotes(paths) else card for seq, card in self._unkept.items()}
         quotes = f"SELECT 1 FROM json_each(body, '$.sources') AS s WHERE json_extract(s.value, '$.path') {AMONG}"
-        for posted in self._select(f"WHERE EXISTS ({quotes})", json.dumps(list(paths))):
+        for posted in self.select(f"WHERE EXISTS ({quotes})", json.dumps(list(paths))):
             body = posted.card.invalidated().model_dump_json()
             self._database.erase("UPDATE cards SET body = ? WHERE seq = ? RETURNING 1", body, posted.seq)
 
-    def _erase(self, condition: str, *values: object) -> set[int]:
+    def erase(self, condition: str, *values: object) -> set[int]:
         # An agent's alert that a meeting held back is no part of that meeting.
         unseen_alert = (
             f"owed AND json_extract(body, '$.needs') = '{Action.AGENTS}'"
@@ -146,7 +122,7 @@ class CardStore:
         except (OSError, ValueError, LookupError, TypeError):
             return 0
 
-    def _select(self, clause: str, *values: object) -> list[Posted]:
+    def select(self, clause: str, *values: object) -> list[Posted]:
         rows = self._database.rows(f"SELECT seq, at, policy_digest, shown, owed, body FROM cards {clause}", *values)
         found = []
         for seq, at, digest, shown, owed, body in rows:

@@ -1,8 +1,7 @@
 """Who may do what, and the record of what was done."""
 
-from bridge.sessions.authority import BRIDGE, OWNER, Action, Caller, Origin, Scope
+from bridge.sessions.authority import BRIDGE, OWNER, Action, Caller, Scope
 from bridge.sessions.database import Database, DatabaseError
 from bridge.sessions.journal import Entry, Event, Journal
 from bridge.sessions.policy import Consent, Forbidden, NoSession, Phase, Policy, Purpose, Role, Session, new_id
-from bridge.sessions.proposals import Risk
 from bridge.sessions.shelf import Shelf

@@ -1,9 +1,9 @@
 """The one decision on whether a caller may do a thing in a session."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from bridge.sessions.policy import Capability, Forbidden, Phase, Purpose, Session, new_id
+from bridge.sessions.policy import Capability, Forbidden, Phase, Purpose, Session
 
 
 class Scope(StrEnum):
@@ -28,17 +28,6 @@ class Caller:
 OWNER = Caller("owner", "owner", frozenset(Scope))
 BRIDGE = Caller("bridge", "bridge", frozenset({Scope.COMMAND, Scope.SHOW, Scope.SEARCH}))
 """For what the bridge does by itself, such as raising an alert. It cannot confirm."""
-
-
-@dataclass(frozen=True)
-class Origin:
-    """The part of a turn that the record needs: who asked, how, and in which session."""
-
-    caller: Caller
-    spoken: bool = False
-    id: str = field(default_factory=lambda: new_id("turn"))
-    session: str | None = None
-    """The id of the session that it began in, which keeps all its text. None follows the session in force."""
 
 
 class Action(StrEnum):

@@ -3,16 +3,27 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Unpack
 
 from bridge.hud import CANCEL, About, Card, Choice, Fields, wording
 from bridge.intent import Amend, Command, pick_options
-from bridge.sessions import Action, Risk, new_id
-from bridge.sessions.proposals import LIFETIME_S
+from bridge.sessions import Action, new_id
 from bridge.turns.turn import Turn
 from sanitize import plain
 
 PASSED = "passed: nothing was done"
+LIFETIME_S = 90.0
+"""Long enough to read several pages while walking, short enough that the wearer still remembers asking."""
+
+
+class Risk(StrEnum):
+    READS = "reads"
+    WRITES = "writes"
+    """Changes something that the bridge itself keeps."""
+    ACTS = "acts"
+    """Types into a pane, or runs a program or tool."""
+    LEAVES_MACHINE = "leaves_machine"
 
 
 class Decision(ABC):

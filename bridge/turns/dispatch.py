@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from bridge.hud import wording
-from bridge.intent import Addressed, Amend, Command, FreeWords, Gibberish
+from bridge.intent import Addressed, Amend, Cancel, Command, FreeWords, Gibberish, Later, No, Yes
 from bridge.intent.grammar import Reading
 from bridge.sessions import Action, Event
 from bridge.turns.choices import Choices
@@ -54,7 +54,13 @@ class Dispatcher:
         def act() -> None:
             self._act(turn, command if self.names.roster() == roster else self.parse(turn, text), text)
 
-        turn.after(self.names.refresh, act) if _may_hold_a_new_name(command) else self._act(turn, command, text)
+        if _may_hold_a_new_name(command) and not turn.hud.view().awaits_words:
+            turn.after(self.names.refresh, act)
+        elif isinstance(command, Addressed | Amend | Cancel | FreeWords | Later | No | Yes) and not command.only_reads:
+            # These may follow from earlier words, so they never pass words that still wait for tmux.
+            turn.after(None, act)
+        else:
+            act()
 
     def parse(self, turn: Turn, text: str) -> Command:
         return self._registry.grammar.parse(text, self.names.roster(), _scopes(turn))

@@ -44,9 +44,12 @@ class Runner:
         with turn.hud.attending():
             wait([self.aside(turn, work, hold_alerts=False)], PROMPT_S)
 
-    def after(self, turn: Turn, lookup: Work, then: Work) -> None:
-        """A slow lookup lets other commands pass. Those with lookups of their own stay behind it."""
-        found = self._lookups.submit(lookup)
+    def after(self, turn: Turn, lookup: Work | None, then: Work) -> None:
+        """While a lookup is slow the queue goes on, and `then` joins it again afterwards."""
+        if not (lookup or self._late_lookups):
+            then()
+            return
+        found = self._lookups.submit(lookup or (lambda: None))
         if not self._late_lookups and wait([found], PROMPT_S).done:
             found.result()
             then()

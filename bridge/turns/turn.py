@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from bridge.hud import Card, Shown
 from bridge.hud.display import Display, Manner
 from bridge.intent import Command, Query
-from bridge.sessions import BRIDGE, Action, Caller, Event, Origin, Session
+from bridge.sessions import BRIDGE, Action, Caller, Event, Session, new_id
 from bridge.sessions.lifecycle import Sessions
 from bridge.turns.clock import Clock
 
 if TYPE_CHECKING:
     from bridge.turns.decisions import Offer
-    from bridge.turns.proposer import Proposer
+    from bridge.turns.proposals import Proposer
     from bridge.turns.registry import Registry
     from bridge.turns.runner import Runner
 
@@ -45,18 +45,23 @@ class Engine:
     registry: Registry
 
     def begin(self, caller: Caller) -> Turn:
-        return Turn(caller, session=self.sessions.current.id, _engine=self)
+        return Turn(self, caller, self.sessions.current.id)
 
     def unasked(self) -> Turn:
         """A turn for what the bridge does by itself. It is tied to no session, so no session's end erases it."""
-        return Turn(BRIDGE, _engine=self)
+        return Turn(self, BRIDGE)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Turn(Origin):
+@dataclass(frozen=True)
+class Turn:
     """One thing asked. All that follows from it, however late, belongs to the session in which it began."""
 
     _engine: Engine = field(repr=False, compare=False)
+    caller: Caller
+    session: str | None = None
+    """The id of the session that keeps its text. None follows the session in force."""
+    id: str = field(default_factory=lambda: new_id("turn"))
+    spoken: bool = False
     _lock: threading.RLock = field(default_factory=threading.RLock, repr=False, compare=False)
     _cancelled: threading.Event = field(default_factory=threading.Event, repr=False, compare=False)
     amends: bool = False
@@ -129,8 +134,8 @@ class Turn(Origin):
         """Run work aside, and give it a moment, so that it keeps its place in the order unless tmux hangs."""
         self._engine.runner.promptly(self, work)
 
-    def after(self, lookup: Callable[[], object], then: Callable[[], object]) -> None:
-        """Run a call to tmux off the queue, and then go on: at once if it was quick, and otherwise on the queue."""
+    def after(self, lookup: Callable[[], object] | None, then: Callable[[], object]) -> None:
+        """Run a call to tmux off the queue, and go on once it and all earlier such calls have returned."""
         self._engine.runner.after(self, lookup, then)
 
     def guard(self) -> AbstractContextManager[None]:
@@ -158,7 +163,7 @@ class Turn(Origin):
 
     def resume(self, turn_id: str, session: str | None, caller: Caller = BRIDGE) -> Turn:
         """Go on with an earlier turn, of which only the ids were kept."""
-        return Turn(caller, id=turn_id, session=session, _engine=self._engine)
+        return Turn(self._engine, caller, session, turn_id)
 
     def within(self, session: str | None) -> Turn:
         """The same turn, with its text kept by another session."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import requests
 
 from bridge.home import write_atomically
-from bridge.sessions.proposals import LIFETIME_S
+from bridge.turns.decisions import LIFETIME_S
 from tests.support.bridge import RunningBridge
 from tests.support.fake_agent import FakeAgent
 from tests.support.tmux import PrivateTmux

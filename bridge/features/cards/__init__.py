@@ -1,9 +1,8 @@
 """Words about the HUD itself: more, back, again, help and quiet."""
 
 from bridge.features.between import Help
-from bridge.features.cards.commands import Page, Quiet
+from bridge.features.cards.commands import PHRASES, Page, Quiet
 from bridge.features.cards.paging import turn_page
-from bridge.features.cards.phrases import PHRASES
 from bridge.features.kit import Kit
 from bridge.hud import Kind, wording
 from bridge.sessions import Shelf

@@ -1,10 +1,11 @@
-"""What can be asked of the HUD itself."""
+"""What can be asked of the HUD itself, and the ways to say it."""
 
-from bridge.intent import Command
+from bridge.features.between import Help
+from bridge.intent import Command, Phrasebook, Rule
 
 
 class Page(Command):
-    """ "More" is a step of 1, "back" of -1, and "again" of 0."""
+    """The step is 1 for "more", -1 for "back" and 0 for "again"."""
 
     step: int
     only_reads = True
@@ -12,3 +13,55 @@ class Page(Command):
 
 class Quiet(Command):
     on: bool
+
+
+RULES = (
+    Rule(
+        Page(1),
+        """
+        [<show> | say] [some] more | moore | next [page | one] | [go to | show] the next page
+        go on | keep (going | reading)
+        (continue | carry on) reading | read on | (page | scroll) down | what else | [<show>] the rest
+        """,
+    ),
+    Rule(
+        Page(-1),
+        """
+        [go | page] back [up] [a page | one [page]]
+        [go to | show] [the] previous [page | card | one] | (page | scroll) up
+        """,
+    ),
+    Rule(
+        Page(0),
+        """
+        again | (say | show [me] | read) [<that>] again | repeat [<that>] | come again | what was that
+        [(say | show [me] | read) <that>] (one more time | once more) | [show [me]] [the] last card
+        """,
+    ),
+    Rule(
+        Help(),
+        """
+        [show | i need] help [me] | what can (i | you) (say | do | ask) | what do i say | how do i use this
+        [list | <show> | what are] [the] [voice] commands
+        """,
+    ),
+    Rule(
+        Quiet(True),
+        """
+        [be | go | keep] (quiet | silent) [mode] [on] | quite | hush | shush | shut up | do not disturb
+        dont disturb [me]
+        (mute | silence | snooze) [<alerts> | everything]
+        (hold | pause | stop | disable | turn off | no [more]) <alerts>
+        <alerts> off | turn <alerts> off | (turn on | start | enable) quiet [mode] | leave me alone
+        """,
+    ),
+    Rule(
+        Quiet(False),
+        """
+        (unquiet | un quiet | unmute | un mute) [<alerts>] | (quiet [mode] | do not disturb) off | im back
+        (resume | enable | allow | turn [back] on) <alerts> | [turn] <alerts> [back] on
+        (end | stop [being] | exit | leave | cancel | disable | turn off) (quiet [mode] | do not disturb)
+        """,
+    ),
+)
+PHRASES = Phrasebook(RULES, {"alerts": "[the | all | my] (alerts | notifications)"})

@@ -123,11 +123,10 @@ class Attention:
         """With a model configured, its summary may then take the place of a long reply's first page."""
 
         def judge(text: str) -> Card | None:
-            if unsupported(text := one_paragraph(text), [prose(reply)]) is None and not hides_trouble(
-                text, card.pages[0]
-            ):
-                return with_first_page(card, f"{card.agent}: {text}\n(model's phrasing)", card.pages[1:])
-            return None
+            text = one_paragraph(text)
+            if unsupported(text, [prose(reply)]) is not None or hides_trouble(text, card.pages[0]):
+                return None
+            return with_first_page(card, f"{card.agent}: {text}\n(model's phrasing)", card.pages[1:])
 
         if len(card.pages) > 1 and len(reply) <= LONGEST_SOURCE_CHARS and self._model.offers(ModelUse.REPLIES, turn):
             self._model.consult(turn, card, ModelUse.REPLIES, summary_prompt(reply), judge)

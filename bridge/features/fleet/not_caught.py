@@ -16,8 +16,8 @@ from bridge.features.fleet.messages import Messages
 from bridge.hud import wording
 from bridge.integrations.language_model import command_prompt
 from bridge.intent import Named
-from bridge.sessions import Action, Risk
-from bridge.turns import ModelCalls, Offer, Turn
+from bridge.sessions import Action
+from bridge.turns import ModelCalls, Offer, Risk, Turn
 from sanitize import literal, plain
 
 LONGEST_WORDS_CHARS = 600

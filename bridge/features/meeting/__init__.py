@@ -12,7 +12,6 @@ from bridge.features.meeting.capture import Capture
 from bridge.features.meeting.conversation import Conversation
 from bridge.features.meeting.coverage import Coverage
 from bridge.features.meeting.offers import Offers
-from bridge.features.meeting.phrases import PHRASES
 from bridge.features.meeting.recall import recall
 from bridge.features.meeting.rehearsal import Rehearsal
 from bridge.features.meeting.retention import Retention
@@ -23,7 +22,7 @@ from bridge.turns.controls import SessionTap
 
 
 class MeetingFeature(Feature):
-    phrases = PHRASES
+    phrases = said.PHRASES
 
     def __init__(self, kit: Kit) -> None:
         self._control = control = kit.session_control

@@ -3,12 +3,11 @@
 from bridge.evidence.facts import Facts
 from bridge.features.between import FactCheck, Overheard, Remember, Search, TryAnswering
 from bridge.features.kit import Kit
-from bridge.features.search.commands import Forget, ListFacts, OpenSource
+from bridge.features.search.commands import PHRASES, Forget, ListFacts, OpenSource
 from bridge.features.search.erasure import Erasure
 from bridge.features.search.fact_check import fact_check
 from bridge.features.search.facts import FactCommands
 from bridge.features.search.open_source import Editor
-from bridge.features.search.phrases import PHRASES
 from bridge.features.search.questions import Questions
 from bridge.sessions import Session
 from bridge.turns import Feature, Turn, on

@@ -73,10 +73,12 @@ def test_microphones_close_first_and_a_failing_hook_stops_no_other(in_process, c
     seen, hooks = bridge.parts.feature(Parrot).seen, bridge.parts.sessions.hooks
     assert seen == ["microphones", "changed"]
     headers = {"X-Stream": "command"}
-    assert bridge.post("/api/voice/audio", data=CHECK[:3200], headers=headers).json()["listening"]
+    talk = bridge.post("/api/voice/audio", data=CHECK[:3200], headers=headers).json()
+    assert talk["listening"]
     hooks.insert(1, lambda *_: seen.append(bridge.parts.hud.display.view().talking))
     assert bridge.session("consent", microphone=False)["state"] == "paused"
     assert seen[2:] == [frozenset(), "microphones", "changed"]
+    assert bridge.card_of(talk["turn"])["text"] == "cancelled"
     assert [str(record.exc_info[1]) for record in caplog.records] == ["broken hook"] * 2
     caplog.clear()
 

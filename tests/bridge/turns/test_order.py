@@ -11,9 +11,8 @@ from bridge.evidence import traces
 from bridge.features.meeting import MeetingFeature
 from bridge.hud import wording
 from bridge.sessions.authority import OWNER
-from bridge.sessions.proposals import LIFETIME_S
 from bridge.turns import choices, runner, voice
-from bridge.turns.decisions import Offer
+from bridge.turns.decisions import LIFETIME_S, Offer
 from tests.bridge.speech.scripted import CHECK, ScriptedWhisper
 from tests.support.fake_agent import FakeAgent
 from tests.support.waiting import wait_for
@@ -169,6 +168,17 @@ def test_a_hung_tmux_holds_up_only_the_commands_that_need_it_and_those_keep_thei
     assert [bridge.card_of(turn, lambda card: card["final"])["kind"] for turn in turns] == ["reply", "reply"]
     started = [entry["text"] for entry in bridge.parts.kit.journal.since(0) if entry["type"] == "tool.started"]
     assert started == ["step 1", "step 2"]
+
+
+def test_a_reply_never_passes_the_words_that_it_follows(yams, bridge, monkeypatch):
+    bridge.wait_for_state("yams", "idle")
+    with held(monkeypatch, bridge.parts.kit.fleet, "refresh"):
+        misheard, cancel = bridge.begin("tell jams to lint"), bridge.begin("cancel")
+        bridge.settle()
+        assert bridge.get("/api/voice/answer", turn=cancel).status_code == 204
+        monkeypatch.setattr(runner, "PROMPT_S", 60)
+    assert bridge.card_of(cancel)["text"] == "cancelled: nothing was done"
+    assert bridge.card_of(misheard, lambda card: card["final"])["text"] == "cancelled: nothing was done"
 
 
 def test_a_command_that_is_cancelled_while_it_waits_for_tmux_never_runs(bridge, monkeypatch):
