@@ -1,5 +1,4 @@
 import logging
-import re
 import shutil
 from contextlib import ExitStack
 
@@ -33,7 +32,7 @@ def start_bridge(tmux):
 
         yield start
     for bridge in bridges:
-        assert not re.search("Traceback|does not fit its model", bridge.log.read_text()), bridge.log.read_text()
+        assert not bridge.logged_a_fault(), bridge.log.read_text()
 
 
 @pytest.fixture

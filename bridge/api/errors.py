@@ -10,14 +10,11 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from agents import FleetError
 from bridge.evidence.packs import PackError
-from bridge.evidence.traces import UnknownTrace
-from bridge.hud import CardGone, NoSuchChoice
-from bridge.sessions import DatabaseError, Forbidden, NoSession
+from bridge.hud import NoSuchChoice
+from bridge.sessions import DatabaseError, Forbidden, Refusal, Unknown
 from bridge.sessions.devices import BadCredential, TooManyGuesses
-from bridge.sessions.lifecycle import UnknownSession
 from bridge.speech.audio import AudioError, AudioTooLong
 from bridge.speech.worker import SpeechUnavailable
-from bridge.turns import Refusal, Unknown
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +25,7 @@ STATUSES: dict[type[Exception], int] = {
     BadCredential: 401,
     Forbidden: 403,
     Unknown: 404,
-    UnknownSession: 404,
-    UnknownTrace: 404,
-    CardGone: 409,
     FleetError: 409,
-    NoSession: 409,
     Refusal: 409,
     AudioTooLong: 413,
     TooManyGuesses: 429,

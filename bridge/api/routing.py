@@ -3,9 +3,8 @@
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
-from functools import wraps
-from typing import Any, TypedDict, TypeVar, Unpack, get_type_hints
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack, get_type_hints
 
 from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
@@ -19,7 +18,7 @@ log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
 GaveUp = Callable[[], bool]
-View = TypeVar("View", bound=Callable[..., Mapping[str, Any] | Response | None])
+View = TypeVar("View", bound=Callable[..., Json | Response | None])
 Content = type[BaseModel] | str
 """A model for JSON, or else a media type."""
 
@@ -28,23 +27,20 @@ EVENT_STREAM = "text/event-stream"
 
 class Options(TypedDict, total=False):
     needs: Sequence[Action]
+    """What the caller must be allowed, besides having a token."""
     public: bool
     status: int
     form: type[BaseModel]
 
 
-@dataclass(frozen=True)
-class Shape:
-    """What a route takes and gives."""
-
+class Route(NamedTuple):
+    method: str
+    path: str
+    summary: str
     takes: Mapping[str, Any]
     """The view's annotations."""
-    replies: tuple[Content, ...] = ()
-    needs: Sequence[Action] = ()
-    """What the caller must be allowed, besides having a token."""
-    public: bool = False
-    status: int = 200
-    form: type[BaseModel] | None = None
+    replies: tuple[Content, ...]
+    options: Options
 
 
 @dataclass
@@ -57,39 +53,41 @@ class Api:
 
     _app: Flask
     door: Door
+    routes: list[Route] = field(default_factory=list)
 
     def get(self, path: str, *replies: Content, **options: Unpack[Options]) -> Callable[[View], View]:
-        return lambda view: self._add("GET", path, view, Shape(get_type_hints(view), replies, **options))
+        return lambda view: self._add("GET", path, view, replies, options)
 
     def post(self, path: str, *replies: Content, **options: Unpack[Options]) -> Callable[[View], View]:
-        return lambda view: self._add("POST", path, view, Shape(get_type_hints(view), replies, **options))
+        return lambda view: self._add("POST", path, view, replies, options)
 
     def delete(self, path: str, **options: Unpack[Options]) -> Callable[[View], View]:
-        return lambda view: self._add("DELETE", path, view, Shape(get_type_hints(view), **options))
+        return lambda view: self._add("DELETE", path, view, (), options)
 
-    def _add(self, method: str, path: str, view: View, shape: Shape) -> View:
-        @wraps(view)
+    def _add(self, method: str, path: str, view: View, replies: tuple[Content, ...], options: Options) -> View:
+        takes = get_type_hints(view)
+
         def serve(**given: object) -> ResponseReturnValue:
-            turn = None if shape.public else self.door.admit(shape.needs)
-            given |= {name: read(shape.takes[name]) for name, read in _READERS.items() if name in shape.takes}
-            with self.door.waiting(turn) if turn and "gave_up" in shape.takes else nullcontext() as gave_up:
-                given |= {name: value for name, value in (("turn", turn), ("gave_up", gave_up)) if name in shape.takes}
-                return _checked(view(**given), shape)
+            turn = None if options.get("public") else self.door.admit(options.get("needs", ()))
+            given |= {name: read(takes[name]) for name, read in _READERS.items() if name in takes}
+            with self.door.waiting(turn) if turn and "gave_up" in takes else nullcontext() as gave_up:
+                given |= {name: value for name, value in (("turn", turn), ("gave_up", gave_up)) if name in takes}
+                return _checked(view(**given), replies, options.get("status", 200))
 
-        vars(serve)["shape"] = shape
+        self.routes.append(Route(method, path, view.__doc__ or "", takes, replies, options))
         self._app.add_url_rule(path, f"{method} {path}", serve, methods=[method])
         return view
 
 
-def _checked(reply: Mapping[str, Any] | Response | None, shape: Shape) -> ResponseReturnValue:
+def _checked(reply: Json | Response | None, replies: tuple[Content, ...], status: int) -> ResponseReturnValue:
     if reply is None or isinstance(reply, Response):
         return reply or ("", 204)
     try:
-        next(each for each in shape.replies if isinstance(each, type)).model_validate(reply)
+        next(each for each in replies if isinstance(each, type)).model_validate(reply)
     except ValidationError as error:
         # The work is done by now, so the caller still gets the reply. Its values stay out of the log.
         log.error("the reply of %s does not fit its model: %s", request.endpoint, [e["loc"] for e in error.errors()])
-    return reply, shape.status
+    return reply, status
 
 
 def _raw_body() -> bytes:

@@ -2,8 +2,6 @@
 
 from urllib.parse import urlsplit
 
-from flask import current_app
-
 from agents import Fleet
 from bridge.api import openapi, replies
 from bridge.api.door import LOOPBACK
@@ -35,4 +33,4 @@ def add_routes(api: Api, speech: Speech, library: Library, fleet: Fleet) -> None
     @api.get("/api/openapi.json", replies.Document)
     def described() -> Json:
         """This document, for any credential."""
-        return openapi.document(current_app)
+        return openapi.document(api.routes)

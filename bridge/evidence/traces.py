@@ -7,17 +7,12 @@ from typing import Any
 
 from bridge.evidence.model import Trace
 from bridge.evidence.verify import still_holds
-from bridge.sessions import Event, Journal
+from bridge.sessions import Event, Journal, Unknown
 
 IN_MEMORY = 64
 """The newest are held here as well as in the journal, for sessions that retain nothing."""
 JUST_ASKED_S = 180
 """How long "that" still means the last question."""
-
-
-class UnknownTrace(Exception):  # noqa: N818
-    def __init__(self) -> None:
-        super().__init__("no such trace: it was never made, or its text has been deleted")
 
 
 class Traces:
@@ -52,13 +47,13 @@ class Traces:
             return trace
         if document := self._journal.trace(trace_id):
             return Trace.model_validate(document)
-        raise UnknownTrace
+        raise Unknown("no such trace: it was never made, or its text has been deleted")
 
     def has_changed(self, trace_id: str) -> bool:
         """A quote whose trace has been deleted can no longer be checked, so it counts as changed."""
         try:
             return not all(map(still_holds, self.find(trace_id).passages))
-        except UnknownTrace:
+        except Unknown:
             return True
 
     def provenance(self, trace_id: str) -> dict[str, Any]:

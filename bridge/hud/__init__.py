@@ -10,7 +10,6 @@ from bridge.hud.card import (
     About,
     Arrival,
     Card,
-    CardGone,
     Choice,
     Fields,
     Kind,

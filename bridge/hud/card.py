@@ -7,14 +7,10 @@ from typing import TypedDict, Unpack
 from pydantic import BaseModel, Field
 
 from agents import Target
-from bridge.sessions import Action
+from bridge.sessions import Action, Refusal
 
 
-class CardGone(Exception):  # noqa: N818
-    """The card that a choice was meant for no longer stands."""
-
-
-class NoSuchChoice(Exception):  # noqa: N818
+class NoSuchChoice(Refusal):
     pass
 
 

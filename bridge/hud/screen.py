@@ -7,11 +7,11 @@ from typing import Any
 
 from bridge.hud import timing, wording
 from bridge.hud.backlog import Backlog
-from bridge.hud.card import LATER, Arrival, Card, CardGone, Choice, Kind, NoSuchChoice, Rank
+from bridge.hud.card import LATER, Arrival, Card, Choice, Kind, NoSuchChoice, Rank
 from bridge.hud.posted import Posted
 from bridge.hud.store import CardStore
 from bridge.hud.view import Shown
-from bridge.sessions import Action, Event, new_id
+from bridge.sessions import Action, Event, Refusal, new_id
 from bridge.sessions.lifecycle import Sessions
 
 ORDERED_TURNS = 64
@@ -121,12 +121,12 @@ class Screen:
     def take(self, seq: int, choice_id: str) -> tuple[Shown, Choice]:
         posted = self.open_cards().get(seq)
         if posted is None or not self.readable(posted):
-            raise CardGone("that card no longer stands: read the current one")
+            raise Refusal("that card no longer stands: read the current one")
         choice = posted.card.choice(choice_id)
         if choice is None:
             raise NoSuchChoice(f"that card's choices are: {', '.join(each.id for each in posted.choices)}")
         if posted.awaiting and choice.guarded:
-            raise CardGone("that card waits for words: give them, or swipe to go back to its choices")
+            raise Refusal("that card waits for words: give them, or swipe to go back to its choices")
         if choice.listens:
             posted.highlight = posted.awaiting = choice.id
             self.touch()

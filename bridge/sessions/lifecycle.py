@@ -9,16 +9,12 @@ from collections.abc import Callable, Mapping
 from bridge.sessions.authority import BRIDGE, Action, Caller, authorize, objection
 from bridge.sessions.database import Database, DatabaseError
 from bridge.sessions.journal import Event, Journal
-from bridge.sessions.policy import Capability, Consent, NoSession, Phase, Policy, Purpose, Session, new_id
+from bridge.sessions.policy import Capability, Consent, Phase, Policy, Purpose, Refusal, Session, Unknown, new_id
 
 log = logging.getLogger(__name__)
 
 PAUSE_HOLDS_ALERTS_S = 600
 """A break is still the meeting, but a session that was paused and forgotten must not silence the agents all day."""
-
-
-class UnknownSession(NoSession):
-    pass
 
 
 class Sessions:
@@ -104,7 +100,7 @@ class Sessions:
     def find(self, session_id: str) -> Session:
         if found := self._select("WHERE id = ?", session_id):
             return found[0]
-        raise UnknownSession(f"no session {session_id[:40]}: `g2hud sessions` lists them")
+        raise Unknown(f"no session {session_id[:40]}: `g2hud sessions` lists them")
 
     def all(self) -> list[Session]:
         return self._select("ORDER BY started_at DESC")
@@ -120,7 +116,7 @@ class Sessions:
 
     def _running(self) -> Session:
         if self.current.standing:
-            raise NoSession("no session is running: start one first")
+            raise Refusal("no session is running: start one first")
         return self.current
 
     def _recover(self) -> Session:

@@ -13,12 +13,16 @@ from pydantic import BaseModel, ConfigDict
 POLICY_VERSION = 1
 
 
-class Forbidden(Exception):  # noqa: N818
+class Refusal(Exception):  # noqa: N818
+    """What was asked cannot be done. The message becomes the turn's card, or the request's error."""
+
+
+class Forbidden(Refusal):
     """The credential, the session's policy or a withdrawn consent rules this out."""
 
 
-class NoSession(Exception):  # noqa: N818
-    """There is no session to which this could apply."""
+class Unknown(Refusal):
+    """The thing that was named does not exist."""
 
 
 class Purpose(StrEnum):

@@ -4,8 +4,9 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from bridge.hud import CONFIRM, CardGone, Kind, Shown
+from bridge.hud import CONFIRM, Kind, Shown
 from bridge.intent import Confirm
+from bridge.sessions import Refusal
 from bridge.turns.choices import TAP_TO_CONFIRM, Choices
 from bridge.turns.decisions import Decision
 from bridge.turns.dispatch import Dispatcher
@@ -68,7 +69,7 @@ class Chat:
         exchange.proposal = None
         try:
             exchange.turn = self._choices.choose(turn, proposal.seq, CONFIRM.id)
-        except CardGone:
+        except Refusal:
             return "that proposal no longer stands: nothing was done"
         return None
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from agents import letters
 from bridge.hud import CANCEL, CONFIRM, LATER, REDO, Card, Choice, Shown, wording
 from bridge.intent import Amend, Cancel, Command, FreeWords, Gibberish, Later, No, Yes
+from bridge.sessions import Refusal
 from bridge.turns.decisions import Decision
-from bridge.turns.turn import Refusal, Turn
+from bridge.turns.turn import Turn
 
 TAP_TO_CONFIRM = "tap to confirm"
 OUTCOME_WITHIN_S = 2.0

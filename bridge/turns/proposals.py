@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bridge.hud import ADD, CANCEL, CONFIRM, LATER, REDO, Arrival, Card, Kind, wording
 from bridge.intent import Amend, Command
-from bridge.sessions import Event, Phase, Session, new_id
+from bridge.sessions import Event, Phase, Refusal, Session, new_id
 from bridge.turns.decisions import LIFETIME_S, PASSED, Decision, Offer
-from bridge.turns.turn import Refusal, Turn
+from bridge.turns.turn import Turn
 
 
 class Proposal(Decision):

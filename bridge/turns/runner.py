@@ -7,11 +7,10 @@ from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager
 
 from agents import FleetError
-from bridge.evidence.traces import UnknownTrace
-from bridge.hud import CardGone, Kind, wording
-from bridge.sessions import DatabaseError, Forbidden, NoSession
+from bridge.hud import Kind, wording
+from bridge.sessions import DatabaseError, Refusal
 from bridge.threads import Thread
-from bridge.turns.turn import Refusal, Turn
+from bridge.turns.turn import Turn
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +70,7 @@ class Runner:
     def guard(self, turn: Turn) -> Iterator[None]:
         try:
             yield
-        except (Refusal, FleetError, Forbidden, NoSession, CardGone, DatabaseError, UnknownTrace) as error:
+        except (Refusal, FleetError, DatabaseError) as error:
             # A misheard name must not cost the wearer a message that they have just dictated.
             keeps_proposal = turn.spoken and (card := turn.hud.view().card) and card.kind is Kind.PROPOSAL
             (turn.remark if keeps_proposal else turn.show)(wording.error(str(error)))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from bridge.hud import CardArchive, wording
 from bridge.hud.lenses import Lenses
-from bridge.sessions import Action, Phase, Policy, Purpose, Session
+from bridge.sessions import Action, Phase, Policy, Purpose, Refusal, Session
 from bridge.sessions.lifecycle import Sessions
 from bridge.turns.registry import Registry
-from bridge.turns.turn import Refusal, Turn
+from bridge.turns.turn import Turn
 
 WHILE_LISTENING = {
     Purpose.MEETING: "Tap to answer what was just asked.",

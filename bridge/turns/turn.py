@@ -25,14 +25,6 @@ if TYPE_CHECKING:
 R = TypeVar("R")
 
 
-class Refusal(Exception):  # noqa: N818
-    """A command cannot be carried out. The message becomes the card."""
-
-
-class Unknown(Refusal):
-    """The thing that was named does not exist."""
-
-
 @dataclass(frozen=True)
 class Engine:
     """What every turn runs on."""

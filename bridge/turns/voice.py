@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bridge.hud import Kind, wording
 from bridge.hud.lenses import Lenses, Talk
-from bridge.intent.completeness import judge
-from bridge.intent.sense import sense
+from bridge.intent.listening import judge, sense
 from bridge.sessions import Action, Event, Session
 from bridge.speech.audio import decode_audio
 from bridge.speech.endpoint import Completeness

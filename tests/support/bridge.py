@@ -129,6 +129,9 @@ class RunningBridge:
         report = {"seq": drawn["seq"], "page": drawn["page"], "gesture": gesture, **fields}
         return self.post("/api/voice/gesture", report).json()
 
+    def logged_a_fault(self):
+        return any(sign in self.log.read_text() for sign in ("Traceback", "does not fit its model"))
+
     def stored_bytes(self):
         return b"".join(path.read_bytes() for path in self.home.rglob("*") if path.is_file())
 

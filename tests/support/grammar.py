@@ -1,10 +1,9 @@
 """The bridge's whole grammar, with no bridge around it."""
 
 from bridge.app import FEATURES
-from bridge.intent import completeness
+from bridge.intent import listening
 from bridge.intent.grammar import Grammar
 from bridge.intent.roster import Roster
-from bridge.intent.sense import sense
 from bridge.speech.vocabulary import Vocabulary
 
 GRAMMAR = Grammar(feature.phrases for feature in FEATURES)
@@ -16,8 +15,8 @@ def parse(text, roster):
 
 
 def judge(text, roster):
-    return completeness.judge(GRAMMAR.read(text, roster, AT_A_PROPOSAL), roster)
+    return listening.judge(GRAMMAR.read(text, roster, AT_A_PROPOSAL), roster)
 
 
 def vocabulary_for(names):
-    return Vocabulary(tuple(names), sense=lambda text: sense(GRAMMAR.read(text, Roster.of(names))))
+    return Vocabulary(tuple(names), sense=lambda text: listening.sense(GRAMMAR.read(text, Roster.of(names))))

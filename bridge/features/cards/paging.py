@@ -2,7 +2,8 @@
 
 from bridge.features.cards.commands import Page
 from bridge.hud import Arrival, Kind, wording
-from bridge.turns import Refusal, Turn
+from bridge.sessions import Refusal
+from bridge.turns import Turn
 
 
 def turn_page(turn: Turn, command: Page) -> None:

@@ -14,7 +14,8 @@ from bridge.features.fleet.messages import Messages
 from bridge.hud import LATER, Card, wording
 from bridge.intent import Answer, Command, Confirm, FreeWords, No, Yes, pick_options
 from bridge.intent.words import FUNCTION_WORDS, split
-from bridge.turns import Decision, Offer, Refusal, Turn, slowly
+from bridge.sessions import Refusal
+from bridge.turns import Decision, Offer, Turn, slowly
 from sanitize import literal, plain
 
 DONE = {"approve": "approved once", "deny": "denied", "trust": "folder trusted", "submit": "answers submitted"}

@@ -10,8 +10,8 @@ from bridge.features.fleet.cards import name_of, urgency
 from bridge.hud import one_line
 from bridge.intent import Named, Roster
 from bridge.intent.roster import Entry
-from bridge.sessions import Action
-from bridge.turns import Refusal, Turn, Unknown, Which
+from bridge.sessions import Action, Refusal, Unknown
+from bridge.turns import Turn, Which
 from sanitize import clip, plain
 
 IT_LASTS_S = 600

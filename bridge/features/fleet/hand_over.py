@@ -9,8 +9,8 @@ from bridge.features.fleet.commands import HandOver
 from bridge.features.fleet.directory import Addressee, Directory
 from bridge.features.fleet.messages import Messages
 from bridge.hud import Arrival
-from bridge.sessions import Action
-from bridge.turns import Refusal, Turn
+from bridge.sessions import Action, Refusal
+from bridge.turns import Turn
 
 
 @dataclass

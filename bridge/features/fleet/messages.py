@@ -11,8 +11,8 @@ from bridge.features.fleet.commands import Send
 from bridge.features.fleet.directory import Addressee, Directory
 from bridge.features.fleet.leaning import only_answers
 from bridge.hud import CANCEL, LATER, Arrival, Choice, Kind, Rank, wording
-from bridge.sessions import Action, Database, Event, Shelf
-from bridge.turns import Decision, Offer, Refusal, Turn
+from bridge.sessions import Action, Database, Event, Refusal, Shelf
+from bridge.turns import Decision, Offer, Turn
 from sanitize import clip, literal
 
 KEEP = Choice(LATER.id, "keep", guarded=False)

@@ -12,8 +12,8 @@ from bridge.features.fleet.directory import Addressee, Directory, as_heard, unle
 from bridge.features.fleet.messages import Messages
 from bridge.hud import wording
 from bridge.intent import Named
-from bridge.sessions import Action, Event
-from bridge.turns import Offer, Refusal, Turn, slowly
+from bridge.sessions import Action, Event, Refusal
+from bridge.turns import Offer, Turn, slowly
 from sanitize import literal
 
 

@@ -9,8 +9,8 @@ from bridge.features.fleet.cards import about, duration, name_of, noting_silence
 from bridge.features.fleet.commands import Unwatch, UnwatchAll, Watch
 from bridge.features.fleet.directory import Directory
 from bridge.hud import Arrival, Kind, Rank, wording
-from bridge.sessions import Action, Database, Shelf
-from bridge.turns import Refusal, Turn
+from bridge.sessions import Action, Database, Refusal, Shelf
+from bridge.turns import Turn
 
 LONGEST_INTERVAL_S = 7 * 24 * 3600
 

@@ -8,12 +8,12 @@ from enum import StrEnum
 from bridge.evidence.library import Library
 from bridge.features.meeting.conversation import Conversation
 from bridge.features.meeting.speakers import FAR_SIDE, ROOM, WEARER, Stability
-from bridge.sessions import Action, Event, Forbidden, NoSession, new_id
+from bridge.sessions import Action, Event, Forbidden, Refusal, new_id
 from bridge.speech.meeting import MeetingStream
 from bridge.speech.utterances import Utterance
 from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.worker import Speech
-from bridge.turns import Refusal, SessionControl, Turn
+from bridge.turns import SessionControl, Turn
 
 LINK_LOST_S = 5.0
 """A phone's link can stall for a second or two and recover."""
@@ -72,7 +72,7 @@ class Capture:
             if device in turn.hud.view().talking:
                 source.fed_at = turn.clock.now()
             elif not source.ended and turn.clock.now() - source.fed_at > LINK_LOST_S:
-                with suppress(NoSession):
+                with suppress(Refusal):
                     self._control.pause(turn, "link lost")
                 return
 

@@ -13,9 +13,9 @@ from bridge.evidence.detection.spoken import topic_words
 from bridge.features.between import Overheard, Search
 from bridge.features.meeting.speakers import WEARER, Said, Slots, Stability, on_microphone, twin_of
 from bridge.hud import wording
-from bridge.sessions import Action, Event, Forbidden, Phase, Session, new_id
+from bridge.sessions import Action, Event, Forbidden, Phase, Refusal, Session, new_id
 from bridge.threads import Thread
-from bridge.turns import Refusal, Turn
+from bridge.turns import Turn
 from sanitize import redact, redact_labelled, strip_escapes
 
 Listener = Callable[[Turn, Said], None]

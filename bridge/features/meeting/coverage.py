@@ -7,8 +7,8 @@ from bridge.evidence.detection.questions import is_question
 from bridge.evidence.rubric import Criterion, Rubric
 from bridge.features.meeting.speakers import WEARER, Said, on_microphone
 from bridge.hud import Arrival, Kind, wording
-from bridge.sessions import Action, Database, Event, Role, Session, Shelf
-from bridge.turns import Refusal, Turn
+from bridge.sessions import Action, Database, Event, Refusal, Role, Session, Shelf
+from bridge.turns import Turn
 from sanitize import clip, plain, redact_json
 
 REST_S = 45

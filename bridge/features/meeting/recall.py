@@ -6,8 +6,8 @@ from bridge.features.meeting.conversation import Conversation
 from bridge.features.meeting.speakers import ROOM, Stability
 from bridge.features.meeting.transcript import clock, transcript_of
 from bridge.hud import Kind, wording
-from bridge.sessions import Action, Journal
-from bridge.turns import Refusal, Turn
+from bridge.sessions import Action, Journal, Refusal
+from bridge.turns import Turn
 from sanitize import CARD_CHARS, clip, plain
 
 MOST_RECALLED = 4

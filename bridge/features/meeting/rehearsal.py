@@ -9,8 +9,8 @@ from bridge.evidence.packs import Openings, Oracle, PrepPack
 from bridge.features.meeting.briefing import Briefing
 from bridge.features.meeting.speakers import Said, on_microphone
 from bridge.hud import Kind, wording
-from bridge.sessions import Action, Event, Phase, Purpose, Session
-from bridge.turns import Refusal, Turn
+from bridge.sessions import Action, Event, Phase, Purpose, Refusal, Session
+from bridge.turns import Turn
 from sanitize import plain
 
 SPOKEN_WORD_S = 0.5

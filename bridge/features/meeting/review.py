@@ -8,11 +8,11 @@ from typing import Any
 from bridge.evidence.detection.claims import is_decision
 from bridge.evidence.packs import PrepPack, load_pack
 from bridge.evidence.rubric import Rubric
-from bridge.evidence.traces import Traces, UnknownTrace
+from bridge.evidence.traces import Traces
 from bridge.features.meeting.coverage import Coverage, coverage_of
 from bridge.features.meeting.transcript import transcript_of
 from bridge.hud import CardArchive
-from bridge.sessions import Entry, Event, Journal, Session
+from bridge.sessions import Entry, Event, Journal, Session, Unknown
 from bridge.sessions.journal import CHATTER
 
 Json = dict[str, Any]
@@ -61,7 +61,7 @@ class Review:
             trace, sources = entry["trace"], []
             if entry.get("claim") and trace not in outcomes:
                 continue
-            with suppress(UnknownTrace):
+            with suppress(Unknown):
                 sources = self._traces.provenance(trace)["passages"]
             questions.append(
                 {

@@ -4,8 +4,8 @@ from bridge.evidence.detection.claims import figures
 from bridge.features.between import FactCheck, LastStatement
 from bridge.features.search.questions import Questions
 from bridge.hud import Kind, pages_of
-from bridge.sessions import Action, Event
-from bridge.turns import Offer, Refusal, Risk, Turn, slowly
+from bridge.sessions import Action, Event, Refusal
+from bridge.turns import Offer, Risk, Turn, slowly
 from sanitize import clip, literal, plain
 
 

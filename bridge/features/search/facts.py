@@ -9,8 +9,8 @@ from bridge.features.search.commands import Forget, ListFacts
 from bridge.features.search.erasure import FACT_LIST
 from bridge.hud import Kind, wording
 from bridge.intent import Amend
-from bridge.sessions import Action, Event
-from bridge.turns import Offer, Refusal, Risk, Turn, slowly
+from bridge.sessions import Action, Event, Refusal
+from bridge.turns import Offer, Risk, Turn, slowly
 from sanitize import literal, plain
 
 

@@ -9,8 +9,8 @@ from bridge.evidence.verify import still_holds
 from bridge.features.search.commands import OpenSource
 from bridge.hud import wording
 from bridge.hud.summary import brief
-from bridge.sessions import Action, Event
-from bridge.turns import Offer, Refusal, Turn, slowly
+from bridge.sessions import Action, Event, Refusal
+from bridge.turns import Offer, Turn, slowly
 from sanitize import literal
 
 

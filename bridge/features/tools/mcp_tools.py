@@ -11,8 +11,8 @@ from bridge.config import McpServerSettings, ToolSettings
 from bridge.hud import Arrival, Card, Kind, Rank, one_line, wording
 from bridge.integrations.tool_servers import Outcome, Receipt, filled, run_tool
 from bridge.intent import Amend, FreeWords, Grammar, Roster
-from bridge.sessions import Action, Event
-from bridge.turns import PASS, Offer, Refusal, Risk, Turn, Unknown
+from bridge.sessions import Action, Event, Refusal, Unknown
+from bridge.turns import PASS, Offer, Risk, Turn
 from sanitize import clip, literal, plain
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from enum import StrEnum
 
 from bridge.hud import LATER, Arrival, Card, Choice, Kind, Rank, one_line, wording
 from bridge.intent import Answer, Command, FreeWords, Gibberish, No, Yes, pick_options
-from bridge.sessions import OWNER, Action, Event, new_id
-from bridge.turns import Decision, Refusal, Turn
+from bridge.sessions import OWNER, Action, Event, Refusal, new_id
+from bridge.turns import Decision, Turn
 from sanitize import literal, plain
 
 MOST_OPEN = 3

@@ -9,8 +9,8 @@ from bridge.hud import Arrival, Card, Kind, Rank, pages_of, wording
 from bridge.integrations import web
 from bridge.intent import Amend, Command, Phrasebook, Rule, query_of
 from bridge.services import ServiceError
-from bridge.sessions import Action, Event
-from bridge.turns import Offer, Refusal, Risk, Turn, slowly
+from bridge.sessions import Action, Event, Refusal
+from bridge.turns import Offer, Risk, Turn, slowly
 from sanitize import clip, fit_line, literal, plain
 
 SNIPPET_CHARS = 150

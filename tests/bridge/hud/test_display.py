@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bridge.hud import layout, wording
-from bridge.hud.card import CANCEL, CONFIRM, LATER, Arrival, CardGone, Choice, Rank
+from bridge.hud.card import CANCEL, CONFIRM, LATER, Arrival, Choice, Rank
 from bridge.hud.lenses import Talk
 from bridge.hud.posted import Posted
 from bridge.hud.store import CardStore
+from bridge.sessions import Refusal
 from bridge.sessions.authority import Action
 from bridge.sessions.database import Database
 from bridge.sessions.policy import Policy, Purpose
@@ -157,7 +158,7 @@ def test_a_withdrawn_dialog_is_announced_and_can_no_longer_be_taken(hud):
     hud.display.withdraw("d2")
     hud.display.withdraw("d1", wording.notice("handled"))
     assert [hud.body, hud.after(60).body] == ["handled", ""]
-    with pytest.raises(CardGone):
+    with pytest.raises(Refusal):
         hud.display.take(posted.seq, "confirm")
 
 

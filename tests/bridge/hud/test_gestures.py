@@ -1,8 +1,9 @@
 import pytest
 
-from bridge.hud.card import CANCEL, CONFIRM, LATER, REDO, Arrival, CardGone, Choice
+from bridge.hud.card import CANCEL, CONFIRM, LATER, REDO, Arrival, Choice
 from bridge.hud.gestures import Intent
 from bridge.hud.lenses import Talk
+from bridge.sessions import Refusal
 
 PROPOSAL = {"kind": "proposal", "choices": [CONFIRM, CANCEL], "highlight": "confirm"}
 DIALOG = {
@@ -100,7 +101,7 @@ def test_while_words_are_awaited_nothing_confirms(hud):
     assert (hud.draw()["awaiting"], hud.draw()["highlight"]) == ("redo", "redo")
     assert hud.after(1).do("tap", highlight="confirm") is None
     assert hud.do("tap", device="other").choice is REDO
-    with pytest.raises(CardGone, match="waits for words"):
+    with pytest.raises(Refusal, match="waits for words"):
         hud.display.take(posted.seq, "confirm")
 
 

@@ -63,7 +63,7 @@ class LinkedBridge(RunningBridge):
 def running():
     with PrivateTmux() as tmux, Services() as services, LinkedBridge(tmux, services) as bridge:
         yield bridge
-        assert "Traceback" not in bridge.log.read_text()
+        assert not bridge.logged_a_fault(), bridge.log.read_text()
 
 
 @pytest.fixture

@@ -4,7 +4,10 @@ import jsonschema
 import requests
 from flask import Flask
 
-from bridge.api import openapi
+from bridge.api import replies
+from bridge.api.routing import Api
+from bridge.api.server import open_door
+from bridge.api.web import create_app
 
 BODIES = {
     "/api/session/start": {},
@@ -19,11 +22,18 @@ BODIES = {
 }
 
 
-def test_a_route_is_listed_even_if_nobody_described_it():
+def test_no_route_bypasses_the_declaration_that_admits_its_caller(in_process):
+    bridge = in_process()
+    app = create_app(bridge.parts, open_door(bridge.parts, bridge.url))
+    rules = [rule for rule in app.url_map.iter_rules() if rule.rule.startswith(("/api/", "/v1/"))]
+    assert len(rules) == sum(map(len, bridge.get("/api/openapi.json").json()["paths"].values()))
+
+
+def test_a_reply_that_does_not_fit_its_model_is_logged_and_still_sent(caplog):
     app = Flask(__name__)
-    app.get("/api/new/<int:number>")(lambda number: "")
-    operation = openapi.document(app)["paths"]["/api/new/{number}"]["get"]
-    assert operation["parameters"][0]["name"] == "number" and "operationId" not in operation
+    Api(app, None).get("/api/new", replies.Begun, public=True)(lambda: {"turn": 7})
+    assert app.test_client().get("/api/new").json == {"turn": 7}
+    assert "does not fit its model: [('turn',)]" in caplog.text
 
 
 def test_every_route_is_described_and_needs_a_token_unless_it_says_so(bridge):
@@ -51,7 +61,7 @@ def test_real_replies_fit_the_document(bridge):
     }
     urls = {path: path for path in fixed if path != "/api/events"} | filled
     for path, response in (*posted.items(), *((path, bridge.get(url)) for path, url in urls.items())):
-        replies = document["paths"][path][response.request.method.lower()]["responses"]
-        if "application/json" in (content := replies[str(response.status_code)]["content"]):
+        described = document["paths"][path][response.request.method.lower()]["responses"]
+        if "application/json" in (content := described[str(response.status_code)]["content"]):
             schema = content["application/json"]["schema"] | {"components": document["components"]}
             jsonschema.Draft202012Validator(schema).validate(response.json())

@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bridge.sessions import OWNER
-from bridge.turns import Offer, Refusal
+from bridge.sessions import OWNER, Refusal
+from bridge.turns import Offer
 from bridge.turns.decisions import LIFETIME_S
 from bridge.turns.proposals import Proposal
 

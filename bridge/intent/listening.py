@@ -1,10 +1,11 @@
-"""Judges from the words so far whether the wearer has finished speaking."""
+"""What the grammar tells speech about the words so far: whether they are finished, and whether they make sense."""
 
-from bridge.intent.commands import Addressed, FreeWords
+from bridge.intent.commands import Addressed, FreeWords, Guessable
 from bridge.intent.grammar import Reading
 from bridge.intent.roster import Roster, directories
 from bridge.intent.words import AUXILIARIES, Utterance, word_set
 from bridge.speech.endpoint import Completeness
+from bridge.speech.vocabulary import Sense
 
 # A sentence does not end on one of these.
 _DANGLING = word_set("a an the my our your and or but because if whether to of on in with from than when every")
@@ -23,6 +24,19 @@ def judge(reading: Reading, roster: Roster) -> Completeness:
             return Completeness.DICTATING
         return Completeness.COMPLETE if not reading.repaired and _is_settled(reading, roster) else Completeness.OPEN
     return Completeness.COMPLETE if command.only_reads else Completeness.OPEN
+
+
+def sense(reading: Reading) -> Sense:
+    """Approvals, denials and answers are given no agents, so that none is ever picked from the runners-up."""
+    match reading.command:
+        case Guessable(who) if who.heard:
+            # Any sound can pass for a name alone, and any words for a message that nothing introduces.
+            is_telling = not (reading.is_bare_name or reading.is_loose_message)
+            return Sense(agents=who.labels if is_telling else (), stranger=not who.labels)
+        case FreeWords():
+            return Sense(free=not reading.unfinished)
+        case _:
+            return Sense()
 
 
 def _dangles(utterance: Utterance) -> bool:
