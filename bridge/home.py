@@ -4,17 +4,28 @@ import errno
 import os
 import secrets
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
 
-@dataclass(frozen=True)
 class Home:
     """The bridge's home folder, and the paths of the files in it."""
 
-    root: Path
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.config = root / "config.toml"
+        self.database = root / "g2hud.db"
+        self.answers = root / "answers"
+        self.index = root / "index.db"
+        self.facts = root / "facts"
+        self.rules = root / "clis"
+        """The user's own rule files, one for each added agent CLI."""
+        self.address = root / "address"
+        """Holds the running bridge's URL, so that the command line finds it on any port."""
+        self.lock = root / "lock"
+        """Held by the bridge that runs on this home."""
+        self.token = root / "token"
 
     @classmethod
     def locate(cls) -> "Home":
@@ -31,45 +42,6 @@ class Home:
         entries = (self.config, self.database, self.answers, self.index, self.rules, self.address, self.token)
         defaults = (platformdirs.user_data_path("g2hud"), platformdirs.user_cache_path("g2hud"))
         return [_chosen_root(), *defaults, model_cache(), *entries, self.root / "agent-tokens"]
-
-    @property
-    def config(self) -> Path:
-        return self.root / "config.toml"
-
-    @property
-    def database(self) -> Path:
-        return self.root / "g2hud.db"
-
-    @property
-    def answers(self) -> Path:
-        return self.root / "answers"
-
-    @property
-    def index(self) -> Path:
-        return self.root / "index.db"
-
-    @property
-    def facts(self) -> Path:
-        return self.root / "facts"
-
-    @property
-    def rules(self) -> Path:
-        """The user's own rule files, one for each added agent CLI."""
-        return self.root / "clis"
-
-    @property
-    def address(self) -> Path:
-        """Holds the running bridge's URL, so that the command line finds it on any port."""
-        return self.root / "address"
-
-    @property
-    def lock(self) -> Path:
-        """Held by the bridge that runs on this home."""
-        return self.root / "lock"
-
-    @property
-    def token(self) -> Path:
-        return self.root / "token"
 
     def owner_token(self) -> str:
         if token := os.environ.get("G2HUD_TOKEN"):
