@@ -7,12 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-
-class Status(StrEnum):
-    OFF = "off"
-    LOADING = "loading"
-    READY = "ready"
-    ERROR = "error"
+from bridge.status import Status as Status
 
 
 class Lane(StrEnum):

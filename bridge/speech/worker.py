@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from contextlib import AbstractContextManager
-from enum import IntEnum, StrEnum
+from enum import IntEnum
 from pathlib import Path
 from typing import Protocol
 
@@ -24,6 +24,7 @@ from bridge.speech.remote import RemoteRecognizer
 from bridge.speech.transcript import Transcript, join_texts
 from bridge.speech.vocabulary import Vocabulary
 from bridge.speech.voice import FRAME, FRAME_MS, VoiceDetector, speech_spans
+from bridge.status import Status
 from bridge.threads import Thread
 
 log = logging.getLogger(__name__)
@@ -36,13 +37,6 @@ _COMMAND_FRAMES = 20_000 // FRAME_MS
 _PIECE_FRAMES = 12_000 // FRAME_MS
 # Whisper invents words in long silences, so they are left out.
 _PIECE_PAUSE_FRAMES = 2_000 // FRAME_MS
-
-
-class SpeechStatus(StrEnum):
-    OFF = "off"
-    LOADING = "loading"
-    READY = "ready"
-    ERROR = "error"
 
 
 class Job(IntEnum):
@@ -74,7 +68,7 @@ class Speech:
 
     def __init__(self, settings: SpeechSettings, transcriber: Transcriber | None = None) -> None:
         """With a `transcriber`, no model is loaded."""
-        self.status = SpeechStatus.LOADING if settings.enabled else SpeechStatus.OFF
+        self.status = Status.LOADING if settings.enabled else Status.OFF
         self.problem = "" if settings.enabled else "speech is turned off; set speech.enabled = true, or type instead"
         self._settings = settings
         self._threads = settings.threads or default_threads()
@@ -93,14 +87,14 @@ class Speech:
     def start(self) -> None:
         """Load the models in the background, unless that is done or under way."""
         with self._lock:
-            if self._loading or self.status in (SpeechStatus.OFF, SpeechStatus.READY):
+            if self._loading or self.status in (Status.OFF, Status.READY):
                 return
-            self._loading, self.status = True, SpeechStatus.LOADING
+            self._loading, self.status = True, Status.LOADING
         Thread.LOADING.start(self._load)
 
     def close(self) -> None:
         with self._lock:
-            self.status, self.problem = SpeechStatus.OFF, "the bridge is shutting down"
+            self.status, self.problem = Status.OFF, "the bridge is shutting down"
         self._lane.close()
         self._caption_lane.close()
 
@@ -108,9 +102,9 @@ class Speech:
         """Wait a bounded time for the model, trying again if loading it has failed."""
         self.start()
         deadline = time.monotonic() + LOADING_PATIENCE_S
-        while self.status is SpeechStatus.LOADING and wanted() and time.monotonic() < deadline:
+        while self.status is Status.LOADING and wanted() and time.monotonic() < deadline:
             time.sleep(0.02)
-        if self.status is not SpeechStatus.READY:
+        if self.status is not Status.READY:
             raise SpeechUnavailable(self.problem or "the speech model is still loading; try again soon, or type")
 
     def transcribe(self, samples: Samples, vocabulary: Vocabulary) -> str:
@@ -172,8 +166,8 @@ class Speech:
             log.error("%s", problem)
         with self._lock:
             self._loading = False
-            if self.status is SpeechStatus.LOADING:
-                self.problem, self.status = problem, SpeechStatus.ERROR if problem else SpeechStatus.READY
+            if self.status is Status.LOADING:
+                self.problem, self.status = problem, Status.ERROR if problem else Status.READY
 
     def _load_local(self) -> None:
         folder = fetch_model(self._settings.model)
