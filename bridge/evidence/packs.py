@@ -12,8 +12,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
-from bridge.evidence.detection import spoken
-from bridge.evidence.terms import stem
+from bridge.evidence.detection.claims import stems
+from bridge.evidence.detection.spoken import tidy
 
 BRIEFING_SCHEMA = "live_evidence.briefing_pack.v1"
 PREP_SCHEMA = "live_evidence.prep_pack.v1"
@@ -40,6 +40,13 @@ class _Tolerant(BaseModel):
     model_config = ConfigDict(extra="allow", frozen=True, serialize_by_alias=True)
 
 
+class _Pack(BaseModel):
+    @property
+    def digest(self) -> str:
+        compact = json.dumps(self.model_dump(mode="json"), sort_keys=True, separators=(",", ":"))
+        return hashlib.sha256(compact.encode()).hexdigest()
+
+
 class Point(_Strict):
     point_id: str = Field(min_length=1, max_length=80)
     title: str = Field(min_length=1, max_length=300)
@@ -63,7 +70,7 @@ class Point(_Strict):
         return self
 
 
-class BriefingPack(_Strict):
+class BriefingPack(_Pack, _Strict):
     schema_id: Literal["live_evidence.briefing_pack.v1"] = Field("live_evidence.briefing_pack.v1", alias="schema")
     pack_id: str = Field(min_length=1, max_length=100)
     audience: str = Field(max_length=200)
@@ -78,10 +85,6 @@ class BriefingPack(_Strict):
         if repeated := next((each for each in ids if ids.count(each) > 1), None):
             raise ValueError(f"point_id {repeated} is used twice")
         return points
-
-    @property
-    def digest(self) -> str:
-        return _digest(self)
 
 
 class Target(_Tolerant):
@@ -106,7 +109,7 @@ class Oracle(_Tolerant):
     memory_keys: list[str] = Field([], max_length=64)
 
 
-class PrepPack(_Tolerant):
+class PrepPack(_Pack, _Tolerant):
     schema_id: Literal["live_evidence.prep_pack.v1"] = Field("live_evidence.prep_pack.v1", alias="schema")
     pack_id: str = Field(min_length=1, max_length=200)
     target: Target = Target()
@@ -115,18 +118,14 @@ class PrepPack(_Tolerant):
     question_oracles: list[Oracle] = Field([], max_length=1000)
 
     @property
-    def digest(self) -> str:
-        return _digest(self)
-
-    @property
     def memory_keys(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(key for oracle in self.question_oracles for key in oracle.memory_keys))
 
     def oracle_for(self, question: str) -> Oracle | None:
-        heard = _topic(question)
+        heard = stems(tidy(question))
 
         def overlap(oracle: Oracle) -> float:
-            expected = _topic(oracle.canonical_question)
+            expected = stems(tidy(oracle.canonical_question))
             return 2 * len(heard & expected) / (len(heard) + len(expected) or 1)
 
         best = max(self.question_oracles, key=overlap, default=None)
@@ -167,7 +166,6 @@ class Opening:
     matched_terms: tuple[str, ...]
     trigger_ids: tuple[str, ...]
     """The turns in which the terms were heard."""
-    pack_digest: str
 
 
 class Openings:
@@ -175,7 +173,6 @@ class Openings:
 
     def __init__(self, briefing: BriefingPack) -> None:
         self._briefing = briefing
-        self._digest = briefing.digest
         self._window: OrderedDict[str, str] = OrderedDict()
         self._opened: dict[str, tuple[float, tuple[str, ...]]] = {}
 
@@ -193,7 +190,7 @@ class Openings:
             elif heard := _triggered(point, unspent):
                 turn_ids = tuple(turn for turn in unspent if turn in heard.values())
                 self._opened[point.point_id] = at_s, tuple(self._window)
-                openings.append(Opening(point, tuple(heard), turn_ids, self._digest))
+                openings.append(Opening(point, tuple(heard), turn_ids))
         return openings
 
 
@@ -211,12 +208,3 @@ def _occurs(term: str, said: str) -> bool:
     pieces = unicodedata.normalize("NFC", term).casefold().replace("-", " ").split()
     said = unicodedata.normalize("NFC", said).casefold()
     return pieces[0] in said and re.search(r"(?<!\w)" + r"[\s-]+".join(map(re.escape, pieces)), said) is not None
-
-
-def _topic(question: str) -> set[str]:
-    return {stem(word) for word in spoken.topic_words(spoken.tidy(question))}
-
-
-def _digest(pack: BaseModel) -> str:
-    compact = json.dumps(pack.model_dump(mode="json"), sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(compact.encode()).hexdigest()
