@@ -101,9 +101,7 @@ class QuestionTracker:
         if current and current.question.id == question.id and _same_words(current.question.text, question.text):
             self._open = replace(heard, question=current.question)
             return None
-        heard = self._numbered(heard)
-        self._open = heard
-        return heard.question
+        return self._ask(heard)
 
     def is_current(self, question: Question) -> bool:
         """False once it has been revised, or another question has been asked."""
@@ -120,16 +118,16 @@ class QuestionTracker:
                 and len(spoken.topic_words(said)) > 1
                 and not spoken.is_small_talk(said)
             ):
-                self._open = self._numbered(_opened(turn.id, said, (turn.id,), turn))
-                return self._open.question
+                return self._ask(_opened(turn.id, said, (turn.id,), turn))
         return None
 
-    def _numbered(self, opened: _Open) -> _Open:
-        """Give a question its next revision number, which keeps rising even if the question was withdrawn."""
+    def _ask(self, opened: _Open) -> Question:
+        """Open a question under its next revision number, which keeps rising even if the question was withdrawn."""
         revision = self._revisions[opened.question.id] = self._revisions.pop(opened.question.id, 0) + 1
         if len(self._revisions) > _REMEMBERED_TURNS:
             self._revisions.popitem(last=False)
-        return replace(opened, question=replace(opened.question, revision=revision))
+        self._open = replace(opened, question=replace(opened.question, revision=revision))
+        return self._open.question
 
     def _previous(self, turn: _Turn) -> _Turn | None:
         """The same speaker's turn just before, looking past other people's "mm-hm"."""

@@ -136,15 +136,14 @@ def _cues(rows: list[tuple[int, str]]) -> Iterator[Line]:
             # Where the blank line between cues is missing, the next cue's number ends this one.
             last = end - (end < len(block) and block[end - 1][1].isdigit())
             payload = [html.unescape(_CUE_MARKUP.sub("", _VOICE.sub(r"\1: ", row))) for _, row in block[at + 1 : last]]
-            for line in _plain(payload, speaker, joins_first=True):
+            for line in _plain(payload, speaker, joins=True):
                 speaker = line.speaker
                 yield replace(line, start_ms=_ms(times[1]), end_ms=_ms(times[2]))
 
 
-def _plain(rows: list[str], speaker: str = UNKNOWN_SPEAKER, *, joins_first: bool = False) -> Iterator[Line]:
+def _plain(rows: list[str], speaker: str = UNKNOWN_SPEAKER, *, joins: bool = False) -> Iterator[Line]:
     """A row with no name or time continues the previous turn. If no row has a name, each row is a turn."""
     turns: list[tuple[str, int | None, list[str]]] = []
-    joins = joins_first
     for row in rows:
         if heading := _SPEAKER_HEADING.match(row) if row[:1].isupper() and row.istitle() else None:
             speaker, joins = heading[1], True

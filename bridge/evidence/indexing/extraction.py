@@ -1,5 +1,6 @@
 """One file on disk -> the masked rows that the index stores. Shares no state, so any process can do it."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -54,7 +55,7 @@ def extract(path: str, root: Path) -> Extract:
     chunks = list(islice(_masked_chunks(document, sources.form_of(known.file.cite)), _MOST_CHUNKS + 1))
     if len(chunks) > _MOST_CHUNKS:
         return known.skipped(f"it has over {_MOST_CHUNKS:,} sections")
-    file = replace(known.file, digest=sources.digest_of(content), omission=document.omission)
+    file = replace(known.file, digest=hashlib.sha256(content).hexdigest(), omission=document.omission)
     return replace(known, file=file, rows=rows_of(file, chunks))
 
 

@@ -1,6 +1,5 @@
 """Which files under a root may be read, what kind each is, and reading one safely."""
 
-import hashlib
 import math
 import os
 import re
@@ -197,10 +196,6 @@ def opened(path: Path) -> Iterator[BufferedReader]:
 def read_bytes(path: Path) -> bytes:
     with opened(path) as file:
         return file.read(_most_bytes(path))
-
-
-def digest_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _most_bytes(path: Path) -> int:
