@@ -118,8 +118,8 @@ class Speech:
         return join_texts(*(outcome(piece).text for piece in pieces))
 
     def offers(self, job: Job) -> bool:
-        """Whether this kind of job can run. Drafts and captions need the quick model, which may be missing."""
-        return job in self._quick or job not in (Job.DRAFT, Job.CAPTION)
+        """Whether a draft or a caption can run. They need the quick model, which may be missing."""
+        return job in self._quick
 
     def decode(
         self, job: Job, samples: Samples, vocabulary: Vocabulary, wanted: Callable[[], bool] = lambda: True
@@ -175,7 +175,7 @@ class Speech:
         importlib.import_module("faster_whisper")
         extras = Thread.LOADING.start(self._load_quick)
         try:
-            self._main = self._open(folder, self._settings.device, self._threads)
+            self._main = self._open(folder, self._settings.device)
         except RuntimeError as error:
             self._main = self._fall_back_to_cpu(error)
         # Long enough to load the quick models from disk. If they must be downloaded, commands do not wait.
@@ -187,7 +187,7 @@ class Speech:
         try:
             folder = fetch_model(name)
             if uses_drafts(self._settings):
-                self._quick[Job.DRAFT] = self._open(folder, "cpu", self._threads)
+                self._quick[Job.DRAFT] = self._open(folder, "cpu")
             if self._settings.captions:
                 # On Linux this lowers only the calling thread and those it starts. The kernel then does what
                 # CTranslate2 cannot: it interrupts a caption whenever a command needs the core.
@@ -197,8 +197,8 @@ class Speech:
         except Exception as error:
             log.warning("going on without captions: %s", error)
 
-    def _open(self, folder: Path, device: str, threads: int) -> Recognizer:
-        recognizer = Recognizer(folder, language=self._settings.language, device=device, threads=threads)
+    def _open(self, folder: Path, device: str) -> Recognizer:
+        recognizer = Recognizer(folder, language=self._settings.language, device=device, threads=self._threads)
         # Warm up now: each model's first run is slow, and should not delay a command.
         silence = np.zeros(SAMPLE_RATE // 2, np.float32)
         VoiceDetector().feed(silence)
@@ -210,7 +210,7 @@ class Speech:
         if self._settings.device != "cuda" or not out_of_memory:
             raise error
         log.warning("the GPU is out of memory; speech runs on the CPU until the bridge restarts")
-        return self._open(fetch_model(self._settings.model), "cpu", self._threads)
+        return self._open(fetch_model(self._settings.model), "cpu")
 
 
 def outcome(decoding: Future[Transcript]) -> Transcript:
