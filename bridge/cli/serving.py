@@ -16,13 +16,11 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Port = Annotated[int | None, typer.Option(min=0, max=65535, help="Default: 8799.")]
-
 
 @app.command()
 def serve(
     host: Annotated[str | None, typer.Option(help="Default: 127.0.0.1.")] = None,
-    port: Port = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Default: 8799.")] = None,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network connect, over plain HTTP.")] = False,
 ) -> None:
     """Run the bridge."""
