@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from agents import FleetError
 from bridge.evidence.packs import PackError
-from bridge.hud import NoSuchChoice
+from bridge.hud.card import NoSuchChoice
 from bridge.sessions import DatabaseError, Forbidden, Refusal, Unknown
 from bridge.sessions.devices import BadCredential, TooManyGuesses
 from bridge.speech.audio import AudioError, AudioTooLong

@@ -5,13 +5,15 @@ from typing import Any, Literal
 from pydantic import BaseModel, RootModel
 
 from agents import State
-from bridge.evidence import model as evidence
 from bridge.evidence.facts import Fact
+from bridge.evidence.model import Trace
 from bridge.features.meeting.speakers import Stability
 from bridge.features.tools.outside_cards import Ending
-from bridge.hud import Kind, Source
+from bridge.hud import Kind
+from bridge.hud.card import Source
 from bridge.sessions import Consent, Phase, Policy
 from bridge.sessions.devices import Device
+from bridge.status import Status
 from bridge.turns import Risk
 
 
@@ -24,8 +26,8 @@ class Document(RootModel[dict[str, Any]]):
 
 
 class Health(BaseModel):
-    speech: evidence.Status
-    evidence: evidence.Status
+    speech: Status
+    evidence: Status
 
 
 class Begun(BaseModel):
@@ -168,7 +170,7 @@ class Said(BaseModel):
     speaker_slot: str
 
 
-class Provenance(evidence.Trace):
+class Provenance(Trace):
     trace: str
     status: Literal["current", "invalidated"]
 

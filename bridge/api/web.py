@@ -9,19 +9,7 @@ from flask import Flask, Response, request, send_from_directory
 from flask_cors import CORS
 from werkzeug.exceptions import Forbidden, RequestTimeout
 
-from bridge.api import (
-    agents,
-    chat,
-    conversation,
-    events,
-    evidence,
-    integrations,
-    pairing,
-    review,
-    sessions,
-    status,
-    voice,
-)
+from bridge.api import agents, chat, events, pairing, review, search, sessions, status, tools, transcript, voice
 from bridge.api.door import LOOPBACK, Door
 from bridge.api.errors import handle_errors
 from bridge.api.routing import Api
@@ -83,8 +71,9 @@ def create_app(bridge: Bridge, door: Door) -> Flask:
 
 def _add_routes(api: Api, bridge: Bridge) -> None:
     """Each group of routes is given only the parts that it uses."""
-    kit, dispatcher = bridge.kit, bridge.dispatcher
-    meeting, search, tools = bridge.feature(MeetingFeature), bridge.feature(SearchFeature), bridge.feature(ToolsFeature)
+    kit, settings, dispatcher = bridge.kit, bridge.kit.settings, bridge.dispatcher
+    meeting, evidence = bridge.feature(MeetingFeature), bridge.feature(SearchFeature)
+    outside = bridge.feature(ToolsFeature)
     status.add_routes(api, kit.speech, kit.library, kit.fleet)
     pairing.add_routes(api, bridge.devices)
     voice.add_routes(api, dispatcher, bridge.voice, bridge.controls, bridge.choices)
@@ -92,13 +81,11 @@ def _add_routes(api: Api, bridge: Bridge) -> None:
     chat.add_routes(api, bridge.chat)
     events.add_routes(api, kit.journal)
     agents.add_routes(api, kit.fleet, bridge.feature(FleetFeature).directory, dispatcher)
-    evidence.add_routes(api, search.questions, kit.traces, search.facts)
+    search.add_routes(api, evidence.questions, kit.traces, evidence.facts)
     sessions.add_routes(api, kit.session_control, meeting)
-    conversation.add_routes(api, meeting.conversation, meeting.capture)
-    review.add_routes(
-        api, bridge.sessions, kit.journal, meeting.review, meeting.retention, bool(kit.settings.speech.url)
-    )
-    integrations.add_routes(api, tools.questions, tools.mcp, kit.settings.web, dispatcher)
+    transcript.add_routes(api, meeting.conversation, meeting.capture)
+    review.add_routes(api, bridge.sessions, kit.journal, meeting.review, meeting.retention, bool(settings.speech.url))
+    tools.add_routes(api, outside.questions, outside.mcp, settings.web, dispatcher)
 
 
 def _is_our_host(host: str, server: ServerSettings) -> bool:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from bridge.evidence.indexing.roots import Roots
-from bridge.evidence.model import Finding, Status, Trace
+from bridge.evidence.model import Finding, Trace
 from bridge.evidence.terms import symbol_key
+from bridge.status import Status
 from bridge.threads import Running, Thread
 from sanitize import redact
 

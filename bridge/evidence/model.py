@@ -7,8 +7,6 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from bridge.status import Status as Status
-
 
 class Lane(StrEnum):
     """How a candidate was found."""

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import field
 
-from bridge.intent import Command, Dictation, Query
+from bridge.intent import Command
+from bridge.intent.commands import Dictation, Query
 
 
 class Help(Command):

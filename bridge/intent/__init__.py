@@ -1,22 +1,6 @@
 """Words to a typed command: templates, spoken names, and what is only noise. It is pure, and knows no feature."""
 
-from bridge.intent.commands import (
-    Addressed,
-    Amend,
-    Answer,
-    Cancel,
-    Command,
-    Confirm,
-    Dictation,
-    FreeWords,
-    Gibberish,
-    Guessable,
-    Later,
-    Named,
-    No,
-    Query,
-    Yes,
-)
+from bridge.intent.commands import Amend, Answer, Command, Confirm, FreeWords, Named, No, Yes
 from bridge.intent.grammar import Grammar
 from bridge.intent.options import pick_options
 from bridge.intent.roster import Roster

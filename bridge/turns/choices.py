@@ -4,8 +4,10 @@ from concurrent.futures import wait
 from typing import NamedTuple
 
 from agents import letters
-from bridge.hud import CANCEL, CONFIRM, LATER, REDO, Card, Choice, Shown, wording
-from bridge.intent import Amend, Cancel, Command, FreeWords, Gibberish, Later, No, Yes
+from bridge.hud import CANCEL, CONFIRM, LATER, Card, Choice, Shown, wording
+from bridge.hud.card import REDO
+from bridge.intent import Amend, Command, FreeWords, No, Yes
+from bridge.intent.commands import Cancel, Gibberish, Later
 from bridge.sessions import Refusal
 from bridge.turns.decisions import Decision
 from bridge.turns.turn import Turn

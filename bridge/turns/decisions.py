@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Unpack
 
-from bridge.hud import CANCEL, About, Card, Choice, Fields, wording
+from bridge.hud import CANCEL, Card, Choice, wording
+from bridge.hud.card import About, Fields
 from bridge.intent import Amend, Command, pick_options
 from bridge.sessions import Action, new_id
 from bridge.turns.turn import Turn

@@ -4,7 +4,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from bridge.hud import wording
-from bridge.intent import Addressed, Amend, Cancel, Command, FreeWords, Gibberish, Later, No, Yes
+from bridge.intent import Amend, Command, FreeWords, No, Yes
+from bridge.intent.commands import Addressed, Cancel, Gibberish, Later
 from bridge.intent.grammar import Reading
 from bridge.sessions import Action, Event
 from bridge.turns.choices import Choices

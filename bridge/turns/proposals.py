@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from bridge.hud import ADD, CANCEL, CONFIRM, LATER, REDO, Arrival, Card, Kind, wording
+from bridge.hud import CANCEL, CONFIRM, LATER, Arrival, Card, Kind, wording
+from bridge.hud.card import ADD, REDO
 from bridge.intent import Amend, Command
 from bridge.sessions import Event, Phase, Refusal, Session, new_id
 from bridge.turns.decisions import LIFETIME_S, PASSED, Decision, Offer

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 from bridge.hud import Card, Shown
 from bridge.hud.display import Display, Manner
-from bridge.intent import Command, Query
+from bridge.intent import Command
+from bridge.intent.commands import Query
 from bridge.sessions import BRIDGE, Action, Caller, Event, Session, new_id
 from bridge.sessions.lifecycle import Sessions
 from bridge.turns.clock import Clock

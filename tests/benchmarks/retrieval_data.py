@@ -15,8 +15,8 @@ from pathlib import Path
 import platformdirs
 
 from bridge.evidence.library import Library
-from bridge.evidence.model import Status
 from bridge.evidence.terms import parts
+from bridge.status import Status
 from tests.support.waiting import wait_for
 
 OPENERS = ("", "so ", "um, so ", "okay and uh ", "quick question, ", "right, so, like, ")

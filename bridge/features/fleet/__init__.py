@@ -16,11 +16,12 @@ from bridge.features.fleet.messages import Messages
 from bridge.features.fleet.not_caught import NotCaught
 from bridge.features.fleet.phrases import PHRASES
 from bridge.features.fleet.stalls import Stalls
-from bridge.features.fleet.status import Status
+from bridge.features.fleet.status import StatusReports
 from bridge.features.fleet.watches import Watches
 from bridge.features.kit import Kit
 from bridge.hud import wording
-from bridge.intent import Answer, Cancel, FreeWords, Later, No, Yes
+from bridge.intent import Answer, FreeWords, No, Yes
+from bridge.intent.commands import Cancel, Later
 from bridge.turns import Feature, Turn, on
 
 
@@ -35,7 +36,7 @@ class FleetFeature(Feature):
         self._watches = watches = Watches(fleet, directory, attention, kit.database)
         self._messages = messages = Messages(fleet, directory, attention, kit.database)
         dialogs = Dialogs(fleet, directory, messages, attention)
-        status = Status(fleet, directory, dialogs, attention)
+        status = StatusReports(fleet, directory, dialogs, attention)
         brain = Brain(settings.brain or "", kit.settings.speech.language, answer_file, directory, messages, attention)
         not_caught = NotCaught(kit.model, fleet, messages)
         words = FreeWordRouter(directory, messages, not_caught, brain if settings.brain else None)

@@ -3,7 +3,8 @@
 import time
 
 from agents import PLAIN, Agent, DialogKind, Option, State
-from bridge.hud import LATER, About, Card, Choice, Kind, Rank, one_line, wording
+from bridge.hud import LATER, Card, Choice, Kind, Rank, one_line, wording
+from bridge.hud.card import About
 from bridge.hud.dialog_wording import dialog_pages
 from bridge.hud.gist import reply_pages
 from bridge.hud.summary import describe

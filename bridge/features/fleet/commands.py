@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 
-from bridge.intent import Addressed, Command, Dictation, Guessable, Named
+from bridge.intent import Command, Named
+from bridge.intent.commands import Addressed, Dictation, Guessable
 
 
 class Topic(StrEnum):

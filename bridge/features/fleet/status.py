@@ -17,7 +17,7 @@ from sanitize import plain
 
 
 @dataclass
-class Status:
+class StatusReports:
     """Reads panes on request. It changes nothing, so it needs no tap."""
 
     _fleet: Fleet

@@ -1,6 +1,7 @@
 """What can be asked about a session, and the ways to say it."""
 
-from bridge.intent import Command, Dictation, Phrasebook, Rule, query_of
+from bridge.intent import Command, Phrasebook, Rule, query_of
+from bridge.intent.commands import Dictation
 from bridge.sessions import Purpose
 
 

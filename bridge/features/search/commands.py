@@ -1,7 +1,8 @@
 """What can be asked about evidence and facts, and the ways to say it."""
 
 from bridge.features.between import FactCheck, Remember, Search
-from bridge.intent import Command, Dictation, Phrasebook, Rule, query_of
+from bridge.intent import Command, Phrasebook, Rule, query_of
+from bridge.intent.commands import Dictation
 from bridge.intent.matching import Slots
 
 

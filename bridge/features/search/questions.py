@@ -7,13 +7,15 @@ from bridge.config import ModelUse
 from bridge.evidence.detection.questions import is_question
 from bridge.evidence.grounding import unsupported
 from bridge.evidence.library import Library
-from bridge.evidence.model import Finding, Status
+from bridge.evidence.model import Finding
 from bridge.evidence.traces import Traces
 from bridge.evidence.wording import citation, evidence_pages
 from bridge.features.between import Overheard, PriorFor, Search, TryAnswering
-from bridge.hud import Arrival, Card, Kind, Rank, Shown, Source, wording
+from bridge.hud import Arrival, Card, Kind, Rank, Shown, wording
+from bridge.hud.card import Source
 from bridge.integrations.language_model import answer_prompt
 from bridge.sessions import Action, Event, Scope, new_id
+from bridge.status import Status
 from bridge.turns import ModelCalls, Turn, Which, one_paragraph, with_first_page
 from sanitize import clip, plain
 

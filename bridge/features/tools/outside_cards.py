@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bridge.hud import LATER, Arrival, Card, Choice, Kind, Rank, one_line, wording
-from bridge.intent import Answer, Command, FreeWords, Gibberish, No, Yes, pick_options
+from bridge.intent import Answer, Command, FreeWords, No, Yes, pick_options
+from bridge.intent.commands import Gibberish
 from bridge.sessions import OWNER, Action, Event, Refusal, new_id
 from bridge.turns import Decision, Turn
 from sanitize import literal, plain

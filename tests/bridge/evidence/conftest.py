@@ -7,8 +7,8 @@ import pytest
 
 from bridge.evidence.indexing import keeper
 from bridge.evidence.library import Library
-from bridge.evidence.model import Status
 from bridge.language.embedder import Embedder
+from bridge.status import Status
 from tests.support.waiting import wait_for
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"

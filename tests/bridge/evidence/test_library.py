@@ -9,9 +9,9 @@ import pytest
 
 from bridge.evidence.indexing import keeper
 from bridge.evidence.library import Library
-from bridge.evidence.model import Status
 from bridge.evidence.verify import still_holds
 from bridge.evidence.wording import evidence_pages
+from bridge.status import Status
 from tests.bridge.evidence.conftest import FIXTURES, cites, pdf_saying, stored_bytes, write
 from tests.support.waiting import wait_for
 

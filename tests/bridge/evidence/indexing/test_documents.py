@@ -6,7 +6,7 @@ import pytest
 from bridge.evidence.indexing import documents, extraction, extractors
 from bridge.evidence.indexing.index import omissions
 from bridge.evidence.indexing.limits import Limits
-from bridge.evidence.model import Status
+from bridge.status import Status
 from tests.bridge.evidence.conftest import cites, pdf_saying, stored_bytes, write
 from tests.support import processes
 from tests.support.waiting import wait_for

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bridge.evidence.model import Status
 from bridge.home import Home, model_cache
+from bridge.status import Status
 from tests.bridge.evidence.conftest import cites, stored_bytes, write
 from tests.support.waiting import wait_for
 
