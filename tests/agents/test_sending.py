@@ -7,7 +7,7 @@ import pytest
 
 from agents.events import FleetError, Stage
 from agents.model import State
-from agents.pane_writer import Console
+from agents.pane_writer import PaneWriter
 from tests.support.fake_agent import FakeAgent
 from tests.support.fleet import WatchedFleet
 from tests.support.waiting import wait_for
@@ -48,19 +48,19 @@ def test_a_turn_too_quick_to_be_seen_gives_its_own_reply_even_when_repeated(flee
 
 
 def test_enter_waits_if_the_agent_turns_busy_under_the_paste(fleet, yams, monkeypatch):
-    watch = Console.watch
+    watch = PaneWriter.watch
 
-    def start_working_once_it_has_landed(console, *arguments):
+    def start_working_once_it_has_landed(writer, *arguments):
         if started:
             looked_again.set()
-        sight = watch(console, *arguments)
+        sight = watch(writer, *arguments)
         if sight and sight.reading.draft == "lint" and not started:
             yams.work()
-            started.append(watch(console, lambda seen: seen.reading.busy, 60))
+            started.append(watch(writer, lambda seen: seen.reading.busy, 60))
         return sight
 
     started, looked_again = [], threading.Event()
-    monkeypatch.setattr(Console, "watch", start_working_once_it_has_landed)
+    monkeypatch.setattr(PaneWriter, "watch", start_working_once_it_has_landed)
     sending = fleet.tell(fleet.ready(yams.pane), "lint")
     wait_for(looked_again.is_set)
     assert yams.messages == []
