@@ -6,23 +6,3 @@ from sanitize.font import LINE_PX, width_px
 from sanitize.layout import CARD_CHARS, clip, fit_line, paginate, wrap
 from sanitize.masking import redact, redact_labelled, warm_up
 from sanitize.text import literal, literal_lines, plain, prose, strip_escapes
-
-__all__ = [
-    "CARD_CHARS",
-    "LINE_PX",
-    "MASK",
-    "clip",
-    "fit_line",
-    "literal",
-    "literal_lines",
-    "paginate",
-    "plain",
-    "prose",
-    "redact",
-    "redact_json",
-    "redact_labelled",
-    "strip_escapes",
-    "warm_up",
-    "width_px",
-    "wrap",
-]

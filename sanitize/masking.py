@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from sanitize import credentials
-from sanitize.credentials import Span
 from sanitize.credentials.looks import MASK
 from sanitize.credentials.shell import inert_parts
+from sanitize.credentials.values import Span
 from sanitize.scanner import VendorScanner
 
 # The compiled rules are the same for every caller and cost seconds, so the process keeps one copy.

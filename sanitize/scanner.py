@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from sanitize.credentials import Span
 from sanitize.credentials.looks import Look, look_of
+from sanitize.credentials.values import Span
 
 if TYPE_CHECKING:
     import kingfisher_sdk

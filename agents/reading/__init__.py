@@ -2,6 +2,3 @@
 
 from agents.reading.reader import read_screen
 from agents.reading.rulebook import Rulebook, RuleError, load_rules
-from agents.reading.rules import Rules
-
-__all__ = ["RuleError", "Rulebook", "Rules", "load_rules", "read_screen"]

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from sanitize.credentials.commands import in_commands
-from sanitize.credentials.formats import Span, by_format
+from sanitize.credentials.formats import by_format
 from sanitize.credentials.labelled import labelled
-
-__all__ = ["Span", "find"]
+from sanitize.credentials.values import Span
 
 
 def find(text: str, *, certain: bool) -> Iterator[Span]:

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from sanitize.credentials.labels import kind_of
 from sanitize.credentials.looks import Look, is_random, look_of
-from sanitize.credentials.values import REACH, Value, value_at
-
-Span = tuple[int, int]
+from sanitize.credentials.values import REACH, Span, Value, value_at
 
 # The vendors' scanner checks lengths and checksums, so it misses these when they are cut short or made up.
 _PREFIXED = (

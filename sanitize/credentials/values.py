@@ -41,6 +41,7 @@ class Value(NamedTuple):
 
 
 Candidate = tuple[Value, Tie]
+Span = tuple[int, int]
 
 _QUOTED = re.compile(
     r"""(?:[bruf@NE]|\*\*)?(?P<quote>"{3}|'{3}|\\{0,3}["']|`|&quot;|\*\*)
