@@ -33,7 +33,7 @@ class Fleet:
     """Watches the panes of all hosts, and sends messages, answers and interrupts to them."""
 
     def __init__(self, hosts: Sequence[HostSpec], rulebook: Rulebook) -> None:
-        self.clis = tuple(rulebook.names)
+        self.clis = tuple(rulebook)
         self._rules = load_input_rules(rulebook)
         self._changes: queue.SimpleQueue[Change | None] = queue.SimpleQueue()
         self._subscribers: list[Callable[[Change], None]] = []

@@ -57,7 +57,7 @@ class InputRules(BaseModel):
 
 def load_input_rules(rulebook: Rulebook) -> dict[str, InputRules]:
     loaded = {PLAIN: InputRules(interrupt_key="C-c")}
-    for rules in rulebook:
+    for rules in rulebook.values():
         try:
             loaded[rules.name] = InputRules.model_validate(rules.input)
         except ValidationError as error:

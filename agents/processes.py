@@ -106,4 +106,4 @@ class Processes:
         """The agent CLI that a command line runs, as the program or as a script of Node.js or Bun; else empty."""
         names = [PurePosixPath(word).name for word in words]
         name = names[-1] if names[:1] in (["node"], ["bun"]) else "".join(names[:1])
-        return name if any(rules.identity.commands.fullmatch(name) for rules in self._rulebook) else ""
+        return name if any(rules.identity.commands.fullmatch(name) for rules in self._rulebook.values()) else ""

@@ -33,7 +33,7 @@ def read_screen(screen: Screen, rulebook: Rulebook) -> Reading:
     command = screen.command.removeprefix("-")
     if screen.dead or command in SHELLS:
         return _after_exit(screen, rows, rulebook)
-    for rules in rulebook:
+    for rules in rulebook.values():
         if rules.identity.commands.fullmatch(command):
             return _because(f"the pane runs {command}", read_agent(screen, lay_out(screen, rows, rules)))
     if _REMOTES.fullmatch(command) and login_prompt_at_cursor(screen, rows):
@@ -66,7 +66,7 @@ def _recognise(screen: Screen, rows: list[Row], rulebook: Rulebook) -> Layout | 
     """The CLI with the most evidence. Marks can be quoted, so the one lowest on the screen settles a tie."""
     text = text_of(rows)
     ranked = []
-    for rules in rulebook:
+    for rules in rulebook.values():
         titled = bool(rules.identity.title.search(screen.title))
         mark = max((found.end() for found in rules.identity.marks.finditer(text)), default=0)
         if not (titled or mark or (rules.name == GENERAL and not screen.command)):
@@ -107,7 +107,7 @@ def _because(reason: str, reading: Reading) -> Reading:
 def _after_exit(screen: Screen, rows: list[Row], rulebook: Rulebook) -> Reading:
     session = split_session(screen, rows)
     job = read_job(screen, session)
-    agent = next((rules for rules in rulebook if _left_by(rules, screen, session)), None)
+    agent = next((rules for rules in rulebook.values() if _left_by(rules, screen, session)), None)
     if agent is None or (job.dialog and job.dialog.options):
         return job
     why = "the pane's process has ended" if screen.dead else f"a shell has the pane, under what {agent.name} left"

@@ -1,8 +1,7 @@
 """Loading the built-in rule files and the user's."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,8 @@ from pydantic import ValidationError
 
 from agents.reading.rules import Rules
 
+Rulebook = Mapping[str, Rules]
+"""The rules of every known CLI, by name."""
 GENERAL = "other"
 """The rules for agent CLIs that have no file of their own."""
 _BUILT_IN = Path(__file__).with_name("clis")
@@ -17,23 +18,6 @@ _BUILT_IN = Path(__file__).with_name("clis")
 
 class RuleError(Exception):
     """A rule file cannot be used. The message names the file and the key."""
-
-
-@dataclass(frozen=True)
-class Rulebook:
-    """The rules of every known CLI, by name."""
-
-    _rules: Mapping[str, Rules]
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(self._rules)
-
-    def __getitem__(self, cli: str) -> Rules:
-        return self._rules[cli]
-
-    def __iter__(self) -> Iterator[Rules]:
-        return iter(self._rules.values())
 
 
 def load_rules(user_folder: Path | None = None) -> Rulebook:
@@ -49,7 +33,7 @@ def load_rules(user_folder: Path | None = None) -> Rulebook:
         tables[name] = _with_base(path, _read(path), tables)
         rules[name] = _validate(path, tables[name] | {"name": name})
     rules[GENERAL] = rules.pop(GENERAL)  # Last, so that any particular CLI is tried first.
-    return Rulebook(rules)
+    return rules
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -39,7 +39,7 @@ def test_a_file_of_a_built_in_name_changes_only_the_keys_that_it_gives(tmp_path)
 
 
 def test_a_missing_folder_adds_nothing(tmp_path):
-    assert load_rules(tmp_path / "absent").names == ("claude", "codex", "gemini", "opencode", "other")
+    assert tuple(load_rules(tmp_path / "absent")) == ("claude", "codex", "gemini", "opencode", "other")
 
 
 @pytest.mark.parametrize(
