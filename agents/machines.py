@@ -118,7 +118,7 @@ class RemoteMachine:
         return _by_parent((int(pid), int(parent)) for pid, parent, status in rows if not status.startswith("T"))
 
     def all_alive(self, pids: Sequence[int]) -> bool:
-        return not self._run(["sh", "-c", 'for pid; do kill -0 "$pid" || exit; done', "sh", *map(str, pids)]).status
+        return not self._run(["sh", "-c", 'for pid; do kill -0 "$pid" || exit; done', "sh", *map(str, pids)]).returncode
 
     def foreground(self, pid: int) -> int:
         return _foreground_by_ps(self._run, pid)

@@ -20,6 +20,8 @@ SSH_FAILED = 255
 # A command over SSH gets a bare PATH, without the folders that Homebrew and users install to.
 WIDER_PATH = 'PATH="$PATH:/opt/homebrew/bin:/usr/local/bin:$HOME/.local/bin"; exec "$@"'
 
+Output = subprocess.CompletedProcess[str]
+
 
 class UnreachableError(FleetError):
     """The host gave no answer, so nothing is known about its panes or about what a command did."""
@@ -37,13 +39,6 @@ class HostSpec:
     """Default: all."""
 
 
-@dataclass(frozen=True)
-class Output:
-    status: int
-    stdout: str
-    stderr: str
-
-
 class Runner:
     """Runs commands on one host, and owns its SSH connection if it is remote."""
 
@@ -59,7 +54,7 @@ class Runner:
 
     def run(self, command: Sequence[str], stdin: str | None = None) -> Output:
         output = _run(self._on_host(command), stdin)
-        if self._destination and output.status == SSH_FAILED:
+        if self._destination and output.returncode == SSH_FAILED:
             raise UnreachableError(output.stderr.strip().rpartition("\n")[2] or "the SSH connection dropped")
         return output
 
@@ -114,4 +109,4 @@ def _started(command: Sequence[str], stdin: int) -> Iterator[_Process]:
 def _run(command: Sequence[str], stdin: str | None) -> Output:
     with _started(command, subprocess.DEVNULL if stdin is None else subprocess.PIPE) as process:
         stdout, stderr = process.communicate(stdin, TIMEOUT_S)
-    return Output(process.returncode, stdout, stderr)
+    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)

@@ -222,7 +222,7 @@ class _Reply(tmux_cmd):
     """A runner's output, in the form that libtmux expects."""
 
     def __init__(self, output: Output) -> None:
-        self.returncode = output.status
+        self.returncode = output.returncode
         self.stdout, self.stderr = output.stdout.splitlines(), output.stderr.splitlines()
 
 
@@ -270,7 +270,7 @@ def _attended(records: dict[str, list[list[str]]]) -> set[str]:
 def _check(output: Output) -> None:
     if NO_SERVER.search(output.stderr):
         raise NoServerError("no tmux server is running")
-    if output.status:
+    if output.returncode:
         raise UnreachableError(f"tmux failed: {output.stderr.strip()}")
 
 
