@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal
 
 import psutil
 
@@ -16,43 +16,11 @@ from agents import keyboard
 from agents.runner import HostSpec, Output, Runner
 
 
-class Machine(Protocol):
-    """Reads the processes and files of one host, local or remote."""
+class ThisMachine:
+    """The processes and files of this host, read through psutil and the file system."""
 
     def children(self) -> dict[int, list[int]]:
         """Each process's children, except those that are suspended."""
-
-    def all_alive(self, pids: Sequence[int]) -> bool: ...
-
-    def foreground(self, pid: int) -> int:
-        """The process group that has the keyboard of that process's terminal; 0 if none is known."""
-
-    def group_and_arguments(self, pid: int) -> tuple[int, list[str]]:
-        """A process's group and command line; 0 and nothing if it has ended."""
-
-    def variables(self, pid: int, names: Sequence[str]) -> dict[str, str]:
-        """The named variables of a process's environment; this user's own where that cannot be read."""
-
-    def tail(self, path: str, size: int) -> str:
-        """The last `size` bytes of a file; empty if there is none."""
-
-    def head(self, path: str, size: int) -> str:
-        """The first `size` bytes of a regular file. A pipe or a device, which could block, reads as empty."""
-
-    def newest(self, folder: str, pattern: str, count: int) -> list[str]:
-        """The paths of the matching files that were written last."""
-
-    def select(self, database: str, query: str, argument: str) -> list[str]:
-        """One column of text from an SQLite file; nothing if it cannot be read."""
-
-    def keyboard(self, action: Literal["listener", "discard"], terminal: str) -> str:
-        """What that function of `agents.keyboard` returns; empty if it could not be run."""
-
-
-class ThisMachine:
-    """The local `Machine`, read through psutil and the file system."""
-
-    def children(self) -> dict[int, list[int]]:
         processes = (process.info for process in psutil.process_iter(["pid", "ppid", "status"]))
         return _by_parent((one["pid"], one["ppid"]) for one in processes if one["status"] != psutil.STATUS_STOPPED)
 
@@ -60,6 +28,7 @@ class ThisMachine:
         return all(map(psutil.pid_exists, pids))
 
     def foreground(self, pid: int) -> int:
+        """The process group that has the keyboard of that process's terminal; 0 if none is known."""
         # psutil does not report the foreground group, and a minimal Linux may have no `ps`.
         if sys.platform != "linux":
             return _foreground_by_ps(Runner(HostSpec()).run, pid)
@@ -67,11 +36,13 @@ class ThisMachine:
         return max(int(fields[5]), 0) if fields else 0
 
     def group_and_arguments(self, pid: int) -> tuple[int, list[str]]:
+        """A process's group and command line; 0 and nothing if it has ended."""
         with suppress(OSError, psutil.Error):
             return os.getpgid(pid), psutil.Process(pid).cmdline()
         return 0, []
 
     def variables(self, pid: int, names: Sequence[str]) -> dict[str, str]:
+        """The named variables of a process's environment; this user's own where that cannot be read."""
         try:
             environment = psutil.Process(pid).environ()
         except psutil.Error:
@@ -79,12 +50,14 @@ class ThisMachine:
         return {name: environment[name] for name in names if name in environment}
 
     def tail(self, path: str, size: int) -> str:
+        """The last `size` bytes of a file; empty if there is none."""
         with suppress(OSError), Path(path).open("rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - size))
             return file.read(size).decode(errors="replace")
         return ""
 
     def head(self, path: str, size: int) -> str:
+        """The first `size` bytes of a regular file. A pipe or a device, which could block, reads as empty."""
         with suppress(OSError, ValueError):
             if Path(path).is_file():
                 with Path(path).open("rb") as file:
@@ -92,22 +65,25 @@ class ThisMachine:
         return ""
 
     def newest(self, folder: str, pattern: str, count: int) -> list[str]:
+        """The paths of the matching files that were written last."""
         with suppress(OSError):
             return sorted(map(str, Path(folder).glob(pattern)), key=os.path.getmtime, reverse=True)[:count]
         return []
 
     def select(self, database: str, query: str, argument: str) -> list[str]:
+        """One column of text from an SQLite file; nothing if it cannot be read."""
         address = f"{Path(database).absolute().as_uri()}?mode=ro"
         with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True, timeout=0.2)) as connection:
             return [text for (text,) in connection.execute(query, (argument,)) if isinstance(text, str)]
         return []
 
-    def keyboard(self, action: str, terminal: str) -> str:
+    def keyboard(self, action: Literal["listener", "discard"], terminal: str) -> str:
+        """What that function of `agents.keyboard` returns; empty if it could not be run."""
         return keyboard.run(action, terminal)
 
 
 class RemoteMachine:
-    """A `Machine` that is read by running commands over SSH."""
+    """Answers as `ThisMachine` does, for another host, by running commands over SSH."""
 
     def __init__(self, runner: Runner) -> None:
         self._run = runner.run
@@ -150,6 +126,9 @@ class RemoteMachine:
         # A login script may print a greeting first.
         printed = self._run(["python3", "-IS", "-", action, terminal], inspect.getsource(keyboard)).stdout
         return printed.rpartition("\n")[2]
+
+
+Machine = ThisMachine | RemoteMachine
 
 
 def _foreground_by_ps(run: Callable[[Sequence[str]], Output], pid: int) -> int:
