@@ -34,33 +34,28 @@ class Status:
     """When the last message was submitted, in Unix seconds; 0 in versions that do not say."""
 
 
-@dataclass(frozen=True)
-class _Suspect:
-    pid: int
-    folder: str
-
-
 class ClaudeFiles:
     """Reads the status and transcript files of the Claude processes on one host."""
 
     def __init__(self, machine: Machine, processes: Processes) -> None:
         self._machine, self._processes = machine, processes
-        self._suspects: dict[Target, list[_Suspect]] = {}
+        self._folders: dict[Target, dict[int, str]] = {}
+        """For each pane, the processes that may be its Claude, each with its config folder."""
         self._last_reply = lru_cache(maxsize=16)(_last_reply)
 
     def forget(self, target: Target) -> None:
-        self._suspects.pop(target, None)
+        self._folders.pop(target, None)
 
     def status(self, target: Target, seen_at: float) -> Status | None:
         """The status of the pane's Claude at `seen_at`. A killed Claude leaves its file, so the pid must be alive."""
-        suspects = self._suspects.get(target)
-        if suspects is None or not self._machine.all_alive([suspect.pid for suspect in suspects]):
+        folders = self._folders.get(target)
+        if folders is None or not self._machine.all_alive(list(folders)):
             family = self._processes.family(target, seen_at)
-            suspects = self._suspects[target] = [self._suspect(pid) for pid, _ in family]
-        for suspect in suspects:
-            text = self._machine.tail(f"{suspect.folder}/sessions/{suspect.pid}.json", STATUS_BYTES)
-            if status := _parse_status(text, suspect, target):
-                self._suspects[target] = [suspect]
+            folders = self._folders[target] = {pid: self._config_folder(pid) for pid, _ in family}
+        for pid, folder in folders.items():
+            text = self._machine.tail(f"{folder}/sessions/{pid}.json", STATUS_BYTES)
+            if status := _parse_status(text, pid, folder, target):
+                self._folders[target] = {pid: folder}
                 return status
         return None
 
@@ -84,17 +79,17 @@ class ClaudeFiles:
         running = [path for path, job in _JOB_OUTPUT.findall(transcript) if f"<task-id>{job}<" not in transcript]
         return latest_progress(self._machine.tail(running[-1], JOB_OUTPUT_BYTES).splitlines()) if running else ""
 
-    def _suspect(self, pid: int) -> _Suspect:
+    def _config_folder(self, pid: int) -> str:
         variables = self._machine.variables(pid, ("HOME", "CLAUDE_CONFIG_DIR"))
-        return _Suspect(pid, variables.get("CLAUDE_CONFIG_DIR") or f"{variables.get('HOME')}/.claude")
+        return variables.get("CLAUDE_CONFIG_DIR") or f"{variables.get('HOME')}/.claude"
 
 
-def _parse_status(text: str, suspect: _Suspect, target: Target) -> Status | None:
+def _parse_status(text: str, pid: int, folder: str, target: Target) -> Status | None:
     try:
         fields = json.loads(text)
-        ours = fields["pid"] == suspect.pid and fields.get("tmux", target.pane_id).endswith(target.pane_id)
+        ours = fields["pid"] == pid and fields.get("tmux", target.pane_id).endswith(target.pane_id)
         project = re.sub("[^a-zA-Z0-9]", "-", fields["cwd"])
-        transcript = f"{suspect.folder}/projects/{project}/{fields['sessionId']}.jsonl"
+        transcript = f"{folder}/projects/{project}/{fields['sessionId']}.jsonl"
         since = fields.get("statusUpdatedAt", "") if fields.get("status") == "waiting" else ""
         return Status(text, transcript, str(since), fields.get("promptedAt", 0) / 1000) if ours else None
     except (ValueError, LookupError, TypeError, AttributeError):
