@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from difflib import unified_diff
@@ -12,6 +12,7 @@ from typing import Any
 
 from agents.model import Call, DiffLine
 from agents.reading.patches import ReadFile, read_patch
+from agents.reading.transcripts import json_lines
 
 Arguments = dict[str, Any]
 Pending = dict[str, Arguments]
@@ -29,7 +30,7 @@ def claude_calls(jsonl: str) -> Pending:
     """Claude's shell stays where the last `cd` left it, so calls run in the `cwd` of the latest entry."""
     pending: Pending = {}
     folder = ""
-    for entry in _entries(jsonl, "tool_use"):
+    for entry in json_lines(jsonl, "tool_use"):
         folder = entry.get("cwd", folder)
         with suppress(*_ODD):
             for block in entry["message"]["content"]:
@@ -41,7 +42,7 @@ def claude_calls(jsonl: str) -> Pending:
 
 def codex_calls(jsonl: str) -> Pending:
     pending: Pending = {}
-    for entry in _entries(jsonl[max(jsonl.rfind('"task_started"'), 0) :], "call_id"):
+    for entry in json_lines(jsonl[max(jsonl.rfind('"task_started"'), 0) :], "call_id"):
         with suppress(*_ODD):
             match entry["payload"]:
                 case {"type": "function_call", "call_id": call, "arguments": arguments}:
@@ -56,7 +57,7 @@ def codex_calls(jsonl: str) -> Pending:
 def gemini_calls(jsonl: str) -> Pending:
     """Gemini writes a call again whenever its status changes, so only its last entry counts."""
     latest: dict[str, tuple[str, Arguments]] = {}
-    for entry in _entries(jsonl, "toolCalls"):
+    for entry in json_lines(jsonl, "toolCalls"):
         with suppress(*_ODD):
             for call in entry["toolCalls"]:
                 folder = call["args"].get("dir_path") or call["args"].get("directory")
@@ -67,7 +68,7 @@ def gemini_calls(jsonl: str) -> Pending:
 
 def opencode_calls(parts: Iterable[str]) -> Pending:
     pending: Pending = {}
-    for entry in (entry for part in parts for entry in _entries(part, "callID")):
+    for entry in (entry for part in parts for entry in json_lines(part, "callID")):
         with suppress(*_ODD):
             pending[entry["callID"]] = entry["state"]["input"]
     return pending
@@ -126,10 +127,3 @@ def _diff(before: str, after: str) -> tuple[DiffLine, ...]:
 def _shared(old: list[str], new: list[str]) -> int:
     pairs = enumerate(zip(old, new, strict=False))
     return next((index for index, (one, other) in pairs if one != other), min(len(old), len(new)))
-
-
-def _entries(jsonl: str, holding: str) -> Iterator[dict[str, Any]]:
-    for line in jsonl.split("\n"):
-        with suppress(ValueError):
-            if holding in line and isinstance(entry := json.loads(line), dict):
-                yield entry

@@ -1,6 +1,7 @@
 """Reading Claude Code's own status and transcript files. They are internal to it, so odd content is ignored."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,8 @@ _PERMISSION, _PANEL = "permission prompt", "dialog open"
 
 def claude_last_reply(jsonl_tail: str) -> str:
     """The final reply of the last turn, as markdown; empty while that turn is unfinished, or if it failed."""
-    entries = [entry for entry in _entries(jsonl_tail) if entry.get("type") in ("user", "assistant", "system")]
+    main_conversation = (entry for entry in json_lines(jsonl_tail) if not entry.get("isSidechain"))
+    entries = [entry for entry in main_conversation if entry.get("type") in ("user", "assistant", "system")]
     finished = False
     while entries and (entries[-1]["type"] == "system" or entries[-1].get("isMeta")):
         finished |= entries.pop().get("subtype") == "turn_duration"
@@ -23,7 +25,7 @@ def claude_last_reply(jsonl_tail: str) -> str:
     # One message is written as one entry for each of its blocks.
     texts: list[str] = []
     while entries and entries[-1]["type"] == "assistant" and _message(entries[-1]).get("id") == last.get("id"):
-        texts[:0] = [str(block.get("text", "")) for block in _blocks(entries.pop(), "text")]
+        texts[:0] = _texts(entries.pop())
     return "\n\n".join(texts).strip()
 
 
@@ -67,9 +69,9 @@ def _waiting(reading: Reading, waiting_for: object) -> Reading:
     return Reading(reading.cli, state, why, reading.request, dialog=dialog, draft=reading.draft, unseen=reading.unseen)
 
 
-def _entries(jsonl: str) -> list[dict[str, Any]]:
-    """The main conversation's entries. A tail can begin and end in the middle of a line."""
-    return [entry for line in jsonl.split("\n") if (entry := _object(line)) and not entry.get("isSidechain")]
+def json_lines(jsonl: str, holding: str = "") -> Iterator[dict[str, Any]]:
+    """The objects on the lines that hold that text. A tail can begin and end in the middle of a line."""
+    return (entry for line in jsonl.split("\n") if holding in line and (entry := _object(line)))
 
 
 def _object(text: str) -> dict[str, Any]:
@@ -85,7 +87,7 @@ def _message(entry: dict[str, Any]) -> dict[str, Any]:
     return message if isinstance(message, dict) else {}
 
 
-def _blocks(entry: dict[str, Any], kind: str) -> list[dict[str, Any]]:
+def _texts(entry: dict[str, Any]) -> list[str]:
     content = _message(entry).get("content")
     blocks = content if isinstance(content, list) else []
-    return [block for block in blocks if isinstance(block, dict) and block.get("type") == kind]
+    return [str(block.get("text", "")) for block in blocks if isinstance(block, dict) and block.get("type") == "text"]
