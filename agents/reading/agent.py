@@ -9,7 +9,7 @@ from agents.model import Call, Dialog, DialogKind, Reading, Screen, State
 from agents.reading.box import Box, find_box
 from agents.reading.conversation import Turn, classify, error_before_menu, read_turn
 from agents.reading.dialog import read_dialog
-from agents.reading.menu import Menu, find_menu, unframe
+from agents.reading.menu import Menu, find_menu
 from agents.reading.notices import blocking_notice
 from agents.reading.questions import closing_question
 from agents.reading.rows import Row, parse_rows, text_of
@@ -39,7 +39,7 @@ def lay_out(screen: Screen, rows: list[Row], rules: Rules) -> Layout:
     box = find_box(rows, rules, width, screen.cursor)
     if box is None and (tasks := rules.signals.task_list.search(text := text_of(rows))):
         rows = rows[: text.count("\n", 0, tasks.start())]
-    bare = unframe(rows, rules.menus)
+    bare = [row.blanked(rules.menus.frame) for row in rows]
     menu = find_menu(bare, rules.menus)
     return Layout(rules, rows, bare, width, box, menu if menu and _is_live(rows, menu, box, rules) else None)
 

@@ -29,9 +29,10 @@ def read_dialog(
     words = " ".join(text_of(bare[top:]).split())
     shape = next((shape for shape in rules.dialogs if shape.when.search(words)), None)
     if shape is None:
+        lines = [_ORNAMENT.sub("", row.text) for row in body if _WORDS.search(row.text)]
         asks_consent = any(_CONSENT.match(item.label) for item in menu.items)
-        kind, heading = DialogKind.COMMAND if asks_consent else DialogKind.QUESTION, _heading(body)
-        return Dialog(kind, heading, reason=_beside_heading(body, heading))
+        kind, heading = DialogKind.COMMAND if asks_consent else DialogKind.QUESTION, _heading(lines)
+        return Dialog(kind, heading, reason=_beside_heading(lines, heading))
 
     asked = shape.prompt.search(words) if shape.prompt else None
     # A plan can stand above the dialog's own top row.
@@ -58,16 +59,14 @@ def read_dialog(
     return with_options(settled(dialog, calls), menu, shape, rules.menus)
 
 
-def _heading(body: list[Row]) -> str:
-    lines = [_ORNAMENT.sub("", row.text) for row in body if _WORDS.search(row.text)]
+def _heading(lines: list[str]) -> str:
     sentences = re.split(r"\n(?![a-z])", "\n".join(lines))
     asked = next((each for each in reversed(sentences) if each.endswith("?")), "")
     return asked.replace("\n", " ") or next((line for line in lines if line[0].isupper()), "")
 
 
-def _beside_heading(body: list[Row], heading: str) -> str:
+def _beside_heading(lines: list[str], heading: str) -> str:
     """What else a short dialog says, which is often why it has come up."""
-    lines = [_ORNAMENT.sub("", row.text) for row in body if _WORDS.search(row.text)]
     return " ".join(" ".join(lines).replace(heading, "").split()) if len(lines) <= _SHORT_DIALOG_ROWS else ""
 
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from rich.cells import cell_len
 
@@ -117,14 +117,9 @@ def _halves(rows: list[Row], edge: int) -> list[tuple[list[Row], int]]:
 
 def _in_order(placed: list[tuple[int, DiffLine]]) -> list[DiffLine]:
     """Merge the two sides into one list: each context line once, and in a run of changes the removed lines first."""
-    lines: list[DiffLine] = []
-    run: list[DiffLine] = []
-    for _, line in sorted(dict.fromkeys(placed), key=lambda each: each[0]):
-        if line.sign == " ":
-            lines, run = [*lines, *sorted(run, key=lambda each: each.sign == "+"), line], []
-        else:
-            run.append(line)
-    return lines + sorted(run, key=lambda each: each.sign == "+")
+    lines = (line for _, line in sorted(dict.fromkeys(placed), key=lambda each: each[0]))
+    runs = groupby(lines, key=lambda line: line.sign == " ")
+    return [line for _, run in runs for line in sorted(run, key=lambda line: line.sign == "+")]
 
 
 def _entries(rows: list[Row]) -> dict[int, _Entry]:

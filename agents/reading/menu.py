@@ -1,7 +1,7 @@
 """Finding the list of options that a dialog ends in."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from agents.reading.rows import Row, last_filled, text_of
 from agents.reading.rules import Menus
@@ -44,10 +44,6 @@ class Menu:
         steps = self.items.index(item) - self.items.index(self.pointed)
         back, forward = ("Left", "Right") if self.sideways else ("Up", "Down")
         return (forward if steps > 0 else back,) * abs(steps)
-
-
-def unframe(rows: list[Row], menus: Menus) -> list[Row]:
-    return [row.blanked(menus.frame) for row in rows]
 
 
 def find_menu(rows: list[Row], menus: Menus) -> Menu | None:
@@ -149,6 +145,5 @@ def _listed(rows: list[Row], index: int, menus: Menus) -> Menu | None:
         first -= 1
     while last + 1 < len(rows) and rows[last + 1].text and rows[last + 1].indent == column:
         last += 1
-    items = [Item(each.text[column:]) for each in rows[first : last + 1]]
-    items[index - first] = replace(items[index - first], pointed=True)
-    return Menu(tuple(items), first, last)
+    items = tuple(Item(rows[at].text[column:], pointed=at == index) for at in range(first, last + 1))
+    return Menu(items, first, last)

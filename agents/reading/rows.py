@@ -124,5 +124,4 @@ def _basic_colour(code: int) -> Rgb | None:
 
 
 def _palette(number: int) -> Rgb:
-    red, green, blue = Color.from_ansi(number % 256).get_truecolor()
-    return red, green, blue
+    return Color.from_ansi(number % 256).get_truecolor()
