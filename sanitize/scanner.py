@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from sanitize.credentials.looks import Look, look_of
+from sanitize.credentials.looks import SYLLABLE, Look, look_of
 from sanitize.credentials.values import Span
 
 if TYPE_CHECKING:
@@ -17,14 +17,13 @@ if TYPE_CHECKING:
 _RUN = re.compile(r"[A-Za-z0-9_+/-]{16,}={0,2}")
 _MARK_AFTER_RUN = re.compile(r"(?<=[A-Za-z0-9_-]{16})[^A-Za-z0-9_\s=+-]")
 _CHUNK = re.compile(r"[A-Za-z0-9]{8,}")
-_SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _START, _END = itemgetter(0), itemgetter(1)
 
 
 def _looks_random(run: str) -> bool:
     """Whether some part of `run` is generated, unlike a path or a `camelCaseName`."""
     for chunk in _CHUNK.findall(run):
-        lengths = [len(syllable) for syllable in _SYLLABLE.findall(chunk)]
+        lengths = [len(syllable) for syllable in SYLLABLE.findall(chunk)]
         # Words seldom reach twenty letters, and are longer than the two or so between changes of case in a key.
         usual_length = 3.3 if chunk.isalpha() else 4.5
         if max(lengths) >= 20 or (len(lengths) >= 3 and len(chunk) < usual_length * len(lengths)):

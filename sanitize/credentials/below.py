@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sanitize.credentials.labels import ABOUT, Kind, Label, words_of
 from sanitize.credentials.looks import Look
-from sanitize.credentials.values import REACH, Candidate, Tie, Value, line_after, line_before, value_at
+from sanitize.credentials.values import REACH, Candidate, Tie, line_after, line_before, value_at
 
 # What may stand before a line's content: indentation, a diff's sign, a bullet, a quotation mark, a line number.
 _MARGIN = r"(?:[ \t│⎿]|[-+>*#•](?=[ \t])|(?<=\n)\+|(?<=[+-] )\d{1,5}(?= )|\d{1,5}(?:[.→]|(?=\t|  ))){0,80}+"
@@ -84,11 +84,7 @@ def sibling(text: str, label: Label) -> Iterator[Candidate]:
     if field and not _OTHER_ENTRY.search(between := text[label.end : field.start()]):
         is_adjacent = is_named and len(re.findall(r"(?<![/\w])\w+", between)) <= 1
         if (field[0].strip()[-1] in ":=>" or between.endswith("-")) and (value := value_at(text, field.end())):
-            yield value, _sibling_tie(value, bool(is_adjacent))
+            yield value, Tie.STATED if is_adjacent or (value.quoted and value.look is Look.WORD) else Tie.LINKED
     earlier = _VALUE_THEN_NAME.search(text, max(label.start - REACH, 0), label.start)
     if earlier and (value := value_at(text, earlier.end())):
         yield value, Tie.LINKED
-
-
-def _sibling_tie(value: Value, is_adjacent: bool) -> Tie:
-    return Tie.STATED if is_adjacent or (value.quoted and value.look is Look.WORD) else Tie.LINKED

@@ -65,7 +65,7 @@ _HASH = re.compile(r"(?:0x)?(?:[\da-f]{12,}|[\dA-F]{12,})|(?i:[\da-f]{8}(?:-[\da
 _CODE = re.compile(r"[*&!@:]{0,2}[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)*(?:[(\[].*|<[A-Za-z&].*)?")
 _CAMEL_CASE = re.compile(r"(?:[A-Z]?[a-z]{3,12}+|[._-]|(?<=[a-z]{3})(?:8|16|32|64|2)(?=[A-Z]))++")
 _TYPE = re.compile(r"\([a-z]+|[A-Z]\w*[a-z](?:Key|Token|Secret|Password)[A-Za-z]*(?:\$\d)?")
-_SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 # The name and version under which a store keeps a secret, as in `db-password:latest`.
 _STORED_UNDER = re.compile(r"[a-z]+(?:[-_][a-z]+)+:(?:[a-z]+|\d{1,3})")
 _CHOSEN = re.compile(r"[A-Za-z]+\d+[A-Za-z\d]*|[A-Za-z_]+\d\d\w*")
@@ -120,7 +120,7 @@ def _look_of_word(value: str, quoted: bool) -> Look:
     is_simple = value.isalpha() and value[1:].islower()
     if not quoted and _TYPE.fullmatch(value):
         return Look.NAME
-    if value.isalpha() and len(value) >= 8 and len(value) < 2.6 * len(_SYLLABLE.findall(value)):
+    if value.isalpha() and len(value) >= 8 and len(value) < 2.6 * len(SYLLABLE.findall(value)):
         return Look.MIXED  # It is too short to show as random, but no name changes case so often.
     if _CODE.fullmatch(value) and not is_simple and not _CHOSEN.fullmatch(value):
         if value.isidentifier() and _ABOUT_SECRETS.search(value):
@@ -146,7 +146,7 @@ def is_random(value: str) -> bool:
     if not value.islower() and _CAMEL_CASE.fullmatch(value):
         return False
     is_mixed = value.isalnum() and not value.islower() and not value.isupper()
-    if is_mixed and len(value) >= 8 and len(_SYLLABLE.findall(value[:_SAMPLE_CHARS])) >= max(5, len(value) / 2.1):
+    if is_mixed and len(value) >= 8 and len(SYLLABLE.findall(value[:_SAMPLE_CHARS])) >= max(5, len(value) / 2.1):
         return True
     odd = pairs = 0.0
     for first, second in pairwise(value[:_SAMPLE_CHARS]):

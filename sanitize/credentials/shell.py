@@ -34,6 +34,7 @@ _RUN_OR_IN_A_PATH = re.compile(
 )
 _OPERATOR = re.compile(r"(?:[;|&<>`\n\r]|\$[({])+")
 _COULD_RUN = re.compile(r"\s|\.{0,2}/|~/|\$|\\|\(?[A-Za-z_][\w.+-]*(?:$|[\s/)])|.*\s")
+_PLAINLY_A_COMMAND = re.compile(r"[a-z]{2,}(?:$|\))|[.~]?/[a-z]+|.*\s")
 
 
 def words_after(text: str, at: int) -> Iterator[Value]:
@@ -91,7 +92,7 @@ def inert_parts(text: str, start: int, end: int, *, exact: bool) -> Iterator[tup
     operators = list(_OPERATOR.finditer(secret))
     stops = [operator.start() for operator in operators] + [end - start]
     pieces = [secret[operator.end() : stop] for operator, stop in zip(operators, stops[1:], strict=True)]
-    if not exact and (is_random(secret) or stops[0] == 0) and not any(map(_is_plainly_a_command, pieces)):
+    if not exact and (is_random(secret) or stops[0] == 0) and not any(map(_PLAINLY_A_COMMAND.match, pieces)):
         yield start, end
         return
     yield start, start + stops[0]
@@ -100,7 +101,3 @@ def inert_parts(text: str, start: int, end: int, *, exact: bool) -> Iterator[tup
             return
         if not _COULD_RUN.match(piece) or Value(0, 0, piece).look >= Look.HASH:
             yield start + operator.end(), start + operator.end() + len(piece)
-
-
-def _is_plainly_a_command(piece: str) -> bool:
-    return bool(re.match(r"[a-z]{2,}(?:$|\))|[.~]?/[a-z]+|.*\s", piece))
