@@ -11,7 +11,6 @@ from bridge.hud.card import Choice
 from bridge.hud.layout import one_line, pages_of, sentences
 from sanitize import CARD_CHARS, clip, literal, literal_lines, plain, prose
 
-_AT_THE_KEYBOARD = "Answer this one at the keyboard."
 # With a name and a state, about one line of the lens.
 _BRIEF_CHARS = 30
 # About three lines of the lens.
@@ -89,7 +88,7 @@ def _obstacle(dialog: Dialog) -> str:
         unknown = "What becomes of each file" if dialog.kind is DialogKind.EDIT else "Just where it runs"
         return f"{unknown} is not known, so it can't be approved from here."
     if not dialog.options:
-        return _AT_THE_KEYBOARD
+        return "Answer this one at the keyboard."
     if dialog.partial and dialog.kind is DialogKind.QUESTION:
         return "There may be more options in the pane."
     return "It can't be approved from here." if all(option.id == "deny" for option in dialog.options) else ""

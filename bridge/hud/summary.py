@@ -127,14 +127,12 @@ def _background(background: str) -> str:
 
 
 def _running_job(reading: Reading) -> str:
-    name, activity = _job_name(reading), clip(one_line(reading.activity), 160)
+    name, activity = _job_name(reading) or "a job", clip(one_line(reading.activity), 160)
     if not activity:
-        return f"running {name or 'a job'}, no output."
-    status = (
-        activity if _PERCENT.search(activity) or _COUNT.search(activity) else f"running {name or 'a job'}: {activity}"
-    )
+        return f"running {name}, no output."
+    status = activity if _PERCENT.search(activity) or _COUNT.search(activity) else f"running {name}: {activity}"
     if one_line(reading.error) == activity:
-        return sentences(f"running {name or 'a job'}, with a failure: {activity}")
+        return sentences(f"running {name}, with a failure: {activity}")
     if reading.error:
         return sentences(status, f"Earlier error: {one_line(reading.error)}")
     return sentences(status)
