@@ -134,7 +134,7 @@ class Delivery:
     def _is_next(self) -> bool:
         """Whether every earlier message is done. A cancelled one may itself be behind one that is still in progress."""
         while self._after and self._after.done:
-            self._after = self._after._after
+            self._after = self._after._after  # noqa: SLF001
         return self._after is None
 
     def _opening(self) -> Sight | None:

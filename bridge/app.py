@@ -26,7 +26,7 @@ from bridge.sessions.devices import DeviceKind, Devices
 from bridge.sessions.lifecycle import Sessions
 from bridge.speech.worker import Speech, Transcriber
 from bridge.threads import Thread
-from bridge.turns import Decision, Feature, ModelCalls, SessionControl, Turn
+from bridge.turns import Decision, Feature, ModelCalls, SessionControl
 from bridge.turns.chat import Chat
 from bridge.turns.choices import Choices
 from bridge.turns.clock import Clock
@@ -117,7 +117,7 @@ class Bridge:
         for feature in self._features:
             feature.start(turn)
             for sweep in feature.sweeps:
-                engine.clock.every(SWEEP_S, partial(self._sweep, sweep))
+                engine.clock.every(SWEEP_S, partial(sweep, engine.unasked()))
         self._requests.recover(turn, kit.cards, [each for f in self._features for each in f.followed_turns()])
         with ExitStack() as stack:
             # They stop in reverse: first whatever makes work, last whatever that work needs.
@@ -131,9 +131,6 @@ class Bridge:
             Thread.LOADING.start(sanitize.warm_up)
             kit.fleet.start()
             yield
-
-    def _sweep(self, sweep: Callable[[Turn], object]) -> None:
-        sweep(self.engine.unasked())
 
     def _keep_time(self) -> None:
         for card in self.hud.keep_time():

@@ -1,4 +1,4 @@
-"""The commands that one feature gives another. Each names its handler's feature first."""
+"""The commands that one feature gives another. Each docstring begins with the feature that handles it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import field

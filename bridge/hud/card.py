@@ -11,7 +11,7 @@ from bridge.sessions import Action, Refusal
 
 
 class NoSuchChoice(Refusal):
-    pass
+    """The card stands, but has no choice with that id."""
 
 
 class Kind(StrEnum):
@@ -110,6 +110,8 @@ class About(TypedDict):
 
 
 class Card(BaseModel, frozen=True):
+    """Some pages of text for the lens, with the terms on which they are shown."""
+
     kind: Kind
     pages: tuple[str, ...]
     turn: str = ""
@@ -117,16 +119,19 @@ class Card(BaseModel, frozen=True):
     session: str | None = None
     """Its turn's session. None for what the bridge raises by itself, which goes under the session in force."""
     final: bool = True
+    """False while another card will follow in its turn."""
     agent: str | None = None
     target: Target | None = None
     sender: str | None = None
     """The name in the header, for a card that is not about an agent."""
     choices: tuple[Choice, ...] = ()
     highlight: str | None = None
+    """The id of the choice that the mark starts on."""
     decided_on_page_one: bool = False
     """Its later pages are optional reading, as for an edit, so its choices are offered on every page."""
     sources: tuple[Source, ...] = ()
     trace: str | None = None
+    """The id of the search that it came from."""
     needs: Action = Action.NOTIFY
     """What the session must allow whenever this card is shown or read back."""
     arrival: Arrival = Arrival.DIRECT
@@ -139,7 +144,7 @@ class Card(BaseModel, frozen=True):
     invites_reply: bool = False
     """While it is on screen, words that are no command are a reply to its agent."""
     lapses_to: str | None = None
-    """Set where the choices may go unanswered. The card then times out like any other, leaving these words."""
+    """If set, the card times out even though its choices are unanswered, and this text replaces it."""
     proposal: dict[str, str] | None = None
     """A proposal's id, tool and risk."""
     amends: bool = Field(default=False, exclude=True)

@@ -89,17 +89,19 @@ class Display:
         with self._monitor.screen() as screen:
             return screen.take(seq, choice_id)
 
-    def point(self, seq: int | None = None, *, choice: str | None = None, page: int | None = None) -> None:
-        """On an open card, by default the one on the lens, turn to a page or put the mark on a choice.
-
-        With neither, disarm it: the mark goes to the choice that does nothing, unless it waits for words.
-        """
+    def point(self, seq: int, *, choice: str | None = None, page: int | None = None) -> None:
+        """On an open card, turn to a page or put the mark on a choice."""
         with self._monitor.screen() as screen:
-            posted = screen.on_lens if seq is None else screen.open_cards().get(seq)
-            if posted and posted.open and page:
+            if (posted := screen.open_cards().get(seq)) and page:
                 screen.turn_to(posted, page)
-            elif posted and posted.open and (choice or not posted.awaiting):
-                screen.mark(posted, choice or posted.card.way_out)
+            elif posted and choice:
+                screen.mark(posted, choice)
+
+    def disarm(self) -> None:
+        """Move the mark to the choice that does nothing. A mark that waits for words is harmless where it is."""
+        with self._monitor.screen() as screen:
+            if (posted := screen.on_lens) and posted.open and not posted.awaiting:
+                screen.mark(posted, posted.card.way_out)
 
     def bring_back(self, turn: str) -> bool:
         """Show again, in that turn, the oldest dialog that was put off."""
@@ -137,7 +139,7 @@ class Display:
             seen = frozenset(
                 (device, topic)
                 for device, lens in screen.lenses.items()
-                for topic, at in lens.decisions
+                for topic, at in lens.topics_seen
                 if not lens.draws or screen.now() - at >= LAST_PAGE_S
             )
             open_cards = {seq: posted.snapshot() for seq, posted in screen.open_cards().items()}

@@ -35,7 +35,7 @@ class Report(BaseModel):
     item: str | None = None
 
 
-class Intent(Enum):
+class Wish(Enum):
     """What a gesture asks of the rest of the bridge. Paging and dismissing ask nothing."""
 
     TAP = auto()
@@ -58,16 +58,16 @@ class Flip(NamedTuple):
     page: int = 1
 
 
-def interpret(screen: Screen, device: str, report: Report) -> Intent | Chosen | Flip | None:
+def interpret(screen: Screen, device: str, report: Report) -> Wish | Chosen | Flip | None:
     if screen.is_talking(device):
-        return {Gesture.TAP: Intent.DONE_TALKING, Gesture.DOUBLE_TAP: Intent.CANCEL_TALK}.get(report.gesture)
+        return {Gesture.TAP: Wish.DONE_TALKING, Gesture.DOUBLE_TAP: Wish.CANCEL_TALK}.get(report.gesture)
     if report.gesture is Gesture.HOLD:
-        return Intent.TALK
+        return Wish.TALK
     posted = screen.on_lens
     if report.gesture is Gesture.TAP and report.seq != (posted.seq if posted else 0):
         # The lens has moved on. A tap to talk still talks; one that was meant for a choice does nothing.
         drawn = screen.store.find(report.seq)
-        return None if drawn and drawn.card.choices else Intent.TAP
+        return None if drawn and drawn.card.choices else Wish.TAP
     if posted is None:
         return _on_nothing(screen, report.gesture)
     if report.seq != posted.seq or not 1 <= report.page <= len(posted.card.pages):
@@ -77,19 +77,19 @@ def interpret(screen: Screen, device: str, report: Report) -> Intent | Chosen | 
     return _on_choices(screen, device, posted, report) if posted.open else _on_card(screen, posted, report)
 
 
-def _on_nothing(screen: Screen, gesture: Gesture) -> Intent | Flip | None:
+def _on_nothing(screen: Screen, gesture: Gesture) -> Wish | Flip | None:
     if gesture is Gesture.TAP:
-        return Intent.TAP
+        return Wish.TAP
     if gesture is Gesture.DOUBLE_TAP:
-        return Intent.EXIT if screen.now() - screen.cleared_at >= EXIT_GUARD_S else None
+        return Wish.EXIT if screen.now() - screen.cleared_at >= EXIT_GUARD_S else None
     return None if screen.bring_back() else next(map(Flip, _recent(screen)), None)
 
 
-def _on_card(screen: Screen, posted: Posted, report: Report) -> Intent | Flip | None:
+def _on_card(screen: Screen, posted: Posted, report: Report) -> Wish | Flip | None:
     match report.gesture:
         case Gesture.TAP:
             # On a card whose choice was just taken, a second tap is a bounce and not a wish to talk.
-            return None if posted.card.choices else Intent.TAP
+            return None if posted.card.choices else Wish.TAP
         case Gesture.DOUBLE_TAP:
             screen.clear()
             screen.advance()

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from bridge.hud import frames, gestures, timing
-from bridge.hud.gestures import Chosen, Flip, Intent, Report
+from bridge.hud.gestures import Chosen, Flip, Report, Wish
 from bridge.hud.monitor import Monitor
 from bridge.hud.posted import Posted
 from bridge.hud.screen import Screen
@@ -85,7 +85,7 @@ class Lenses:
             cards = [_hand_over(screen, device, posted) for posted in readable]
         return list(map(self._checked, cards))
 
-    def gesture(self, device: str, report: Report) -> Intent | Chosen | None:
+    def gesture(self, device: str, report: Report) -> Wish | Chosen | None:
         """Page, mark or dismiss. Returns what else the gesture asks for, if anything."""
         with self._monitor.screen() as screen:
             meaning, on_lens = gestures.interpret(screen, device, report), screen.on_lens

@@ -27,7 +27,7 @@ class Lens:
     mic_open: bool = False
     talking_until: float = 0.0
     caption: str = ""
-    decisions: deque[tuple[str, float]] = field(default_factory=lambda: deque(maxlen=20))
+    topics_seen: deque[tuple[str, float]] = field(default_factory=lambda: deque(maxlen=20))
     """The topics of the cards with choices that it was given, and when it first had each."""
     draws: bool = False
     """It reports what it has drawn, so a person is looking at it."""
@@ -88,9 +88,9 @@ class Screen:
 
     def note_drawn(self, device: str, posted: Posted, page: int) -> None:
         posted.drawn.setdefault((device, page), self.now())
-        decisions = self.lenses[device].decisions
-        if posted.card.choices and posted.card.topic and posted.card.topic not in dict(decisions):
-            decisions.append((posted.card.topic, self.now()))
+        seen = self.lenses[device].topics_seen
+        if posted.card.choices and posted.card.topic and posted.card.topic not in dict(seen):
+            seen.append((posted.card.topic, self.now()))
 
     def delivered(self, posted: Posted) -> None:
         """A device has drawn this card, so the time to read it starts now."""

@@ -58,6 +58,7 @@ class CardStore:
         self._database.try_write("UPDATE cards SET shown = 1 WHERE seq = ?", posted.seq)
 
     def settle(self, posted: Posted) -> None:
+        """Mark it as no longer owed."""
         if posted.owed:
             self._database.try_write("UPDATE cards SET owed = 0 WHERE seq = ?", posted.seq)
             posted.owed = False

@@ -1,7 +1,7 @@
 """Turns a transcript into the command that it means."""
 
 import re
-from collections.abc import Container, Hashable, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
@@ -16,7 +16,7 @@ from bridge.intent.rules import Form, Phrasebook, Rule
 from bridge.intent.templates import Node, compile_rules, merge
 from bridge.intent.words import AUXILIARIES, NEGATIONS, QUESTION_WORDS, Utterance
 
-Scopes = Container[Hashable]
+Scopes = Container[str]
 """What is in force, of the things to which a rule can be scoped."""
 
 # More than anyone says around a command; it bounds the work on a page of fillers.
@@ -101,17 +101,17 @@ class Grammar:
         """The commands that the walks end in, best first. Closers count as words explained."""
         length = len(matcher.utterance)
         endings = [
-            (round(step.at - step.score, 4), self._rules[number].form is Form.BARE_NAME, number, step.slots)
+            (round(step.at - step.score, 4), self._rules[number].tie_rank, number, step.slots)
             for step in steps
             if step.node.rules and (step.at == length or length in _past(self._closers, step.at, matcher))
             for number in step.node.rules
         ]
-        for _, is_bare_name, number, slots in sorted(endings, key=lambda ending: ending[:3]):
+        for _, _, number, slots in sorted(endings, key=lambda ending: ending[:3]):
             command = _build(self._rules[number], slots, scopes)
             if isinstance(command, Yes) and _wonders(matcher.utterance):
                 return
             if command is not None:
-                yield Reading(command, matcher.utterance, slots.mention, is_bare_name)
+                yield Reading(command, matcher.utterance, slots.mention, self._rules[number].form is Form.BARE_NAME)
 
     def _misheard(self, starts: list[int], matcher: Matcher, scopes: Scopes) -> Reading | None:
         """A command about a known agent with one word misheard. It is never exact, so it never acts unconfirmed."""

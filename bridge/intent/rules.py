@@ -1,6 +1,6 @@
 """How a feature says which words mean its commands. `templates.py` has the syntax, and `matching.py` the slots."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -24,14 +24,18 @@ class Rule:
     """The command, or a function that builds it and returns None to refuse a reading."""
     phrases: str
     """One or more templates a line."""
-    scope: Hashable | None = None
+    scope: str | None = None
     """If set, it applies only during a session of this purpose, or at a card of this kind or with this choice's id."""
     form: Form = Form.WHOLE
+
+    @property
+    def tie_rank(self) -> tuple[bool, bool]:
+        return self.form is Form.BARE_NAME, self.scope is None
 
 
 @dataclass(frozen=True)
 class Phrasebook:
-    """Of two rules that fit equally, the earlier wins."""
+    """Of two rules that fit equally, a scoped one wins, and otherwise the earlier."""
 
     rules: Sequence[Rule] = ()
     parts: Mapping[str, str] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""A door with no gestures and no way to speak first: each utterance gets one text back."""
+"""The `/v1` chat API: one reply for each utterance, with no taps and no alerts."""
 
 import threading
 from collections.abc import Callable

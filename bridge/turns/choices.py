@@ -58,7 +58,7 @@ class Choices:
         shown = turn.hud.view().on_lens
         if not (shown and shown.open):
             return False
-        turn.hud.point(shown.seq)
+        turn.hud.disarm()
         if asks_for_words := _choice_that_listens(shown.card, command, text):
             self._take_in_words(turn, shown, asks_for_words)
         elif _decision_on(shown.card).heard(turn, command, text):

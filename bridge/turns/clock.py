@@ -16,7 +16,7 @@ CHECK_S = 2.0
 
 
 class Clock:
-    """Runs timers on APScheduler."""
+    """Runs timers on APScheduler's threads, off the queue. A `key` replaces the timer that has it."""
 
     def __init__(self) -> None:
         self._scheduler = BackgroundScheduler(
@@ -29,11 +29,11 @@ class Clock:
     def now(self) -> float:
         return time.monotonic()
 
-    def after(self, seconds: float, work: Callable[[], object]) -> None:
-        self._scheduler.add_job(work, "date", run_date=datetime.now(UTC) + timedelta(seconds=seconds))
+    def after(self, seconds: float, work: Callable[[], object], key: str | None = None) -> None:
+        due = datetime.now(UTC) + timedelta(seconds=seconds)
+        self._scheduler.add_job(work, "date", run_date=due, id=key, replace_existing=True)
 
     def every(self, seconds: float, work: Callable[[], object], key: str | None = None) -> None:
-        """A `key` replaces the timer that has it."""
         self._scheduler.add_job(work, "interval", seconds=seconds, id=key, replace_existing=True)
 
     def cancel(self, key: str) -> None:

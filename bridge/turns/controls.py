@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bridge.hud.gestures import Chosen, Gesture, Intent, Report
+from bridge.hud.gestures import Chosen, Gesture, Report, Wish
 from bridge.hud.lenses import Json, Lenses, Talk
 from bridge.intent import Command
 from bridge.sessions import Action, Phase
@@ -14,7 +14,7 @@ from bridge.turns.voice import Voice
 
 
 class SessionTap(Command):
-    """A tap at no choice, in a session that listens or could."""
+    """A tap while no choices are shown, in a session that is listening, paused or about to listen."""
 
     phase: Phase
     """As it was at the tap."""
@@ -47,17 +47,17 @@ class Controls:
             case Chosen(shown, choice):
                 self._choices.act(turn, shown, choice)
                 return self._listen(turn) if choice.listens else None
-            case Intent.TAP if phase in (Phase.LISTENING, Phase.PAUSED, Phase.ARMED):
+            case Wish.TAP if phase in (Phase.LISTENING, Phase.PAUSED, Phase.ARMED):
                 self._dispatcher.run(turn, SessionTap(phase))
-            case Intent.TAP | Intent.TALK:
+            case Wish.TAP | Wish.TALK:
                 if not turn.hud.view().awaits_words:
                     self._choices.stop_awaiting(turn)
                 return self._listen(turn)
-            case Intent.DONE_TALKING:
+            case Wish.DONE_TALKING:
                 self._voice.finish(turn.caller.id)
-            case Intent.CANCEL_TALK:
+            case Wish.CANCEL_TALK:
                 self._voice.cancel(turn)
-            case Intent.EXIT:
+            case Wish.EXIT:
                 return "exit"
         return None
 

@@ -19,6 +19,8 @@ LIFETIME_S = 90.0
 
 
 class Risk(StrEnum):
+    """What carrying out an offer can affect."""
+
     READS = "reads"
     WRITES = "writes"
     """Changes something that the bridge itself keeps."""
@@ -31,7 +33,7 @@ class Decision(ABC):
     """Acts on a card's choices. Its methods must not block."""
 
     by_word = False
-    """Whether "confirm" may take it on `/v1`, where there is no tap."""
+    """Whether "confirm" may take it through the chat API, which has no tap."""
 
     continues_turn = False
     """Whether what follows a choice belongs to the turn that showed the card."""
@@ -58,7 +60,8 @@ class Offer:
     text: str
     """Drawable, and exactly what would be done."""
     carry_out: Callable[[Turn], None]
-    action: Action = Action.AGENTS
+    """Runs on the queue once confirmed. It must lead to a final card."""
+    action: Action
     risk: Risk = Risk.ACTS
     amend: Callable[[Turn, Amend], None] | None = None
     by_word: bool = True

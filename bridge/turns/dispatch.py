@@ -1,6 +1,5 @@
 """The one way in for words and commands: authorize, queue, parse, and hand to a feature."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from bridge.hud import wording
@@ -32,7 +31,7 @@ class Dispatcher:
         turn, is_new = self._requests.claim(replace(turn, spoken=spoken), request_id)
         if is_new:
             # Disarm now, since a tap could come while the words wait in the queue. Assent puts the mark back.
-            turn.hud.point()
+            turn.hud.disarm()
             turn.enqueue(lambda: self.hear(turn, text))
         return turn.id
 
@@ -48,7 +47,7 @@ class Dispatcher:
         """On the queue, parse words and act on them. A name in doubt may be a window that opened a moment ago."""
         turn.record(Event.TRANSCRIPT_FINAL, text=text, by=turn.caller.id, spoken=turn.spoken)
         if not self.names.is_ready():
-            turn.after(self.names.refresh, lambda: self._act(turn, self.parse(turn, text), text))
+            turn.after_lookup(self.names.refresh, lambda: self._act(turn, self.parse(turn, text), text))
             return
         roster, command = self.names.roster(), self.parse(turn, text)
 
@@ -56,10 +55,10 @@ class Dispatcher:
             self._act(turn, command if self.names.roster() == roster else self.parse(turn, text), text)
 
         if _may_hold_a_new_name(command) and not turn.hud.view().awaits_words:
-            turn.after(self.names.refresh, act)
+            turn.after_lookup(self.names.refresh, act)
         elif isinstance(command, Addressed | Amend | Cancel | FreeWords | Later | No | Yes) and not command.only_reads:
             # These may follow from earlier words, so they never pass words that still wait for tmux.
-            turn.after(None, act)
+            turn.after_lookup(None, act)
         else:
             act()
 
@@ -84,7 +83,7 @@ def _may_hold_a_new_name(command: Command) -> bool:
     return is_inexact or isinstance(command, FreeWords)
 
 
-def _scopes(turn: Turn) -> set[Hashable]:
+def _scopes(turn: Turn) -> set[str]:
     shown = turn.hud.view().on_lens
     choices = (choice.id for choice in shown.card.choices) if shown and shown.open else ()
     return {turn.in_force.purpose, *([shown.card.kind] if shown else []), *choices}

@@ -39,14 +39,14 @@ class Names(Protocol):
 
 
 class Feature:
-    """Something that the wearer can do. A subclass sets the parts that it has."""
+    """Something that the wearer can do. A subclass is built from a `Kit`, and sets the parts that it has."""
 
     phrases = Phrasebook()
     handlers: Sequence[Handler] = ()
     menu: Mapping[str, Command] = {}
-    """The command for each item of the glasses' menu that it serves."""
+    """The command for each item of the glasses' menu that it serves. `hud/frames.py` lays the menu out."""
     sweeps: Sequence[Callable[[Turn], object]] = ()
-    """Each runs every `SWEEP_S`, with an unasked turn."""
+    """Each runs every `SWEEP_S`, off the queue. For a card, it begins a turn with `turn.unasked()`."""
     names: Names | None = None
 
     def start(self, turn: Turn) -> None:
@@ -60,7 +60,7 @@ class Feature:
         """The session is changing. This comes before any other hook."""
 
     def session_changed(self, turn: Turn, before: Session, after: Session) -> None:
-        """The session has changed, and its proposals have ended."""
+        """The session was replaced, paused or resumed, or its consent changed. See `Session.forgets`."""
 
     def session_announced(self, turn: Turn) -> None:
         """The card that tells of the change is up, so a card shown now follows it."""

@@ -1,4 +1,4 @@
-"""Running a turn's work: in order or aside, and always ending in a card."""
+"""Running a turn's work: in order or aside, with any failure turned into a card."""
 
 import logging
 import sqlite3
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 Work = Callable[[], object]
 
-PROMPT_S = 0.3
+TMUX_WAIT_S = 0.3
 """The longest that the queue waits for tmux. Reading a healthy pane takes far less."""
 
 
@@ -41,15 +41,15 @@ class Runner:
 
     def promptly(self, turn: Turn, work: Work) -> None:
         with turn.hud.attending():
-            wait([self.aside(turn, work, hold_alerts=False)], PROMPT_S)
+            wait([self.aside(turn, work, hold_alerts=False)], TMUX_WAIT_S)
 
-    def after(self, turn: Turn, lookup: Work | None, then: Work) -> None:
+    def after_lookup(self, turn: Turn, lookup: Work | None, then: Work) -> None:
         """While a lookup is slow the queue goes on, and `then` joins it again afterwards."""
         if not (lookup or self._late_lookups):
             then()
             return
         found = self._lookups.submit(lookup or (lambda: None))
-        if not self._late_lookups and wait([found], PROMPT_S).done:
+        if not self._late_lookups and wait([found], TMUX_WAIT_S).done:
             found.result()
             then()
             return

@@ -41,7 +41,7 @@ class Engine:
         return Turn(self, caller, self.sessions.current.id)
 
     def unasked(self) -> Turn:
-        """A turn for what the bridge does by itself. It is tied to no session, so no session's end erases it."""
+        """A turn for what the bridge does by itself. Its text goes under whichever session is then in force."""
         return Turn(self, BRIDGE)
 
 
@@ -83,6 +83,8 @@ class Turn:
 
     def own(self, card: Card) -> Card:
         """Make a card this turn's. One that is shown again stays in its first session, and is erased with it."""
+        if card.choices and not card.turn and not (card.decision and card.choice(card.way_out)):
+            raise ValueError("a card with choices needs a `decision`, and CANCEL or LATER among them")
         return card.but(turn=self.id, session=card.session if card.turn else self.session)
 
     def show(self, card: Card) -> Shown:
@@ -101,14 +103,14 @@ class Turn:
         return self.hud.show(self.own(card), Manner.FILE)
 
     def propose(self, offer: Offer, *, confirmed: bool = False, unasked: bool = False) -> None:
-        """Show the offer for a tap. One that counts as `confirmed` goes through the same claim and record."""
+        """Show the offer for a tap, unless it counts as `confirmed`. An `unasked` one waits its turn, and may lapse."""
         self._engine.proposer.propose(self, offer, confirmed=confirmed, unasked=unasked)
 
     def run(self, command: Command) -> None:
         """Hand a command to the feature that handles it, within this turn."""
         self._engine.registry.handle(self, command)
 
-    def ask(self, query: Query[R]) -> R:
+    def query(self, query: Query[R]) -> R:
         return cast(R, self._engine.registry.handle(self, query))
 
     @property
@@ -127,9 +129,9 @@ class Turn:
         """Run work aside, and give it a moment, so that it keeps its place in the order unless tmux hangs."""
         self._engine.runner.promptly(self, work)
 
-    def after(self, lookup: Callable[[], object] | None, then: Callable[[], object]) -> None:
+    def after_lookup(self, lookup: Callable[[], object] | None, then: Callable[[], object]) -> None:
         """Run a call to tmux off the queue, and go on once it and all earlier such calls have returned."""
-        self._engine.runner.after(self, lookup, then)
+        self._engine.runner.after_lookup(self, lookup, then)
 
     def guard(self) -> AbstractContextManager[None]:
         """Turn any failure in the block into this turn's card."""

@@ -15,7 +15,7 @@ from bridge.speech.worker import Speech
 from bridge.turns.choices import Choices
 from bridge.turns.dispatch import Dispatcher
 from bridge.turns.requests import Requests
-from bridge.turns.runner import PROMPT_S
+from bridge.turns.runner import TMUX_WAIT_S
 from bridge.turns.turn import Turn
 
 
@@ -62,7 +62,7 @@ class Voice:
     def transcribe(self, turn: Turn, data: bytes, content_type: str, *, is_command: bool) -> str:
         turn.authorize(Action.SPEAK)
         if is_command:
-            turn.hud.point()
+            turn.hud.disarm()
         samples = decode_audio(data, content_type)
         turn.record_for_session(Event.AUDIO, by=turn.caller.id, samples=len(samples))
         return self._speech.transcribe(samples, self.vocabulary(turn))
@@ -106,7 +106,7 @@ class Voice:
                 ear.stream.cancel()
         self._choices.stop_awaiting(turn)
         # A "go ahead" may have armed the card a moment before it was called off.
-        turn.hud.point()
+        turn.hud.disarm()
         self._lenses.set_talk(device, Talk.OVER)
 
     def close_microphones(self, before: Session, after: Session) -> None:
@@ -136,7 +136,7 @@ class Voice:
                     turn.authorize(Action.SPEAK)
                     self._dispatcher.hear(turn, text)
                     # A handler that works aside has its card a moment later.
-                    turn.hud.wait(lambda: turn.hud.newest_of(turn.id), PROMPT_S)
+                    turn.hud.wait(lambda: turn.hud.newest_of(turn.id), TMUX_WAIT_S)
             finally:
                 with self._lock:
                     if device in self._ears and self._ears[device].turn == turn:
@@ -157,6 +157,6 @@ class Voice:
         turn.record(Event.AUDIO, by=device)
         self._lenses.set_talk(device, Talk.BEGUN)
         # Disarm the card now: the words may be "wait", and may yet be lost on the way.
-        turn.hud.point()
+        turn.hud.disarm()
         ear = self._ears[device] = Ear(self, turn, self._speech, self._lenses)
         return ear

@@ -27,8 +27,8 @@ class StandInClock(Clock):
     def now(self):
         return self._now_s
 
-    def after(self, seconds, work):
-        self._timers[next(self._keys)] = self._now_s + seconds, None, work
+    def after(self, seconds, work, key=None):
+        self._timers[key or next(self._keys)] = self._now_s + seconds, None, work
 
     def every(self, seconds, work, key=None):
         self._timers[key or next(self._keys)] = self._now_s + seconds, seconds, work

@@ -10,7 +10,7 @@ from tests.support.tmux import PrivateTmux
 from tests.survival.witness import judge, last_card
 
 # Far below the timeout of one tmux call, so a route that waited on tmux shows.
-PROMPT_S = 3
+TMUX_WAIT_S = 3
 GIVES_UP_WITHIN_S = 40
 
 
@@ -56,4 +56,4 @@ def others_answer(trial, bridge):
         request()
         took_s = time.monotonic() - started
         trial.note(f"{name}: {took_s:.2f} s")
-        trial.expect(took_s < PROMPT_S, f"{name} waited for tmux")
+        trial.expect(took_s < TMUX_WAIT_S, f"{name} waited for tmux")

@@ -14,7 +14,7 @@ from bridge.features.fleet.messages import Messages
 from bridge.hud import LATER, Card, wording
 from bridge.intent import Answer, Command, Confirm, FreeWords, No, Yes, pick_options
 from bridge.intent.words import FUNCTION_WORDS, split
-from bridge.sessions import Refusal
+from bridge.sessions import Action, Refusal
 from bridge.turns import Decision, Offer, Turn, slowly
 from sanitize import literal, plain
 
@@ -167,7 +167,7 @@ class Dialogs:
 
         carry_out = slowly("answering...", attempt, **about(agent))
         by_word = _dialog_of(agent).kind is DialogKind.QUESTION
-        offer = Offer(tool, text, carry_out, by_word=by_word, about=about(agent))
+        offer = Offer(tool, text, carry_out, Action.AGENTS, by_word=by_word, about=about(agent))
         turn.propose(offer, confirmed=confirmed)
 
     def _report(self, turn: Turn, before: Agent, after: Agent, done: str, option: str) -> None:

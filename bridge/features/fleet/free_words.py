@@ -26,7 +26,7 @@ class FreeWordRouter:
     def route(self, turn: Turn, command: FreeWords) -> None:
         words, agent = command.text, self._addressee(turn)
         otherwise = partial(self._pass_on, turn, words, agent) if agent or self._brain else None
-        if not turn.ask(TryAnswering(words, otherwise)):
+        if not turn.query(TryAnswering(words, otherwise)):
             self._pass_on(turn, words, agent, command.about)
 
     def yes_or_no(self, turn: Turn, command: Yes | No) -> None:

@@ -80,6 +80,7 @@ class Messages:
                 "send",
                 f"Send to {to.name}: {literal(message)}",
                 lambda turn: self.deliver(turn, agent, message, binding, observer),
+                Action.AGENTS,
                 amend=lambda turn, change: offer_from_memory(turn, change.applied_to(message), binding),
                 about=about(agent),
                 trace=trace,
@@ -89,7 +90,7 @@ class Messages:
         def offer_from_memory(turn: Turn, message: str, binding: Binding | None) -> None:
             # What is remembered of a pane can be a moment old, so read it before turning the wearer down.
             if self._fleet.refusal(agent.target, message):
-                turn.after(lambda: self._fleet.look(agent.target), lambda: offer(turn, message, binding))
+                turn.after_lookup(lambda: self._fleet.look(agent.target), lambda: offer(turn, message, binding))
             else:
                 offer(turn, message, binding)
 

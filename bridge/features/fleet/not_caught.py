@@ -79,4 +79,4 @@ def _ways_to_address(label: str) -> str:
 
 
 def _guessed(tool: str, text: str, carry_out: Callable[[Turn], None], risk: Risk) -> Offer:
-    return Offer(tool, f"Model's guess. {text}", carry_out, risk=risk, by_word=False)
+    return Offer(tool, f"Model's guess. {text}", carry_out, Action.AGENTS, risk, by_word=False)

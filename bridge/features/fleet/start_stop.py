@@ -68,7 +68,7 @@ class Interrupts:
         warning = " That will submit the message queued in it." if submits else ""
         warning += self._messages.warning_of_held(agent.target)
         # A stop that would start something else is a surprise, so even a typed command waits for a yes.
-        offer = Offer("interrupt", text + warning, carry_out, about=fields)
+        offer = Offer("interrupt", text + warning, carry_out, Action.AGENTS, about=fields)
         turn.propose(offer, confirmed=to.confirmed and not warning)
 
 
@@ -85,7 +85,7 @@ def start(fleet: Fleet, settings: AgentSettings, turn: Turn, command: Start) -> 
     carry_out = slowly(f"starting {cli}...", launch, needs=Action.AGENTS)
     what = as_heard(literal(program), unless_spelled(command.cli.heard, cli))
     where = as_heard(literal(str(folder)), unless_spelled(command.project.heard, project))
-    offer = Offer("start", f"Start {what} in {where}", carry_out)
+    offer = Offer("start", f"Start {what} in {where}", carry_out, Action.AGENTS)
     turn.propose(offer, confirmed=command.cli.exact and command.project.exact and not turn.spoken)
 
 

@@ -73,7 +73,7 @@ class Capture:
                 source.fed_at = turn.clock.now()
             elif not source.ended and turn.clock.now() - source.fed_at > LINK_LOST_S:
                 with suppress(Refusal):
-                    self._control.pause(turn, "link lost")
+                    self._control.pause(turn.unasked(), "link lost")
                 return
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ from sanitize import clip, literal, plain
 
 
 def fact_check(questions: Questions, turn: Turn, command: FactCheck) -> None:
-    if not (claim := command.claim.strip() or turn.ask(LastStatement())):
+    if not (claim := command.claim.strip() or turn.query(LastStatement())):
         raise Refusal('check what? Say "fact check" and the claim')
     inquiry = questions.begin(turn, claim, {"claim": True})
 

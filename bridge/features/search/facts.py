@@ -21,7 +21,7 @@ class FactCommands:
     _facts: Facts
 
     def remember(self, turn: Turn, command: Remember) -> None:
-        fact = command.fact.strip() or turn.ask(LastStatement())
+        fact = command.fact.strip() or turn.query(LastStatement())
         if not fact:
             raise Refusal('remember what? Say "remember that" and the fact')
 

@@ -91,7 +91,7 @@ class Questions:
         return inquiry
 
     def find(self, inquiry: Inquiry, project: str | None = None, *, strict: bool = False) -> Finding:
-        question, prior = inquiry.question, inquiry.turn.ask(PriorFor(inquiry.question))
+        question, prior = inquiry.question, inquiry.turn.query(PriorFor(inquiry.question))
         return self._library.search(question, overheard=inquiry.overheard or strict, project=project, prior=prior)
 
     def conclude(self, inquiry: Inquiry, finding: Finding) -> Card:

@@ -1,7 +1,7 @@
 import pytest
 
 from bridge.hud.card import CANCEL, CONFIRM, LATER, REDO, Arrival, Choice
-from bridge.hud.gestures import Intent
+from bridge.hud.gestures import Wish
 from bridge.hud.lenses import Talk
 from bridge.sessions import Refusal
 
@@ -15,22 +15,22 @@ DIALOG = {
 
 
 def test_a_tap_talks_unless_there_is_a_choice(hud):
-    assert hud.do("tap") is Intent.TAP
+    assert hud.do("tap") is Wish.TAP
     hud.publish("status")
-    assert hud.do("tap") is Intent.TAP
+    assert hud.do("tap") is Wish.TAP
     hud.publish("send?", **PROPOSAL)
-    assert hud.do("hold") is Intent.TALK
+    assert hud.do("hold") is Wish.TALK
 
 
 def test_while_talking_a_tap_ends_and_a_double_tap_cancels(hud):
     hud.lenses.set_talk("glasses", Talk.BEGUN)
-    assert [hud.do("tap"), hud.do("double_tap")] == [Intent.DONE_TALKING, Intent.CANCEL_TALK]
+    assert [hud.do("tap"), hud.do("double_tap")] == [Wish.DONE_TALKING, Wish.CANCEL_TALK]
 
 
 def test_a_double_tap_dismisses_and_only_later_exits(hud):
     hud.publish("status")
     assert [hud.do("double_tap"), hud.body, hud.do("double_tap")] == [None, "", None]
-    assert hud.after(2.1).do("double_tap") is Intent.EXIT
+    assert hud.after(2.1).do("double_tap") is Wish.EXIT
 
 
 def test_swipes_go_through_pages_and_then_earlier_cards(hud):
@@ -71,7 +71,7 @@ def test_a_tap_meant_for_one_card_never_takes_the_next(hud):
     hud.publish("send B?", **PROPOSAL)
     hud.draw()
     assert hud.after(1).do("tap", seq=first.seq) is None
-    assert hud.do("tap", seq=0) is Intent.TAP
+    assert hud.do("tap", seq=0) is Wish.TAP
 
 
 def test_a_tap_does_not_take_a_highlight_that_the_device_had_not_drawn(hud):

@@ -1,18 +1,21 @@
 """A feature brings its own phrases, handlers, sweeps and hooks, and needs nothing else changed."""
 
+import re
 import threading
 
 import pytest
 
 from bridge.app import FEATURES
 from bridge.hud import wording
-from bridge.hud.card import Card, Fields, Kind
+from bridge.hud.card import CANCEL, CONFIRM, Card, Fields, Kind
 from bridge.intent.commands import Command
 from bridge.intent.rules import Phrasebook, Rule
 from bridge.sessions.policy import Purpose
 from bridge.threads import Thread
+from bridge.turns import Which
 from bridge.turns.registry import SWEEP_S, Feature, on
 from tests.bridge.speech.scripted import CHECK, ScriptedWhisper
+from tests.support.bridge import ROOT
 
 
 class Echo(Command):
@@ -24,7 +27,7 @@ class Parrot(Feature):
         [
             Rule(lambda slots: Echo(slots.text), "echo {text}"),
             Rule(Echo("in a rehearsal"), "take five", scope=Purpose.REHEARSAL),
-            Rule(Echo("at a status card"), "dig deeper", scope=Kind.STATUS),
+            Rule(Echo("at a status card"), "dig deeper | snooze", scope=Kind.STATUS),
         ]
     )
 
@@ -63,8 +66,27 @@ def test_a_scoped_phrase_applies_only_in_its_session_or_at_its_card(bridge):
     assert [bridge.ask(text)["text"] for text in ("take five", "dig deeper")] == [wording.NOT_CAUGHT] * 2
     bridge.ask("help")
     assert bridge.ask("dig deeper")["text"] == "at a status card"
+    bridge.ask("help")
+    assert bridge.ask("snooze")["text"] == "at a status card"
     bridge.session("start", purpose="rehearsal")
     assert bridge.ask("take five")["text"] == "in a rehearsal"
+
+
+@pytest.mark.parametrize("fields", [{"choices": (CANCEL,)}, {"choices": (CONFIRM,), "decision": Which([], print)}])
+def test_a_card_whose_choices_nothing_could_answer_is_never_shown(bridge, fields):
+    with pytest.raises(ValueError, match="needs a `decision`"):
+        bridge.parts.engine.unasked().show(wording.notice("sure?", **fields))
+
+
+def test_the_example_feature_in_the_docs_works(in_process):
+    example = {"__name__": __name__}
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.S)[1], example)
+    bridge = in_process(features=[*FEATURES, example["TimerFeature"]])
+    assert bridge.choose(bridge.ask("set a timer for ten minutes"), "confirm")["text"] == "timer set"
+    bridge.advance(599)
+    assert bridge.frame()["body"] == ""
+    bridge.advance(1)
+    assert bridge.card(lambda card: card["kind"] == "alert")["text"] == "time is up"
 
 
 def test_microphones_close_first_and_a_failing_hook_stops_no_other(in_process, caplog):

@@ -10,7 +10,7 @@ import pytest
 from bridge.evidence import traces
 from bridge.features.meeting import MeetingFeature
 from bridge.hud import wording
-from bridge.sessions.authority import OWNER
+from bridge.sessions import OWNER, Action
 from bridge.turns import choices, runner, voice
 from bridge.turns.decisions import LIFETIME_S, Offer
 from tests.bridge.speech.scripted import CHECK, ScriptedWhisper
@@ -83,7 +83,7 @@ def test_work_that_went_aside_never_lands_on_a_later_commands_card(bridge):
 
 
 def test_no_old_card_flashes_up_between_a_spoken_command_and_its_card(yams, bridge, whisper, monkeypatch):
-    monkeypatch.setattr(voice, "PROMPT_S", 60)
+    monkeypatch.setattr(voice, "TMUX_WAIT_S", 60)
     bridge.wait_for_state("yams", "idle")
     bridge.ask("help")
     with held(monkeypatch, bridge.parts.kit.fleet, "look") as looking:
@@ -107,17 +107,19 @@ def test_a_command_that_is_cancelled_while_it_waits_to_run_never_runs(bridge, wh
 
 def test_a_cancellation_that_crosses_its_proposal_withdraws_it(bridge):
     turn, done = begin(bridge), []
-    turn.propose(Offer("send", "Send to yams: lint", done.append))
+    turn.propose(Offer("send", "Send to yams: lint", done.append, Action.AGENTS))
     turn.cancel()
     assert bridge.frame()["body"] == "cancelled: nothing was done"
-    turn.propose(Offer("send", "Send to brain: lint", done.append), confirmed=True)
+    turn.propose(Offer("send", "Send to brain: lint", done.append, Action.AGENTS), confirmed=True)
     assert done == []
 
 
 def test_a_confirmed_action_waits_its_turn_on_the_queue(bridge, monkeypatch):
     monkeypatch.setattr(choices, "OUTCOME_WITHIN_S", 0)
     threads = []
-    begin(bridge).propose(Offer("send", "Send", lambda _: threads.append(threading.current_thread().name)))
+    begin(bridge).propose(
+        Offer("send", "Send", lambda _: threads.append(threading.current_thread().name), Action.AGENTS)
+    )
     choice = {"seq": bridge.frame()["seq"], "choice": "confirm"}
     with queue_held(bridge):
         assert [bridge.post("/api/voice/choose", choice).status_code for _ in range(2)] == [202, 409]
@@ -129,7 +131,7 @@ def test_a_confirmed_action_waits_its_turn_on_the_queue(bridge, monkeypatch):
 def test_a_confirmed_action_that_is_still_queued_when_its_session_ends_never_runs(bridge, monkeypatch):
     monkeypatch.setattr(choices, "OUTCOME_WITHIN_S", 0)
     done = []
-    begin(bridge).propose(Offer("send", "Send", done.append))
+    begin(bridge).propose(Offer("send", "Send", done.append, Action.AGENTS))
     with queue_held(bridge):
         turn = bridge.post("/api/voice/choose", {"seq": bridge.frame()["seq"], "choice": "confirm"}).json()["turn"]
         bridge.session("start")
@@ -176,15 +178,15 @@ def test_a_reply_never_passes_the_words_that_it_follows(yams, bridge, monkeypatc
         misheard, cancel = bridge.begin("tell jams to lint"), bridge.begin("cancel")
         bridge.settle()
         assert bridge.get("/api/voice/answer", turn=cancel).status_code == 204
-        monkeypatch.setattr(runner, "PROMPT_S", 60)
+        monkeypatch.setattr(runner, "TMUX_WAIT_S", 60)
     assert bridge.card_of(cancel)["text"] == "cancelled: nothing was done"
     assert bridge.card_of(misheard, lambda card: card["final"])["text"] == "cancelled: nothing was done"
 
 
 def test_a_command_that_is_cancelled_while_it_waits_for_tmux_never_runs(bridge, monkeypatch):
-    monkeypatch.setattr(runner, "PROMPT_S", 0)
+    monkeypatch.setattr(runner, "TMUX_WAIT_S", 0)
     turn, found, done = begin(bridge), threading.Event(), []
-    turn.after(lambda: found.wait(60), lambda: done.append("ran"))
+    turn.after_lookup(lambda: found.wait(60), lambda: done.append("ran"))
     turn.cancel()
     found.set()
     assert (bridge.card_of(turn.id)["text"], done) == ("cancelled", [])

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bridge.sessions import OWNER, Refusal
+from bridge.sessions import OWNER, Action, Refusal
 from bridge.turns import Offer
 from bridge.turns.decisions import LIFETIME_S
 from bridge.turns.proposals import Proposal
@@ -21,7 +21,7 @@ def done():
 @pytest.fixture
 def proposal(bridge, done):
     """No timer and no session hook knows of it, so only its own claim can refuse it."""
-    return Proposal(bridge.parts.engine.begin(OWNER), Offer("send", "fix it", done.append), {})
+    return Proposal(bridge.parts.engine.begin(OWNER), Offer("send", "fix it", done.append, Action.AGENTS), {})
 
 
 def test_of_many_claims_one_wins(bridge, proposal, done):
