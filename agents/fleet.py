@@ -71,10 +71,10 @@ class Fleet:
         """Changes come in order, on one thread. Subscribe before `start` to hear of the panes that exist already."""
         self._subscribers.append(callback)
 
-    def await_first_scan(self, timeout_s: float | None = None) -> bool:
-        """Returns false if this machine's first scan is still under way. Other hosts are never waited for."""
-        is_scanning = "" in self._watchers and self._dispatcher.is_alive() and not self._closed.is_set()
-        return not is_scanning or self._watchers[""].scanned.wait(timeout_s)
+    def await_first_scan(self, timeout_s: float | None = None) -> None:
+        """Wait for the first scan of this machine. Other hosts are never waited for."""
+        if "" in self._watchers and self._dispatcher.is_alive() and not self._closed.is_set():
+            self._watchers[""].scanned.wait(timeout_s)
 
     def agents(self) -> tuple[Agent, ...]:
         """Every pane as it was last read, including those on a host that cannot be reached now."""

@@ -26,8 +26,6 @@ Running = threading.Thread
 class Thread(StrEnum):
     QUEUE = "queue"
     """Runs commands and confirmed actions, one at a time and in order."""
-    LOOKUP = "lookup"
-    """Asks tmux for what a command needs before it can go on, in the same order."""
     ASIDE = "aside"
     """A pool for work that can block: reading a pane, a search, a call to a service."""
     HUD = "hud"

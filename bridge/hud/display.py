@@ -41,8 +41,11 @@ class Display:
             on_lens = screen.on_lens
             if manner is Manner.REMARK and on_lens and on_lens.undecided:
                 on_lens.remark, manner = card.pages[0], Manner.FILE
-            if manner is Manner.FOLLOW_UP and (not on_lens or on_lens.card.turn != card.turn or on_lens.undecided):
+            if manner is Manner.FOLLOW_UP and not (on_lens and on_lens.card.turn == card.turn):
                 manner = Manner.FILE
+            elif manner is Manner.FOLLOW_UP and on_lens and on_lens.undecided:
+                # Its turn has come to a dialog, which must stay that turn's newest card.
+                return on_lens.snapshot()
             return (screen.add(card) if manner is Manner.FILE else screen.publish(card)).snapshot()
 
     def revise(self, draft: Card, better: Card | None = None) -> bool:

@@ -62,7 +62,7 @@ class Controls:
         return None
 
     def _listen(self, turn: Turn) -> str | None:
-        with turn.guard():
+        with turn.within(None).guard():
             turn.authorize(Action.SPEAK)
             self._lenses.set_talk(turn.caller.id, Talk.EXPECTED)
             return "listen"

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from bridge.hud import wording
-from bridge.intent import Amend, Command, FreeWords, No, Yes
-from bridge.intent.commands import Addressed, Cancel, Gibberish, Later
+from bridge.intent import Amend, Command, FreeWords
+from bridge.intent.commands import Addressed, Gibberish
 from bridge.intent.grammar import Reading
 from bridge.sessions import Action, Event
 from bridge.turns.choices import Choices
 from bridge.turns.registry import Names, Registry
 from bridge.turns.requests import Requests
-from bridge.turns.turn import Turn
+from bridge.turns.turn import LAST_LOOK_S, Turn
 
 
 @dataclass
@@ -46,21 +46,15 @@ class Dispatcher:
     def hear(self, turn: Turn, text: str) -> None:
         """On the queue, parse words and act on them. A name in doubt may be a window that opened a moment ago."""
         turn.record(Event.TRANSCRIPT_FINAL, text=text, by=turn.caller.id, spoken=turn.spoken)
-        if not self.names.is_ready():
-            turn.after_lookup(self.names.refresh, lambda: self._act(turn, self.parse(turn, text), text))
-            return
         roster, command = self.names.roster(), self.parse(turn, text)
-
-        def act() -> None:
-            self._act(turn, command if self.names.roster() == roster else self.parse(turn, text), text)
-
-        if _may_hold_a_new_name(command) and not turn.hud.view().awaits_words:
-            turn.after_lookup(self.names.refresh, act)
-        elif isinstance(command, Addressed | Amend | Cancel | FreeWords | Later | No | Yes) and not command.only_reads:
-            # These may follow from earlier words, so they never pass words that still wait for tmux.
-            turn.after_lookup(None, act)
+        if _may_hold_a_new_name(command):
+            # Words are never put off until tmux answers: by then they would be read against another card.
+            turn.promptly(self.names.refresh, LAST_LOOK_S)
+            command = command if self.names.roster() == roster else self.parse(turn, text)
+        if turn.is_cancelled:
+            turn.file(wording.notice("cancelled"))
         else:
-            act()
+            self._act(turn, command, text)
 
     def parse(self, turn: Turn, text: str) -> Command:
         return self._registry.grammar.parse(text, self.names.roster(), _scopes(turn))

@@ -27,9 +27,7 @@ def on(command: type[C], run: Callable[[Turn, C], object], *, last_resort: bool 
 
 
 class Names(Protocol):
-    """The names that commands can hold. The first three answer from memory once `is_ready`."""
-
-    def is_ready(self) -> bool: ...
+    """The names that commands can hold. Only `refresh` asks tmux; the others answer from memory."""
 
     def roster(self) -> Roster: ...
 

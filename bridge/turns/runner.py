@@ -16,16 +16,12 @@ log = logging.getLogger(__name__)
 
 Work = Callable[[], object]
 
-TMUX_WAIT_S = 0.3
-"""The longest that the queue waits for tmux. Reading a healthy pane takes far less."""
-
 
 class Runner:
     """Owns the queue, on which commands and confirmed actions run one at a time, and the threads beside it."""
 
     def __init__(self) -> None:
-        self._queue, self._lookups, self._aside = Thread.QUEUE.pool(), Thread.LOOKUP.pool(), Thread.ASIDE.pool(16)
-        self._late_lookups: set[Future[object]] = set()
+        self._queue, self._aside = Thread.QUEUE.pool(), Thread.ASIDE.pool(16)
 
     def enqueue(self, turn: Turn, work: Work) -> Future[None]:
         """Two messages reach an agent in the order given. Alerts stay back until the work has run."""
@@ -39,32 +35,9 @@ class Runner:
     def aside(self, turn: Turn, work: Work, *, hold_alerts: bool) -> Future[None]:
         return self._aside.submit(self._guarded(turn, work, hold_alerts=hold_alerts))
 
-    def promptly(self, turn: Turn, work: Work) -> None:
+    def promptly(self, turn: Turn, work: Work, wait_s: float) -> None:
         with turn.hud.attending():
-            wait([self.aside(turn, work, hold_alerts=False)], TMUX_WAIT_S)
-
-    def after_lookup(self, turn: Turn, lookup: Work | None, then: Work) -> None:
-        """While a lookup is slow the queue goes on, and `then` joins it again afterwards."""
-        if not (lookup or self._late_lookups):
-            then()
-            return
-        found = self._lookups.submit(lookup or (lambda: None))
-        if not self._late_lookups and wait([found], TMUX_WAIT_S).done:
-            found.result()
-            then()
-            return
-
-        def go_on() -> None:
-            self._late_lookups.remove(found)
-            found.result()
-            if turn.is_cancelled:
-                turn.file(wording.notice("cancelled"))
-            else:
-                then()
-
-        self._late_lookups.add(found)
-        resumed = self._guarded(turn, go_on, hold_alerts=False)
-        found.add_done_callback(lambda _: found.cancelled() or self._queue.submit(resumed))
+            wait([self.aside(turn, work, hold_alerts=False)], wait_s)
 
     @contextmanager
     def guard(self, turn: Turn) -> Iterator[None]:
@@ -81,7 +54,7 @@ class Runner:
             turn.show(wording.error("that failed inside the bridge: see its log"))
 
     def close(self) -> None:
-        for pool in (self._lookups, self._queue, self._aside):
+        for pool in (self._queue, self._aside):
             pool.shutdown(cancel_futures=True)
 
     def _guarded(self, turn: Turn, work: Work, *, hold_alerts: bool) -> Callable[[], None]:

@@ -25,6 +25,11 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 
+TMUX_WAIT_S = 0.3
+"""Far longer than reading a healthy pane takes."""
+LAST_LOOK_S = 1.0
+"""How long to wait for tmux where the command might otherwise be refused for what is no longer true."""
+
 
 @dataclass(frozen=True)
 class Engine:
@@ -125,13 +130,9 @@ class Turn:
         """Run work that can block, such as a search or a call to another machine, off the queue."""
         self._engine.runner.aside(self, work, hold_alerts=hold_alerts)
 
-    def promptly(self, work: Callable[[], object]) -> None:
+    def promptly(self, work: Callable[[], object], wait_s: float = TMUX_WAIT_S) -> None:
         """Run work aside, and give it a moment, so that it keeps its place in the order unless tmux hangs."""
-        self._engine.runner.promptly(self, work)
-
-    def after_lookup(self, lookup: Callable[[], object] | None, then: Callable[[], object]) -> None:
-        """Run a call to tmux off the queue, and go on once it and all earlier such calls have returned."""
-        self._engine.runner.after_lookup(self, lookup, then)
+        self._engine.runner.promptly(self, work, wait_s)
 
     def guard(self) -> AbstractContextManager[None]:
         """Turn any failure in the block into this turn's card."""

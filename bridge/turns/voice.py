@@ -15,8 +15,7 @@ from bridge.speech.worker import Speech
 from bridge.turns.choices import Choices
 from bridge.turns.dispatch import Dispatcher
 from bridge.turns.requests import Requests
-from bridge.turns.runner import TMUX_WAIT_S
-from bridge.turns.turn import Turn
+from bridge.turns.turn import TMUX_WAIT_S, Turn
 
 
 class Ear:

@@ -47,7 +47,9 @@ class Brain:
             self._directory.for_acting(turn, who, propose)
 
         def propose(turn: Turn, to: Addressee) -> None:
-            self._messages.propose(turn, Addressee(to.agent, who.exact), words, self._observe)
+            # While tmux stalls, an earlier command's card may be yet to come, and these words may be meant for it.
+            confirmed = who.exact and not self._directory.is_stalled
+            self._messages.propose(turn, Addressee(to.agent, confirmed), words, self._observe)
 
         if (other := self._other_subject(turn, words, named)) and other.label not in who.labels:
             self._ask_for_whom(turn, words, other, pass_on)

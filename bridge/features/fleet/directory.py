@@ -1,5 +1,6 @@
 """From a name, or from "it", to one agent."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from bridge.intent import Named, Roster
 from bridge.intent.roster import Entry
 from bridge.sessions import Action, Refusal, Unknown
 from bridge.turns import Turn, Which
+from bridge.turns.turn import TMUX_WAIT_S
 from sanitize import clip, plain
 
 IT_LASTS_S = 600
@@ -51,12 +53,22 @@ class Directory:
         self._aliases = {name.casefold(): tuple(aliases) for name, aliases in settings.aliases.items()}
         self._projects = tuple(settings.projects)
         self._clis = tuple(dict.fromkeys((*fleet.clis, *settings.launch)))
+        self._refreshing = threading.Lock()
+        self._asked_at = 0.0
 
-    def is_ready(self) -> bool:
-        return self._fleet.await_first_scan(timeout_s=0)
+    @property
+    def is_stalled(self) -> bool:
+        """Whether tmux has left a refresh unanswered, so that the names may be out of date."""
+        return self._refreshing.locked() and time.monotonic() - self._asked_at > TMUX_WAIT_S
 
     def refresh(self) -> None:
-        self._fleet.refresh()
+        """While one call waits for tmux, a second would only wait behind it, so that returns at once."""
+        if self._refreshing.acquire(blocking=False):
+            self._asked_at = time.monotonic()
+            try:
+                self._fleet.refresh()
+            finally:
+                self._refreshing.release()
 
     def roster(self) -> Roster:
         entries = (
@@ -109,7 +121,7 @@ class Directory:
             return fitting
         if not who.heard and (agent := self.in_context(turn)):
             return [agent]
-        problems = self._fleet.problems()
+        problems = ({"": "tmux is slow to answer"} if self.is_stalled else {}) | self._fleet.problems()
         causes = "".join(f"; {host}: {why}" if host else f"; {why}" for host, why in problems.items())
         if not who.heard:
             raise Refusal(f"which agent? Say its name{causes}")

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from agents import Agent, Binding, Delivery, Fleet, FleetError, Progress, Stage, Target
@@ -13,6 +14,7 @@ from bridge.features.fleet.leaning import only_answers
 from bridge.hud import CANCEL, LATER, Arrival, Choice, Kind, Rank, wording
 from bridge.sessions import Action, Database, Event, Refusal, Shelf
 from bridge.turns import Decision, Offer, Turn
+from bridge.turns.turn import LAST_LOOK_S
 from sanitize import clip, literal
 
 KEEP = Choice(LATER.id, "keep", guarded=False)
@@ -73,7 +75,7 @@ class Messages:
             return
 
         def offer(turn: Turn, message: str, binding: Binding | None) -> None:
-            if reason := self._fleet.refusal(agent.target, message):
+            if reason := self._refusal(turn, agent.target, message):
                 turn.record(Event.TOOL_BLOCKED, text=reason, tool="send", outcome="refused")
                 raise Refusal(f"not sent to {name_of(agent)}: {reason}")
             send = Offer(
@@ -81,21 +83,14 @@ class Messages:
                 f"Send to {to.name}: {literal(message)}",
                 lambda turn: self.deliver(turn, agent, message, binding, observer),
                 Action.AGENTS,
-                amend=lambda turn, change: offer_from_memory(turn, change.applied_to(message), binding),
+                amend=lambda turn, change: offer(turn, change.applied_to(message), binding),
                 about=about(agent),
                 trace=trace,
             )
             turn.propose(send, confirmed=to.confirmed)
 
-        def offer_from_memory(turn: Turn, message: str, binding: Binding | None) -> None:
-            # What is remembered of a pane can be a moment old, so read it before turning the wearer down.
-            if self._fleet.refusal(agent.target, message):
-                turn.after_lookup(lambda: self._fleet.look(agent.target), lambda: offer(turn, message, binding))
-            else:
-                offer(turn, message, binding)
-
         if to.confirmed:
-            offer_from_memory(turn, message, None)
+            offer(turn, message, None)
         else:
             turn.promptly(lambda: offer(turn, message, self._fleet.bind(agent.target)))
 
@@ -164,6 +159,17 @@ class Messages:
     def close(self) -> None:
         """A stopping fleet reports every message as ended. Ignore that, and leave each one for `recover`."""
         self._closed = True
+
+    def _refusal(self, turn: Turn, target: Target, message: str) -> str:
+        """What is remembered of a pane can be a moment old, so read it before turning the wearer down."""
+
+        def look() -> None:
+            with suppress(FleetError):
+                self._fleet.look(target)
+
+        if self._fleet.refusal(target, message):
+            turn.promptly(look, LAST_LOOK_S)
+        return self._fleet.refusal(target, message)
 
     def _track(self, turn: Turn, progress: Progress) -> None:
         agent, stage = progress.agent, progress.stage

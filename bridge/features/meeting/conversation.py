@@ -82,9 +82,11 @@ class Conversation:
         """Give all that was heard so far its cards, in order, on the calling thread."""
         with self._following:
             while self._to_follow and not self._closed:
-                self._follow(*self._to_follow[0])
-                with self._lock:
-                    self._to_follow.popleft()
+                try:
+                    self._follow(*self._to_follow[0])
+                finally:
+                    with self._lock:
+                        self._to_follow.popleft()
 
     def recent(self, *, interim: bool = False) -> list[Said]:
         """Oldest first."""
@@ -161,7 +163,8 @@ class Conversation:
         if said.slot != WEARER:
             question = self._tracker.hear(self._first_heard_as.get(said.id, said.id), said.slot, said.text, said.at_s)
         self._cancel_superseded()
-        self._to_follow.append((turn.unasked().within(turn.session), said, question))
+        following = turn.unasked().within(turn.session)
+        self._to_follow.append((following, said, question if following.allows(Action.ANSWER) else None))
 
     def _cancel_superseded(self) -> None:
         for turn, _, question in self._to_follow:
@@ -170,7 +173,7 @@ class Conversation:
 
     def _follow(self, turn: Turn, said: Said, question: Question | None) -> None:
         with turn.unasked().guard():
-            if question and turn.allows(Action.ANSWER):
+            if question:
                 heard = {**_ids_of(question), "revision": question.revision}
                 turn.run(Overheard(question.text, heard, _topic(question.id)))
             # A search takes time, and one meeting's words must not be followed up in the next.

@@ -11,10 +11,9 @@ from bridge.evidence import traces
 from bridge.features.meeting import MeetingFeature
 from bridge.hud import wording
 from bridge.sessions import OWNER, Action
-from bridge.turns import choices, runner, voice
+from bridge.turns import Turn, choices, dispatch, voice
 from bridge.turns.decisions import LIFETIME_S, Offer
 from tests.bridge.speech.scripted import CHECK, ScriptedWhisper
-from tests.support.fake_agent import FakeAgent
 from tests.support.waiting import wait_for
 
 
@@ -158,38 +157,46 @@ def test_a_proposal_that_is_pushed_aside_says_so_and_one_that_is_amended_does_no
     wait_for(lambda: [e["outcome"] for e in journal.since(0) if e["type"] == "tool.blocked"] == ["dropped"] * 2)
 
 
-def test_a_hung_tmux_holds_up_only_the_commands_that_need_it_and_those_keep_their_order(tmux, bridge, monkeypatch):
-    bridge.ask("help")
-    with held(monkeypatch, bridge.parts.kit.fleet, "refresh"):
-        turns = [bridge.begin(f"tell newcomer: step {number}") for number in (1, 2)]
-        assert bridge.ask("quiet")["text"].startswith("quiet")
-        assert [bridge.get("/api/voice/answer", turn=turn).status_code for turn in turns] == [204, 204]
-        FakeAgent(tmux, "newcomer", reply="Done.")
-        fleet = bridge.parts.kit.fleet
-        wait_for(lambda: any(agent.reading.has_input_box for agent in fleet.agents()), 60)
-    assert [bridge.card_of(turn, lambda card: card["final"])["kind"] for turn in turns] == ["reply", "reply"]
-    started = [entry["text"] for entry in bridge.parts.kit.journal.since(0) if entry["type"] == "tool.started"]
-    assert started == ["step 1", "step 2"]
+def hung(bridge, monkeypatch):
+    """Tmux does not list its panes for the length of the block."""
+    return held(monkeypatch, bridge.parts.kit.fleet, "refresh")
 
 
-def test_a_reply_never_passes_the_words_that_it_follows(yams, bridge, monkeypatch):
+def test_a_hung_tmux_holds_up_no_command_and_is_named_as_the_doubt(yams, bridge, monkeypatch):
     bridge.wait_for_state("yams", "idle")
-    with held(monkeypatch, bridge.parts.kit.fleet, "refresh"):
-        misheard, cancel = bridge.begin("tell jams to lint"), bridge.begin("cancel")
+    with hung(bridge, monkeypatch):
+        assert bridge.ask("tell newcomer to lint")["text"] == "no agent named newcomer; tmux is slow to answer"
+        assert bridge.ask("quiet")["text"].startswith("quiet")
+
+
+def test_words_for_the_brain_need_a_tap_while_tmux_hangs(yams, in_process, monkeypatch):
+    bridge = in_process(config='[agents]\nbrain = "yams"')
+    bridge.wait_for_state("yams", "idle")
+    with hung(bridge, monkeypatch):
+        assert bridge.ask("write a haiku about autumn leaves")["kind"] == "proposal"
+
+
+def test_words_are_read_against_the_card_that_they_followed_even_if_tmux_hangs(yams, bridge, monkeypatch):
+    bridge.wait_for_state("yams", "idle")
+    monkeypatch.setattr(Turn.promptly, "__defaults__", (60,))
+    with hung(bridge, monkeypatch):
+        said = ("tell jams to lint", "add and do not push", "cancel", "remember that the lease ends in June")
+        _, amended, _, _ = [bridge.begin(text) for text in said]
         bridge.settle()
-        assert bridge.get("/api/voice/answer", turn=cancel).status_code == 204
-        monkeypatch.setattr(runner, "TMUX_WAIT_S", 60)
-    assert bridge.card_of(cancel)["text"] == "cancelled: nothing was done"
-    assert bridge.card_of(misheard, lambda card: card["final"])["text"] == "cancelled: nothing was done"
+    assert [card["text"] for card in bridge.cards() if card["turn"] == amended] == [
+        'Send to yams (heard "jams"): lint and do not push',
+        "cancelled: nothing was done",
+    ]
+    assert bridge.frame()["body"].startswith("Remember: the lease")
 
 
-def test_a_command_that_is_cancelled_while_it_waits_for_tmux_never_runs(bridge, monkeypatch):
-    monkeypatch.setattr(runner, "TMUX_WAIT_S", 0)
-    turn, found, done = begin(bridge), threading.Event(), []
-    turn.after_lookup(lambda: found.wait(60), lambda: done.append("ran"))
-    turn.cancel()
-    found.set()
-    assert (bridge.card_of(turn.id)["text"], done) == ("cancelled", [])
+def test_a_double_tap_cancels_spoken_words_that_wait_for_tmux(bridge, whisper, monkeypatch):
+    monkeypatch.setattr(dispatch, "LAST_LOOK_S", 60)
+    with hung(bridge, monkeypatch) as asked:
+        turn = say(bridge, whisper, "write a haiku about autumn leaves")
+        assert asked.wait(60)
+        assert bridge.gesture("double_tap")["action"] is None
+    assert bridge.card_of(turn)["text"] == "cancelled"
 
 
 def test_a_slow_check_of_a_quote_holds_up_no_other_card(in_process, shop, monkeypatch):
@@ -216,7 +223,7 @@ def test_a_quote_whose_file_changed_while_it_waited_is_never_shown(in_process, s
     assert not {"evidence", "insufficient"} & {card["kind"] for card in bridge.cards()}
 
 
-@pytest.mark.parametrize("step", ["pause", "start"])
+@pytest.mark.parametrize("step", ["pause", "start", "assess"])
 def test_words_still_being_looked_up_when_the_session_changes_get_no_card(in_process, shop, monkeypatch, step):
     bridge = in_process(roots=[shop], config="[actions]\noffer = true")
     first = bridge.session("start")["session_id"]
@@ -224,11 +231,14 @@ def test_words_still_being_looked_up_when_the_session_changes_get_no_card(in_pro
         for text in ("How long do we keep the database backups?", "We decided to ship on Friday."):
             bridge.post("/api/transcript", {"speaker": "Ana", "text": text})
         assert searching.wait(60)
-        bridge.session(step)
+        bridge.post("/api/transcript", {"speaker": "Ana", "text": "How many times is a payment retried?"})
+        bridge.session("start", purpose="formal_assessment") if step == "assess" else bridge.session(step)
     bridge.parts.feature(MeetingFeature).conversation.settle()
     bridge.advance(20)
     assert {card["kind"] for card in bridge.cards()} == {"notice"}
-    assert [each["outcome"] for each in bridge.get(f"/api/sessions/{first}").json()["questions"]] == ["superseded"]
+    bridge.session("stop")
+    questions = bridge.get(f"/api/sessions/{first}").json()["questions"]
+    assert [each["outcome"] for each in questions] == ["superseded"] * 2
 
 
 def test_a_failure_inside_a_handler_is_a_card_and_the_queue_goes_on(bridge, caplog):
