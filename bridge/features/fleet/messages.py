@@ -108,7 +108,8 @@ class Messages:
             nonlocal was_held
             if progress.stage is Stage.TYPING:
                 # A message can be held for long, and the session in force may no longer allow it.
-                turn.authorize(Action.AGENTS)
+                if not turn.allows(Action.AGENTS):
+                    raise FleetError(f"this {turn.in_force.purpose.words} session may not {Action.AGENTS}")
                 if was_held and (question := progress.agent.reading.question) and only_answers(message):
                     raise FleetError(f'"{echo}" would have answered its new question: {question}')
                 turn.record(Event.TOOL_STARTED, text=message)

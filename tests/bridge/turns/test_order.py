@@ -248,3 +248,15 @@ def test_a_failure_inside_a_handler_is_a_card_and_the_queue_goes_on(bridge, capl
     assert bridge.ask("help")["sender"] == "help"
     assert [record.levelno for record in caplog.records] == [logging.ERROR]
     caplog.clear()
+
+
+def test_a_held_message_is_refused_with_the_reason_once_an_assessment_has_begun(yams, bridge):
+    yams.work()
+    bridge.wait_for_state("yams", "working")
+    held_card = bridge.ask("tell yams to lint")
+    bridge.session("start", purpose="formal_assessment")
+    yams.reply("Done.")
+    wait_for(lambda: any(entry["type"] == "tool.blocked" for entry in bridge.parts.kit.journal.since(0)), 60)
+    bridge.session("stop")
+    refused = bridge.card_of(held_card["turn"], lambda card: card["final"])["text"]
+    assert (refused, yams.messages) == ("not sent to yams: this formal assessment session may not reach agents", [])
