@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from unidecode import unidecode
 
+from sanitize.currencies import spell_currencies
+
 # Symbols that carry meaning, or that Unidecode spells in a way that misleads.
 _SPELLINGS = {
     "✓✔✅☑🗸": " ok ",
@@ -51,7 +53,7 @@ _REDUNDANT_MARK = re.compile(r"[✓✔✅✗✘❌✖⚠](?=\ufe0f? {0,3}(?:ok|p
 def fold(text: str) -> str:
     """`text` in drawable characters and newlines. Emoji and box drawing become spaces."""
     if not text.isascii():
-        text = _REDUNDANT_MARK.sub("", text)
+        text = spell_currencies(_REDUNDANT_MARK.sub("", text))
     return _UNDRAWABLE.sub(_fold_match, text.replace("\r\n", "\n"))
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from sanitize.currencies import has_currency
 from sanitize.folding import fold
 from sanitize.masking import redact, redact_certain
 
@@ -24,7 +25,9 @@ def plain(text: str) -> str:
     """`text` masked and drawable, with its spaces tidied and its line breaks kept. Markdown is left as it is."""
     bare = strip_escapes(text)
     # Mask multi-line text first too: tidying removes the rules and spacing that mark a table's columns.
-    folded = _SPACES.sub(" ", fold(redact(bare) if "\n" in bare or "\t" in bare else bare))
+    # Likewise with a currency sign, whose spelling would split a password in two.
+    is_fragile = "\n" in bare or "\t" in bare or has_currency(bare)
+    folded = _SPACES.sub(" ", fold(redact(bare) if is_fragile else bare))
     tidy = _BLANK_LINES.sub("\n\n", folded.replace(" \n", "\n").replace("\n ", "\n")).strip()
     # Masking comes last, to see a secret that escapes had split or that another script had disguised.
     return redact(tidy)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from sanitize.credentials.labels import ABOUT, Kind, Label, words_of
-from sanitize.credentials.looks import FUNCTION_WORD, Look
+from sanitize.credentials.looks import FUNCTION_WORD, Look, look_of
 from sanitize.credentials.programs import PROMPT_FOR_PASSWORD
-from sanitize.credentials.values import Candidate, Tie, Value, line_after, line_before, value_at
+from sanitize.credentials.values import REACH, Candidate, Tie, Value, line_after, line_before, value_at
 
 _LINK = re.compile(
     r"""(?P<closed>(?:\\{0,3}["'`]|&quot;|\*\*)?[\])]?)
@@ -30,6 +30,9 @@ _LINK = re.compile(
 _CLAUSE_END = re.compile(r"""[.;]?["']?(?:[ \t\r|│]*$|,? +(?:and|but|so|for|#|//|\()|[.,] +(?!\w+ ?[=:]))""", re.M)
 _STARTS_LINE = re.compile(r"[\s>#*+|│\d-]*(?:export |ENV |set )?[\w.]*")
 _STARTS_CELL = re.compile(r"[|│>\t] *(?:\w+ )?$")
+# A row that carries its headers: `| User: bo | Password: x |`.
+_OPENS_CELL = re.compile(r"(?:^|\s)\| (?:[\w'.-]+ ){0,4}$")
+_REST_OF_CELL = re.compile(r"[^|\n]{1,200}?(?= \|(?: [^\n]*\|)?\r?$)", re.M)
 _WORDS = re.compile(r"[a-z]{2,20}(?: [a-z]{2,20}){2,23}(?=[ .\r]*$)", re.M)
 # As speech is transcribed: "4 8 2 9", "4829-17", "four eight two nine", "Hunter 2 4 x".
 _DIGITS = r"(?:\d{1,6}|zero|oh|one|two|three|four|five|six|seven|eight|nine)"
@@ -61,6 +64,9 @@ def beside(text: str, label: Label) -> Iterator[Candidate]:
         return
     if how == "told" and label.kind in (Kind.PIN, Kind.PASSWORD) and (spelled := _SPELLED_OUT.match(text, at)):
         yield Value(at, spelled.end(), spelled[0].replace(" ", "")), Tie.SURE
+    is_header = how == "colon" or (how == "described" and link[0].strip(" :").isdigit())
+    if is_header and _OPENS_CELL.search(before) and (cell := _whole_cell(text, label, at)):
+        yield cell, Tie.STATED
     if not (value := value_at(text, at)) or (how == "tight" and text[at] == "`"):
         return
     if label.kind is Kind.PASSWORD and (words := _passphrase(text, before, how, at)):
@@ -127,6 +133,19 @@ def _tie(text: str, label: Label, before: str, link: re.Match[str], value: Value
         case _ if starts and (ends or value.quoted):
             return Tie.LINKED  # A directive, as in `requirepass x`.
     return Tie.LOOSE
+
+
+def _whole_cell(text: str, label: Label, at: int) -> Value | None:
+    """The rest of a table's cell, unless it reads as a remark, such as "12 characters" or "ask the owner"."""
+    if not (cell := _REST_OF_CELL.match(text, at, at + 8 * REACH)):
+        return None
+    is_password, (first, *others) = label.kind is Kind.PASSWORD, cell[0].split(" ")
+    if others:
+        is_remark = FUNCTION_WORD.search(cell[0]) or not first[:1].isalpha()
+        if not is_password or is_remark or (look_of(first) < Look.WORD and len(others) < 3):
+            return None
+    # A password's cell holds no code, so it is graded as if it stood in quotes.
+    return Value(at, cell.end(), cell[0], quoted=is_password)
 
 
 def _second_of_pair(text: str, label: Label, link: re.Match[str]) -> Candidate | None:

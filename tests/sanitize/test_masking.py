@@ -299,3 +299,14 @@ def test_a_key_is_masked_whatever_follows_it(prefix, length):
 def test_a_secret_that_is_spelled_out_aloud_is_masked_whole(value):
     assert redact(f"My PIN is {value}, okay") == "My PIN is [secret], okay"
     assert redact("The password is 12 characters long") == "The password is 12 characters long"
+
+
+@pytest.mark.parametrize("secret", ["plumtree", "plumTree", "Summer 2026!", "correct horse battery staple"])
+@pytest.mark.parametrize("row", ["| Password: {} |", "| User: bo | Wifi password 2: {} | Room: 4 |"])
+def test_a_password_that_fills_a_cell_is_masked(row, secret):
+    assert redact(row.format(secret)) == row.format("[secret]")
+
+
+@pytest.mark.parametrize("remark", ["required", "12 characters", "ask the owner"])
+def test_a_remark_in_a_passwords_cell_stays(remark):
+    assert remark in redact(f"| Plan: Pro | Password: {remark} | Seats: 45 |")

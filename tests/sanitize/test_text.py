@@ -141,3 +141,21 @@ def test_a_secret_that_a_zero_width_character_splits_is_masked_for_approval():
 
 def test_a_flood_of_marks_is_not_parsed():
     assert prose("**a** " + "[" * 6000).startswith("**a** [")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("£1,200 or ¥90,000, not $5", "GBP 1,200 or JPY 90,000, not $5"),
+        ("112.500,00 € (30€/month)", "112.500,00 EUR (30 EUR/month)"),
+        ("-₹5k, CN¥ 3", "-INR 5k, CNY 3"),
+        ("±5 µm", "+/-5 um"),
+        ("password: pa£5word9", "password: [secret]"),
+    ],
+)
+def test_a_currency_sign_is_spelled_as_its_code(text, shown):
+    assert plain(text) == shown
+
+
+def test_a_currency_sign_in_a_command_stays_an_escape():
+    assert literal("echo £5") == r"echo \xa35"
