@@ -8,7 +8,8 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from bridge.evidence.indexing import documents, sources
+from bridge.evidence import formats
+from bridge.evidence.indexing import sources
 from bridge.evidence.indexing.chunks import Chunk, cut
 from bridge.evidence.indexing.index import File, Row, rows_of
 from sanitize import redact
@@ -49,7 +50,7 @@ def extract(path: str, root: Path) -> Extract:
         return known
     try:
         content = sources.read_bytes(Path(path))
-        document = documents.parse(known.file.cite, content)
+        document = formats.parse(known.file.cite, content)
     except sources.UnreadableError as error:
         return known.skipped(str(error))
     chunks = list(islice(_masked_chunks(document, sources.form_of(known.file.cite)), _MOST_CHUNKS + 1))
@@ -76,11 +77,11 @@ def _stamp(facts: os.stat_result) -> int:
     return hash((facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
 
 
-def _masked_chunks(document: documents.Document, form: sources.Form) -> Iterator[Chunk]:
+def _masked_chunks(document: formats.Document, form: sources.Form) -> Iterator[Chunk]:
     """The text is masked whole, since a secret's label may stand on an earlier line or page."""
-    lines = iter(redact("\n".join(document.pages.values())).split("\n"))
-    for number, text in document.pages.items():
-        yield from cut("\n".join(islice(lines, text.count("\n") + 1)), form, number)
+    lines = iter(redact("\n".join(part.text for part in document.parts)).split("\n"))
+    for part in document.parts:
+        yield from cut("\n".join(islice(lines, part.text.count("\n") + 1)), form, part.page)
 
 
 @lru_cache(maxsize=256)

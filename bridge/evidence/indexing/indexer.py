@@ -141,7 +141,7 @@ class Indexer:
                 if not (each.file and self._index.restamp(each.file)):
                     removed += self._index.put(each.file, each.rows) if each.file else self._index.remove(each.path)
                     self.changes += 1
-                    if each.file and each.file.omission and sources.is_pdf(each.path):
+                    if each.file and each.file.omission and sources.is_document(each.path):
                         log.warning("%s is not searched in full: %s", each.path, each.file.omission)
                 self._waiting.pop(each.path, None)
                 self._stamps.pop(each.path, None)

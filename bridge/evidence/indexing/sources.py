@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from enum import StrEnum
 from io import BufferedReader
 from pathlib import Path, PurePath
@@ -19,7 +20,6 @@ from bridge.evidence.terms import word_set
 from sanitize import redact
 
 MAX_TEXT_BYTES = 1_000_000
-MAX_PDF_BYTES = 30_000_000
 # Masking and cutting this much text takes a twentieth of a second as a rule, and about a second at worst.
 _HEAVY_BYTES = 200_000
 _LISTING_TIMEOUT_S = 120
@@ -32,10 +32,13 @@ _SKIPPED_FOLDERS = ("node_modules", "__pycache__", "site-packages", "venv", "bow
 _SECRET = re.compile(
     r"""/(?:
         \.(?!github/) | secrets?/[^/]*$ | id_(?:rsa|dsa|ecdsa|ed25519) | kubeconfig | htpasswd$ | shadow$ | token$
-      | (?=[^/]*+$)(?:[^/]*[._-])?(?:secrets?|credentials?|creds|passwords?|passwd|api[_-]?keys?|service[_-]?account)
-        (?:(?:[._-][^/]*)?\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|xml|properties))?$
-      | (?:secrets?\.py|passwords\.md|tokens?\.(?:json|txt))$
-    ) | \.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|asc|ovpn|secret|tfvars|tfstate)(?:\.(?:bak|backup|json))?$
+      | (?=[^/]*+$)(?:[^/]*[ ._-])?(?:secrets?|credentials?|creds|passwords?|passwd|api[_-]?keys?|service[_-]?account)
+        (?:(?:[._-][^/]*)?\.(?:json|ya?ml|toml|ini|cfg|conf|txt|[ct]sv|xls[xm]|xml|properties))?$
+      | (?:secrets?\.py|passwords\.(?:md|docx|rtf)|tokens?\.(?:json|txt))$
+    )
+    # A name that ends in ".key" is in _REFUSED, so that a Keynote deck is reported.
+    | \.(?:env|pem|key(?!$)|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|asc|ovpn|secret|tfvars|tfstate)
+      (?:\.(?:bak|backup|json))?$
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -43,13 +46,62 @@ _NOT_WRITTEN_BY_HAND = re.compile(
     r"""(?: \.lock(?:\.json|\.yaml|b)? | -lock(?:\.json|\.yaml|b)? | /(?:go\.sum|npm-shrinkwrap\.json|PKG-INFO)
       | \.(?:min\.\w+|egg-info/.*|map|svg|png|jpe?g|gif|ico|webp|woff2?|[ot]tf|mp[34]|wav|ogg|flac|mov|zip|t?gz|bz2|xz
         |zst|7z|tar|jar|whl|class|py[cod]|s?o|a|dll|dylib|exe|bin|wasm|onnx|pt|safetensors|np[yz]|parquet|db|sqlite3?
-        |db-wal|db-shm|log|snap|ipynb)
+        |db-wal|db-shm|log|snap)
+      | /~\$[^/]*
     )$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PROSE = word_set(".md .markdown .mdx .rst .txt .text .adoc .org .tex .pdf")
-_CONFIG = word_set(".toml .yaml .yml .json .jsonc .ini .cfg .conf .properties .csv .tsv .xml .mod .tf")
+_PROSE = word_set(".md .markdown .mdx .rst .txt .text .adoc .org .tex")
+_CONFIG = word_set(".toml .yaml .yml .json .jsonc .ini .cfg .conf .properties .xml .mod .tf")
 _CODE_WITHOUT_SUFFIX = word_set("makefile dockerfile justfile gemfile rakefile jenkinsfile procfile")
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of file that is converted to text."""
+
+    reader: str
+    """Its module in `bridge.evidence.formats`."""
+    name: str
+    most_mb: int
+    light_bytes: int = -1
+    """Up to this size it is read while a question waits. The size of a compressed format says nothing."""
+
+
+_FORMATS = {
+    suffix: each
+    for suffixes, each in {
+        ".pdf": Format("pdf", "a PDF", 30),
+        ".docx": Format("word", "a Word document", 50),
+        ".pptx": Format("slides", "a PowerPoint deck", 50),
+        ".xlsx .xlsm": Format("sheets", "an Excel workbook", 50),
+        ".rtf": Format("rtf", "RTF", 20),
+        ".ipynb": Format("notebook", "a notebook", 20),
+        ".eml": Format("mail", "an email", 20, light_bytes=50_000),
+        ".html .htm": Format("web_page", "HTML", 5, light_bytes=50_000),
+        # Every row repeats the headers, so the text may be many times the file.
+        ".csv .tsv": Format("delimited", "a table", 5, light_bytes=20_000),
+    }.items()
+    for suffix in suffixes.split()
+}
+# Documents that are never opened, each with the cause that the user is told.
+_REFUSED = {
+    suffix: f"it is {what}, which is not read: save it as {instead}"
+    for suffixes, what, instead in (
+        (".doc", "in Word's old format", ".docx"),
+        (".ppt .pps", "in PowerPoint's old format", ".pptx"),
+        (".xls .xlsb", "in a binary format of Excel", ".xlsx"),
+        (".docm .dotx", "a Word template or macro file", ".docx"),
+        (".pptm .ppsx .potx", "a PowerPoint show, template or macro file", ".pptx"),
+        (".pages", "a Pages document", ".docx"),
+        (".numbers", "a Numbers spreadsheet", ".xlsx"),
+        (".odt", "an OpenDocument text", ".docx"),
+        (".odp", "an OpenDocument deck", ".pptx"),
+        (".ods", "an OpenDocument spreadsheet", ".xlsx"),
+        (".msg", "an Outlook message", ".eml"),
+    )
+    for suffix in suffixes.split()
+} | {".key": "it is a Keynote deck or a private key, so it is never opened: save a deck as .pptx"}
 
 
 class Form(StrEnum):
@@ -91,7 +143,7 @@ class UnreadableError(Exception):
 
 def form_of(cite: str) -> Form:
     path = PurePath(cite.lower())
-    if path.suffix in _PROSE or not (path.suffix or path.name in _CODE_WITHOUT_SUFFIX):
+    if path.suffix in _PROSE or path.suffix in _FORMATS or not (path.suffix or path.name in _CODE_WITHOUT_SUFFIX):
         return Form.PROSE
     return Form.CONFIG if path.suffix in _CONFIG else Form.CODE
 
@@ -132,7 +184,7 @@ def files_mentioning(fragments: Sequence[str], paths: Sequence[str], within_s: f
     search = ["--only-matching", "--with-filename", "--max-count=50", "-iF", *(f"--regexp={f}" for f in fragments)]
     found: set[tuple[str, str]] = set()
     for start in range(0, len(paths), _GREP_BATCH):
-        batch = [path for path in paths[start : start + _GREP_BATCH] if not is_heavy(path)]
+        batch = [path for path in paths[start : start + _GREP_BATCH] if not (is_heavy(path) or _refusal(path))]
         output = _ripgrep([*search, "--", *batch], _LISTING_TIMEOUT_S) if batch else ""
         found.update((path, word.lower()) for path, _, word in (line.partition("\0") for line in output.splitlines()))
         if time.monotonic() > deadline:
@@ -166,18 +218,35 @@ def _ripgrep(arguments: Sequence[str], timeout_s: float, folder: Path | None = N
     return os.fsdecode(done.stdout)
 
 
-def is_pdf(path: str) -> bool:
-    return path.lower().endswith(".pdf")
+def format_of(path: str) -> Format | None:
+    """None for a file that is read as plain text."""
+    return _FORMATS.get(_suffix(path))
+
+
+def is_document(path: str) -> bool:
+    """Whether it is in a format of documents, read or not, so that its owner would miss it. Most `.key`s are keys."""
+    return _suffix(path) in _FORMATS or (_suffix(path) in _REFUSED and _suffix(path) != ".key")
 
 
 def is_heavy(path: str) -> bool:
-    """Whether reading a file may take long, so that no question should wait for it. A PDF's size says nothing."""
-    return is_pdf(path) or _size_of(path) > _HEAVY_BYTES
+    """Whether reading a file may take long, so that no question should wait for it."""
+    known = format_of(path)
+    return not _refusal(path) and _size_of(path) > (known.light_bytes if known else _HEAVY_BYTES)
+
+
+def _suffix(path: str) -> str:
+    return path[path.rfind(".") :].lower()
+
+
+def _refusal(path: str) -> str | None:
+    return _REFUSED.get(_suffix(path))
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[BufferedReader]:
     """Open a file for reading, provided that it is regular, not too large, and not reached through a link."""
+    if cause := _refusal(path.name):
+        raise UnreadableError(cause)
     try:
         if os.path.realpath(path) != str(path):
             raise UnreadableError("it is reached through a link")
@@ -199,4 +268,4 @@ def read_bytes(path: Path) -> bytes:
 
 
 def _most_bytes(path: Path) -> int:
-    return MAX_PDF_BYTES if is_pdf(path.name) else MAX_TEXT_BYTES
+    return known.most_mb * 1_000_000 if (known := format_of(path.name)) else MAX_TEXT_BYTES

@@ -3,7 +3,8 @@
 import psutil
 import pytest
 
-from bridge.evidence.indexing import documents, extraction, extractors
+from bridge.evidence.formats import pdf
+from bridge.evidence.indexing import extraction, extractors
 from bridge.evidence.indexing.index import omissions
 from bridge.evidence.indexing.limits import Limits
 from bridge.status import Status
@@ -29,7 +30,9 @@ def test_each_skipped_document_has_its_cause_and_the_rest_are_read(tmp_path, ope
         "outline.md": "# a\n" * 10_001,
         "scan.pdf": pdf_saying(""),
         "thick.pdf": pdf_saying(*["Bolts."] * 501),
-        "wide.txt": FACT.encode("utf-16"),
+        "raw.txt": bytes(range(256)),
+        "terms.doc": FACT,
+        "~$terms.docx": "Ana Costa",
     }
     library = open_library(write(tmp_path / "notes", files))
     assert causes(index_path) == {
@@ -39,7 +42,8 @@ def test_each_skipped_document_has_its_cause_and_the_rest_are_read(tmp_path, ope
         "outline.md": "it has over 10,000 sections",
         "scan.pdf": "it has no text layer, as with a scan",
         "thick.pdf": "it is too long, so only 500 of its 501 pages are searched",
-        "wide.txt": "it is not UTF-8 text",
+        "raw.txt": "it is not text",
+        "terms.doc": "it is in Word's old format, which is not read: save it as .docx",
     }
     assert "dense.pdf is not searched in full" in caplog.text
     assert cites(library, QUESTION) == ["guide.pdf"]
@@ -59,7 +63,7 @@ def test_a_slow_document_is_tried_again_only_when_it_changes(tmp_path, open_libr
 
 def test_neither_a_question_nor_closing_waits_for_a_document(tmp_path, open_library, monkeypatch):
     parsed = []
-    monkeypatch.setattr(documents, "_parse_pdf", parsed.append)
+    monkeypatch.setattr(pdf, "read", parsed.append)
     library = open_library(write(tmp_path / "notes", {"a.md": FACT, "b.pdf": DENSE}), until=Status.LOADING)
     (reader,) = wait_for(processes.extractors, 60)
     reader.suspend()
