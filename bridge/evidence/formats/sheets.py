@@ -14,7 +14,7 @@ from bridge.evidence.formats.tables import MOST_COLUMNS, MOST_ROWS, lines_of
 from bridge.evidence.indexing.sources import UnreadableError
 from sanitize import redact
 
-# Reading and masking this many takes about a quarter of the time that a document is given.
+# Reading and masking this many takes about a seventh of the time that a document is given.
 _MOST_CELLS = 100_000
 # Formatting a whole column can leave a million empty rows behind the last value.
 _MOST_EMPTY_ROWS = 2000

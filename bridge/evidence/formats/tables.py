@@ -54,7 +54,7 @@ def lines_of(grid: Sequence[Row], marked: Container[int] = (), *, usually_headed
             lines[at] = _bare(row)
         elif _is_above_table(row, below, at in marked):
             is_headless = False
-            lines[at] = heading("".join(row)) if _count(row) == 1 and not any(above) else _bare(row)
+            lines[at] = heading("".join(row).lstrip("# ")) if _count(row) == 1 and not any(above) else _bare(row)
         elif _heads(row, below, at in marked, usually_headed):
             header = _under_groups(row, above)
             if header is not row:
@@ -104,7 +104,7 @@ def _heads(row: Row, below: Sequence[Row], is_marked: bool, usually_headed: bool
     if row[key].endswith(":") or kinds[value] in (_Kind.AMOUNT, _Kind.DATE):
         return False
     # Values of one kind share a header. Values of mixed kinds each have their own key.
-    under = [_kind(each[value]) for each in below if len(each) > value and each[value]]
+    under = [_kind(each[value]) for each in below if len(each) > value and each[value].strip("-–")]
     alike = max((under.count(kind) for kind in _Kind), default=0)
     return (alike * 3 >= len(under) * 2 and alike + usually_headed > 1) or (usually_headed and not alike)
 
