@@ -231,6 +231,18 @@ class ChatCompletion(BaseModel):
     choices: list[dict[str, Any]]
 
 
+class SkippedFile(BaseModel):
+    path: str
+    cause: str
+
+
+class Skipped(BaseModel):
+    """`more` counts the files that the list leaves out."""
+
+    files: list[SkippedFile]
+    more: int
+
+
 class Diagnostics(Health):
     problems: dict[str, str | None]
     panes: int

@@ -1,5 +1,6 @@
 """Routes that say how the bridge is, and what its routes are."""
 
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from agents import Fleet
@@ -10,8 +11,10 @@ from bridge.evidence.library import Library
 from bridge.sessions import Action
 from bridge.speech.worker import Speech
 
+MOST_SKIPPED_FILES = 100
 
-def add_routes(api: Api, speech: Speech, library: Library, fleet: Fleet) -> None:
+
+def add_routes(api: Api, speech: Speech, library: Library, fleet: Fleet, index_path: Path) -> None:
     @api.get("/api/health", replies.Health, public=True)
     def health() -> Json:
         """Whether speech and evidence are ready."""
@@ -29,6 +32,14 @@ def add_routes(api: Api, speech: Speech, library: Library, fleet: Fleet) -> None
             "origin": api.door.origin,
             "loopback_only": urlsplit(api.door.origin).hostname in LOOPBACK,
         }
+
+    @api.get("/api/evidence/skipped", replies.Skipped, needs=[Action.VIEW, Action.SEARCH])
+    def skipped() -> Json:
+        """The files that are not searched in full, documents first, each with its cause."""
+        from bridge.evidence.indexing.skipped import skipped_files  # The start does not wait for the index's imports.
+
+        found = skipped_files(index_path, MOST_SKIPPED_FILES)
+        return {"files": [{"path": path, "cause": cause} for path, cause in found.files.items()], "more": found.more}
 
     @api.get("/api/openapi.json", replies.Document)
     def described() -> Json:

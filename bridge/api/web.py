@@ -74,7 +74,7 @@ def _add_routes(api: Api, bridge: Bridge) -> None:
     kit, settings, dispatcher = bridge.kit, bridge.kit.settings, bridge.dispatcher
     meeting, evidence = bridge.feature(MeetingFeature), bridge.feature(SearchFeature)
     outside = bridge.feature(ToolsFeature)
-    status.add_routes(api, kit.speech, kit.library, kit.fleet)
+    status.add_routes(api, kit.speech, kit.library, kit.fleet, kit.home.index)
     pairing.add_routes(api, bridge.devices)
     voice.add_routes(api, dispatcher, bridge.voice, bridge.controls, bridge.choices)
     voice.add_card_routes(api, bridge.hud.lenses)

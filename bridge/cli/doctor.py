@@ -121,16 +121,14 @@ def _microphone() -> Check:
 
 
 def _skipped_files(home: Home) -> Iterator[Check]:
-    from bridge.evidence.indexing.index import omissions
-    from bridge.evidence.indexing.sources import Form, form_of, is_pdf
+    from bridge.evidence.indexing.skipped import skipped_files
 
-    causes = omissions(home.index)
-    # Documents come first, since a skipped data file is seldom missed.
-    paths = sorted(causes, key=lambda path: (not is_pdf(path), form_of(path) is not Form.PROSE, path))
-    for path in paths[:MOST_SKIPPED_FILES]:
-        yield Check("not searched", Verdict.NOTE, f"{path}: {causes[path]}")
-    if more := paths[MOST_SKIPPED_FILES:]:
-        yield Check("not searched", Verdict.NOTE, f"{len(more)} more files", "to see them, list those above in .ignore")
+    skipped = skipped_files(home.index, MOST_SKIPPED_FILES)
+    for path, cause in skipped.files.items():
+        yield Check("not searched", Verdict.NOTE, f"{path}: {cause}")
+    if skipped.more:
+        fix = "the console lists more; to take a file off the list, name it in .ignore"
+        yield Check("not searched", Verdict.NOTE, f"{skipped.more:,} more", fix)
 
 
 def _running(report: Json) -> Iterator[Check]:

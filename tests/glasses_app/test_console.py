@@ -217,3 +217,17 @@ def test_touching_the_hint_talks_and_a_double_click_on_tap_does_not(page, bridge
 
     page.get_by_text("Tap to talk").click()
     expect(lens).to_contain_text("step 15400")
+
+
+def test_skipped_files_are_listed_with_their_causes_while_searching_is_allowed(page, bridge, shop, request):
+    for name in ("a.dat", f"{MARKUP}.doc"):
+        (shop / name).write_bytes(bytes(range(256)))
+        request.addfinalizer((shop / name).unlink)
+    wait_for(lambda: len(bridge.get("/api/evidence/skipped").json()["files"]) == 2)
+    open_console(page, bridge)
+    skipped = panel(page, "Not searched")
+    skipped.get_by_text("2 files skipped").click()
+    expect(skipped.get_by_role("listitem")).to_contain_text([f"{MARKUP}.doc: it is in Word's old", "a.dat: it is not"])
+    assert fits(page)
+    bridge.post("/api/session/start", {"purpose": "formal_assessment"})
+    expect(skipped).to_be_hidden()

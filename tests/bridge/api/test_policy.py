@@ -105,6 +105,7 @@ def test_an_agents_credential_shows_and_searches_but_never_sends_or_confirms(sha
     shared.session("start")
     agent, chat = shared.bearer("agent"), shared.bearer("chat")
     assert open_doors(shared, agent) == {"search", "show"}
+    assert shared.http.get(f"{shared.url}/api/evidence/skipped", headers=agent).status_code == 403
     assert open_doors(shared, chat) == {"search"}
     proposal = shared.ask("tell yams to lint", spoken=True)
     request = {"seq": proposal["seq"], "choice": "confirm", "gesture": "tap", "text": "confirm"}

@@ -25,4 +25,8 @@ def test_doctor_names_a_tmux_that_is_too_old(tmux, tmp_path):
 
 def test_doctor_names_a_document_that_is_not_searched_and_why(tmp_path, start_bridge):
     (tmp_path / "plan.pdf").write_text("%PDF-1.4 nothing")
-    assert "plan.pdf: it is damaged" in start_bridge(roots=[tmp_path]).cli("doctor").stdout
+    for number in range(21):
+        (tmp_path / f"a{number}.dat").write_bytes(bytes(range(256)))
+    report = start_bridge(roots=[tmp_path]).cli("doctor").stdout
+    first, *_, last = [line for line in report.splitlines() if "not searched" in line]
+    assert "plan.pdf: it is damaged" in first and last.endswith("2 more")
