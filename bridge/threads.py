@@ -45,7 +45,7 @@ class Thread(StrEnum):
     INDEX = "index"
     """Keeps the evidence index up to date."""
     RETRIEVAL = "retrieval"
-    """Pools that embed passages and ask the memory service during a search."""
+    """Pools that run the text models, and ask git and the memory service, during a search."""
     LOADING = "loading"
     """Opens a model or the index, and then ends."""
 

@@ -36,16 +36,18 @@ def serve(
 @app.command()
 def fetch() -> None:
     """Download the models now, so that the bridge can later start with no network."""
-    from bridge.language import embedder
+    from bridge.language.loading import fetch_text_models
     from bridge.speech.models import ModelError, fetch_models
 
     try:
         fetch_models(read_settings(Home.locate()).speech)
-        embedder.fetch_model()
+        fetch_text_models()
     except ModelError as error:
         fail(error)
     except OSError as error:
-        fail(f"could not download {embedder.MODEL} ({type(error).__name__}): check the network, then try again")
+        fail(
+            f"could not fetch the text models ({type(error).__name__}): check the network and the disk, then try again"
+        )
 
 
 def read_settings(home: Home) -> "Settings":

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from bridge.evidence.detection import follow_ups
 from bridge.evidence.indexing.roots import Roots
 from bridge.evidence.model import Finding, Trace
 from bridge.evidence.terms import symbol_key
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 # Only this much of the end of a longer text is taken as the question.
 _QUESTION_CHARS = 1000
-# A question asked just after the start waits this long for the file list, and again for the model.
+# A question asked just after the start waits this long for the file list, and again for the models.
 _START_WAIT_S = 8
 
 
@@ -113,32 +114,41 @@ class Library:
         return self._keeper.lexicon.vocabulary if self._keeper else ()
 
     def search(
-        self, question: str, *, overheard: bool, project: str | None = None, prior: Sequence[str] = ()
+        self,
+        question: str,
+        *,
+        overheard: bool,
+        project: str | None = None,
+        discussed: str | None = None,
+        prior: Sequence[str] = (),
     ) -> Finding:
         """The passages that answer, each checked against its file just now.
 
-        `overheard` asks for more certainty. `project` is one of an earlier finding's `ambiguous`. `prior` holds paths
-        or phrases that rank higher, but pass the same checks.
+        `overheard` asks for more certainty. `project` is one of an earlier finding's `ambiguous`. The `discussed`
+        project, and the paths or phrases in `prior`, rank higher but pass the same checks.
         """
         question = redact(question)[-_QUESTION_CHARS:]
         if keeper := self._listed():
             from bridge.evidence.retrieval.query import fragments, read_question
             from bridge.evidence.retrieval.search import Search
+            from bridge.evidence.retrieval.signals import Focus
 
-            keeper.model_settled.wait(0 if overheard else _START_WAIT_S)
+            keeper.wait_for_models(0 if overheard else _START_WAIT_S)
             recall = self._memory.recall(question) if self._memory else None
 
-            def prepared() -> Search:
-                query = read_question(question, keeper.index, keeper.lexicon)
-                return Search(query, keeper.index, keeper.indexer, keeper.embedder, overheard, project, prior)
+            def prepared(asked: str = question) -> Search:
+                query = read_question(asked, keeper.index, keeper.lexicon)
+                return Search(query, keeper.index, keeper.indexer, keeper.models, overheard, Focus(project, discussed))
 
             with keeper.answering():
                 keeper.indexer.hurry(fragments(question))
-                finding = prepared().find(question, ())
+                finding = prepared().find(question, prior)
                 if not (finding.passages or overheard) and keeper.indexer.hurry(fragments(question), patient=True):
-                    finding = prepared().find(question, ())
+                    finding = prepared().find(question, prior)
+                if not finding.passages and (said := follow_ups.without_it(question)):
+                    finding = again if (again := prepared(said).find(said, prior)).passages else finding
                 recalled = recall(not finding.passages) if recall else ()
-                return prepared().find(question, recalled) if recalled else finding
+                return prepared().find(question, (*prior, *recalled)) if recalled else finding
         return Finding((), (), Trace(question=question))
 
     def refresh(self, path: Path) -> None:

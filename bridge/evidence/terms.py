@@ -71,7 +71,7 @@ _SHORT_FORMS = {
     "tmp": "temporary",
     "util": "utility",
     "var": "variable",
-}
+} | {word: str(number) for number, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight"), 2)}
 # Related words that the stemmer does not reduce to the same stem.
 _SAME_ROOT = {
     "built": "build",

@@ -83,5 +83,7 @@ class Traces:
 
 
 def _without_quotes(trace: Trace, paths: set[str]) -> Trace:
-    passages = [replace(p, quote="", lead="", digest="") if str(p.path) in paths else p for p in trace.passages]
+    passages = [
+        replace(p, quote="", lead="", answer="", digest="") if str(p.path) in paths else p for p in trace.passages
+    ]
     return trace.model_copy(update={"passages": passages})

@@ -1,17 +1,13 @@
 """Sentence embeddings from a small local model."""
 
-import os
-from collections.abc import Iterable
-
 import numpy as np
-import onnxruntime
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import LocalEntryNotFoundError
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from bridge.home import model_cache
-from bridge.threads import Thread
+from bridge.language.models import session_of
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
@@ -25,10 +21,7 @@ class Embedder:
     """Turns text into vectors with MiniLM, on the CPU."""
 
     def __init__(self) -> None:
-        options = onnxruntime.SessionOptions()
-        # One thread, to leave the other cores to speech recognition.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(_model_file(_WEIGHTS), options, providers=["CPUExecutionProvider"])
+        self._session = session_of(_model_file(_WEIGHTS))
         self._tokenizer = Tokenizer.from_file(_model_file(_TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
@@ -40,11 +33,6 @@ class Embedder:
         vector: Vector = self._session.run(None, feed)[0][0].mean(axis=0)
         vector /= np.linalg.norm(vector)
         return vector
-
-    def embed_all(self, texts: Iterable[str]) -> list[Vector]:
-        """Embed several texts in parallel, for when the wearer is waiting."""
-        with Thread.RETRIEVAL.pool(min(4, os.cpu_count() or 1)) as threads:
-            return list(threads.map(self.embed, texts))
 
     def knows(self, word: str) -> bool:
         """Whether a word is everyday English, going by the model's own vocabulary."""

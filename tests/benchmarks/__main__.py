@@ -23,7 +23,7 @@ import psutil
 from mcp import Client, StdioServerParameters
 
 from bridge.speech.audio import decode_audio, to_pcm
-from tests.benchmarks.evidence_speed import make_corpus
+from tests.benchmarks.answers_data import filler
 from tests.support.bridge import ROOT, RunningBridge
 from tests.support.browser import chromium, tab
 from tests.support.fake_agent import FakeAgent
@@ -194,9 +194,7 @@ def time_glasses(bridge):
 
 def measure(name, size):
     print(f"\n{name}: {size}")
-    corpus = platformdirs.user_cache_path("g2hud-benchmarks") / f"files-{size.files}"
-    if not corpus.exists():
-        make_corpus(corpus, size.files, [], 8_000)
+    corpus = filler(platformdirs.user_cache_path("g2hud-benchmarks"), size.files, 8_000)
     with PrivateTmux() as tmux:
         FakeAgent(tmux, "yams", reply="All 14 tests pass.")
         FakeAgent(tmux, "shop")

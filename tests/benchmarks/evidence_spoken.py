@@ -1,7 +1,7 @@
 """From the end of a question overheard in a meeting to its card at the client, beside the tuned recipe.
 
-The questions are synthesised, and streamed in real time to a bridge that holds the sample shop and the corpus of
-`evidence_speed`. The recipe's transcription and search are run and timed once the bridge has stopped. Its wait for
+The questions are synthesised, and streamed in real time to a bridge that holds the sample shop and 10,000 other
+files. The recipe's transcription and search are run and timed once the bridge has stopped. Its wait for
 silence is added as a number, and it is charged nothing for the upload or for making the card.
 """
 
@@ -18,8 +18,7 @@ import psutil
 from bridge.evidence.retrieval.query import fragments
 from bridge.home import Home
 from bridge.speech.audio import SAMPLE_RATE, to_pcm
-from tests.benchmarks.evidence_speed import make_corpus
-from tests.benchmarks.retrieval_data import arguments, library_over, packages
+from tests.benchmarks.answers_data import arguments, filler, library_over
 from tests.benchmarks.speech_support import BEST_FLAGS, Stock, report, report_speedup
 from tests.benchmarks.streaming import CHUNK_S, RECIPE_SILENCE_S
 from tests.benchmarks.voices import CACHE, MARGIN_S, VOICES, Clip, Speaker, with_room_after
@@ -104,19 +103,13 @@ def recipe_s(stock, clip, roots):
     return RECIPE_SILENCE_S + transcribed_s + time.perf_counter() - began
 
 
-def indexed_corpus(data, work):
-    corpus = work / f"corpus-{FILES}-1000000"
-    if not corpus.exists():
-        make_corpus(corpus, FILES, [each for each in packages(data, work) if each.use == "given"], 1_000_000)
-    with library_over([corpus], corpus.with_suffix(".db"), complete=False):
-        return corpus
-
-
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--clips", type=int, default=len(QUESTIONS))
     options = parser.parse_args()
-    corpus = indexed_corpus(options.data, options.work.resolve())
+    corpus = filler(options.work.resolve(), FILES)
+    with library_over([corpus], corpus.with_suffix(".db"), complete=False):
+        pass
     warm_up, *clips = spoken([WARM_UP, *list(QUESTIONS)[: options.clips]])
     with PrivateTmux() as tmux:
         bridge = RunningBridge(tmux, speech=True, roots=[SHOP, corpus])

@@ -4,7 +4,7 @@ import re
 from collections import OrderedDict
 from dataclasses import dataclass, replace
 
-from bridge.evidence.detection import spoken
+from bridge.evidence.detection import follow_ups, spoken
 from bridge.evidence.terms import stem, words
 
 # One speaker's turns this close together may be one sentence with a pause in it. Turns are timed when they are
@@ -15,17 +15,11 @@ _FOLLOW_UP_S = 90
 _REMEMBERED_TURNS = 32
 # Of a longer turn, only the end can still be waiting for an answer.
 _TURN_CHARS = 600
-_CARRIED_WORDS = 6
 
 _CORRECTION = re.compile(
     r"(?:^|[,.?] |\s(?=sorry|no wait|or rather|scratch))(?:(?:um|uh|oh|no|sorry|wait|actually)\b[ ,.]*)*"
     r"(?:i meant|(?:sorry|no|wait)[ ,.]+i mean|or rather|scratch that|let me rephrase(?: that)?|no[ ,]+wait)\b[ ,.:]*"
     r"|^(?:(?:um|uh|oh)\b[ ,.]*)*(?:i mean|(?:(?:no|sorry|wait|actually)\b[ ,.]*){2,}|sorry|actually)\b[ ,.]*",
-    re.IGNORECASE,
-)
-_POINTS_BACK = re.compile(
-    r"\b(?:it|its|they|them|their)\b|(?<!is )(?<!are )\bthere\b|^(?:what|how) about\b"
-    r"|\b(?:that|this|those|these)\b(?= \w+ed\b| (?:one|set|for|in|do|work|happen|live|mean|come)\b|(?: \w+)?\W*$)",
     re.IGNORECASE,
 )
 _DANGLING = re.compile(
@@ -166,7 +160,9 @@ def _interpret(turn: _Turn, previous: _Turn | None, before: _Open | None) -> _Op
     stated = spoken.topic_words(said[: said.rfind(asked)])
     if not stated and previous and not recent:
         stated = spoken.topic_words(spoken.tidy(previous.text))
-    opened = _opened(turn.id, asked, (turn.id,), turn, tuple(stated[-_CARRIED_WORDS:]) or earlier_topic)
+    topic = tuple(stated[-follow_ups.CARRIED_WORDS :]) or earlier_topic
+    before_it = follow_ups.leaned_on(recent.question.text) if recent and not stated else " ".join(topic)
+    opened = _opened(turn.id, asked, (turn.id,), turn, topic, before_it)
     return opened if opened.topic else None
 
 
@@ -210,14 +206,22 @@ def _substituted(question: str, correction: str) -> str:
 
 
 def _question_in(said: str) -> str | None:
-    """The last question in a turn that is more than a courtesy."""
-    for sentence in reversed(spoken.sentences(said)):
-        start = spoken.question_start(sentence)
-        if start is not None and not spoken.is_small_talk(sentence[start:]):
-            # In "Payment retries, how many?" the topic comes first.
-            is_bare = not spoken.topic_words(sentence[start:]) and sentence.endswith("?")
-            return spoken.without_openers(sentence) if is_bare else sentence[start:]
+    """The last question in a turn that is more than a courtesy, with the one just before it if there are two."""
+    sentences = spoken.sentences(said)
+    for at in reversed(range(len(sentences))):
+        if asked := _asked_in(sentences[at]):
+            both = f"{_asked_in(sentences[at - 1]) or ''} {asked}" if at else asked
+            return both if len(follow_ups.questions_in(both)) > 1 else asked
     return None
+
+
+def _asked_in(sentence: str) -> str | None:
+    start = spoken.question_start(sentence)
+    if start is None or spoken.is_small_talk(sentence[start:]):
+        return None
+    # In "Payment retries, how many?" the topic comes first.
+    is_bare = not spoken.topic_words(sentence[start:]) and sentence.endswith("?")
+    return spoken.without_openers(sentence) if is_bare else sentence[start:]
 
 
 def _runs_on(earlier: str, said: str) -> bool:
@@ -233,23 +237,15 @@ def _runs_on(earlier: str, said: str) -> bool:
 
 
 def _opened(
-    question_id: str, said: str, turn_ids: tuple[str, ...], turn: _Turn, earlier: tuple[str, ...] = ()
+    question_id: str,
+    said: str,
+    turn_ids: tuple[str, ...],
+    turn: _Turn,
+    earlier: tuple[str, ...] = (),
+    earlier_question: str = "",
 ) -> _Open:
     """Build the open question. If it only refers back, as with "that", the earlier topic is added to it."""
-    own = spoken.topic_words(said)
-    text, topic = said, tuple(own[-_CARRIED_WORDS:])
-    if earlier and _points_back(said):
-        carried = [word for word in earlier if stem(word) not in map(stem, own)]
-        text, topic = f"{said.rstrip('?.')} ({' '.join(carried)})" if carried else said, earlier
+    is_alone = len(follow_ups.questions_in(said)) == 1
+    text = follow_ups.following(said, earlier_question, earlier) if is_alone else said
+    topic = tuple(spoken.topic_words(said)[-follow_ups.CARRIED_WORDS :]) if text == said else earlier
     return _Open(Question(question_id, 1, text, turn_ids), said, topic, turn)
-
-
-def _points_back(said: str) -> bool:
-    pointer = _POINTS_BACK.search(said)
-    if pointer is None:
-        return False
-    # In "how does it handle cookies", "it" is the whole project and the topic is still to come.
-    after_verb = " ".join(said[pointer.end() :].split()[1:])
-    if pointer[0].lower() in ("it", "they") and spoken.topic_words(after_verb):
-        return False
-    return len(spoken.topic_words(said)) <= 2

@@ -1,8 +1,5 @@
-"""What Word, PowerPoint and Excel files share: a zip archive, which is checked before it is unpacked, and a date."""
+"""What Word, PowerPoint and Excel files share: a zip archive, which is checked before it is unpacked."""
 
-import re
-from contextlib import suppress
-from datetime import date
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -11,7 +8,6 @@ from bridge.evidence.indexing.sources import UnreadableError
 # The container of the formats before 2007, in which Office also wraps an encrypted file.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _MOST_UNPACKED_MB = 100
-_MODIFIED = re.compile(rb"<(?:\w+:)?modified\b[^<>]*>\s*(\d{4}-\d\d-\d\d)")
 
 
 def checked(content: bytes, *, most_xml_mb: int = _MOST_UNPACKED_MB) -> BytesIO:
@@ -25,11 +21,3 @@ def checked(content: bytes, *, most_xml_mb: int = _MOST_UNPACKED_MB) -> BytesIO:
     if sum(each.file_size for each in members if each.filename.endswith(".xml")) > most_xml_mb * 1_000_000:
         raise UnreadableError(f"its text and formatting unpack to over {most_xml_mb} MB")
     return BytesIO(content)
-
-
-def modified(content: bytes) -> date | None:
-    """Read here, since each of the three libraries answers with today's date if the file states none."""
-    with suppress(KeyError, ValueError), ZipFile(BytesIO(content)) as archive:
-        if found := _MODIFIED.search(archive.read("docProps/core.xml")):
-            return date.fromisoformat(found[1].decode())
-    return None

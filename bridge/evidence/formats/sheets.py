@@ -46,7 +46,7 @@ def read(content: bytes) -> Document:
         raise UnreadableError("its sheets show no values")
     if budget.is_too_wide and not budget.is_spent:
         omission = f"it is too wide, so only its first {MOST_COLUMNS} columns are searched"
-    return Document(tuple(parts), office.modified(content), omission)
+    return Document(tuple(parts), omission=omission)
 
 
 class _Budget:

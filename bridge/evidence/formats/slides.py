@@ -29,7 +29,7 @@ def read(content: bytes) -> Document:
     if not any(part.text for part in parts):
         raise UnreadableError("its slides show no text")
     omission = "its hidden slides are not searched" if len(shown) < len(slides) else None
-    return Document(parts, office.modified(content), omission)
+    return Document(parts, omission=omission)
 
 
 def _slide(slide: Slide) -> Iterator[str]:

@@ -40,7 +40,7 @@ def read(content: bytes) -> Document:
     stories = [document.element.body, *(parse_xml(each.target_part.blob) for each in notes)]
     if not (text := joined(block for story in stories for block in _blocks(story, styles))):
         raise UnreadableError("it has no text")
-    return Document((Part(text, unit=Unit.NONE),), office.modified(content))
+    return Document((Part(text, unit=Unit.NONE),))
 
 
 def _styles(root: Element) -> dict[str | None, _Style]:

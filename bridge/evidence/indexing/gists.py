@@ -1,24 +1,45 @@
-"""The short text that stands for a chunk when it is embedded."""
+"""A chunk as the text models read it: where it stands, then its words, with identifiers split into words."""
 
 import re
+from dataclasses import dataclass
 from pathlib import PurePath
 
-from bridge.evidence.indexing import syntax
-from bridge.evidence.indexing.chunks import Chunk
-from bridge.evidence.indexing.sources import Form, form_of
-from bridge.evidence.terms import STOP_WORDS, word_set, words
+from bridge.evidence.cutting.chunks import Chunk, Kind
+from bridge.evidence.indexing.roles import Role, role_of
 
-_CODE_NOISE = STOP_WORDS | word_set("self cls def var let const func fn pub return none null nil true false str int")
-_DOC_MARKUP = re.compile(r"[@:]\w+:?|\{[^{}]*\}|[`*\"#/]+")
+_JOINT = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[A-Za-z\d])_(?=[A-Za-z])")
+_UNINFORMATIVE_NAMES = ("readme", "index", "__init__", "mod", "main")
 
 
-def gist(cite: str, chunk: Chunk) -> str:
-    """Where the chunk is, what its comments say, then the words of its code."""
-    place = " ".join(dict.fromkeys(words(" ".join((PurePath(cite).stem, *chunk.scope[-2:])))))
-    if form_of(cite) is Form.PROSE:
-        return f"{place}: {chunk.text[:600]}"
-    lines = chunk.text.split("\n")
-    marked = list(zip(lines, syntax.prose_lines(lines, chunk.in_docstring), strict=True))
-    said = _DOC_MARKUP.sub(" ", " ".join(line for line, is_prose in marked if is_prose)[:600]).split()[:45]
-    code = words(" ".join(line for line, is_prose in marked if not is_prose)[:1500])
-    return " ".join((f"{place}:", *said, *(word for word in dict.fromkeys(code) if word not in _CODE_NOISE)))
+@dataclass(frozen=True)
+class Gist:
+    heading: str
+    body: str
+
+    @property
+    def text(self) -> str:
+        return self.heading + self.body
+
+
+def gist(cite: str, chunk: Chunk) -> Gist:
+    if chunk.kind is Kind.COMMIT:
+        # Every commit has an author and a date. The same ones for all keep the ranker to what was done.
+        return Gist("By John Smith on 3 March 2020: ", _spaced(chunk.text.partition("\n")[2]).replace("\n", " "))
+    name = PurePath(cite).stem
+    if role_of(cite) is Role.MANIFEST:
+        name = "Required versions"
+    titles = dict.fromkeys(filter(None, ("" if name.lower() in _UNINFORMATIVE_NAMES else name, *chunk.scope[-2:])))
+    heading = " > ".join(titles)
+    return Gist(_spaced(f"{heading}: ") if heading else "", _spaced(chunk.text).replace("\n", " "))
+
+
+def offset_in_chunk(chunk: Chunk, offset: int) -> int:
+    """Where a place in a gist's body is in the chunk's own text."""
+    for joint in _JOINT.finditer(chunk.text):
+        if joint.start() < offset and not joint[0]:
+            offset -= 1
+    return offset
+
+
+def _spaced(text: str) -> str:
+    return _JOINT.sub(" ", text)

@@ -6,21 +6,18 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from typing import Any
 
-from bridge.evidence.indexing.chunks import Chunk
-from bridge.evidence.indexing.syntax import Definition, Kind
-from bridge.evidence.terms import symbol_key, terms
+from bridge.evidence.indexing.rows import Entry, File, Hit, Row, Shelf, chunk_from
+from bridge.evidence.terms import terms
 from bridge.slack import zero_slack
 
 # Raise this whenever chunks, terms, masking or the embedded text change: the index is then rebuilt.
-VERSION = 5
+VERSION = 6
 # One step of a scrub holds the writer for about a tenth of a second.
 _MERGE_PAGES = 500
 
-# Rows are about a kilobyte, and would leave a fifth of each smaller page empty.
 _PAGE_BYTES = 16384
 _SCHEMA = f"""
 BEGIN;
@@ -28,13 +25,15 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, cite TEXT, project TEXT, stamp INTEGER, digest TEXT, device INTEGER,
     omission TEXT
 );
+CREATE TABLE parts (file INTEGER PRIMARY KEY, zipped BLOB);
 CREATE TABLE missing (path TEXT PRIMARY KEY, device INTEGER);
 CREATE TABLE erasures (id INTEGER PRIMARY KEY AUTOINCREMENT);
 CREATE TABLE chunks (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER, place TEXT, names TEXT, body TEXT, shape TEXT, text TEXT
+    id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER, shelf INTEGER, place TEXT, names TEXT, body TEXT, shape TEXT,
+    text TEXT
 );
 CREATE INDEX chunks_by_file ON chunks (file);
-CREATE TABLE symbols (chunk INTEGER, key TEXT, name TEXT, rank INTEGER, PRIMARY KEY (chunk, key)) WITHOUT ROWID;
+CREATE TABLE symbols (chunk INTEGER PRIMARY KEY, key TEXT, name TEXT, rank INTEGER);
 CREATE INDEX symbols_by_key ON symbols (key, rank);
 CREATE TABLE vectors (chunk INTEGER PRIMARY KEY, vector BLOB);
 CREATE VIRTUAL TABLE search USING fts5(place, names, body, content=chunks, content_rowid=id, tokenize=ascii);
@@ -42,46 +41,6 @@ CREATE VIRTUAL TABLE spread USING fts5vocab(search, row);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
-
-
-@dataclass(frozen=True)
-class File:
-    path: str
-    cite: str
-    project: str
-    stamp: int
-    """Changes whenever the file does."""
-    digest: str
-    device: int
-    omission: str | None
-    """Why some or all of it is not searched."""
-
-
-@dataclass(frozen=True)
-class Entry:
-    id: int
-    file: File
-    chunk: Chunk
-    place: str
-    """The terms of its project and path."""
-    names: str
-    """The terms of what it defines or lies under."""
-    body: str
-    vector: bytes | None
-
-
-class Row(NamedTuple):
-    place: str
-    names: str
-    body: str
-    shape: str
-    text: str
-    symbols: list[tuple[str, str, int]]
-
-
-def rows_of(file: File, chunks: Iterable[Chunk]) -> tuple[Row, ...]:
-    place = terms(f"{file.project} {PurePath(file.cite).with_suffix('')}")
-    return tuple(_row(place, chunk) for chunk in chunks)
 
 
 class Index:
@@ -140,17 +99,18 @@ class Index:
         with self._write_lock, self._writer:
             yield
 
-    def put(self, file: File, rows: Iterable[Row]) -> list[int]:
+    def put(self, file: File, rows: Iterable[Row], zipped_parts: bytes) -> list[int]:
         """Replace a file's chunks, and return the ids of the old ones."""
         run = self._writer.execute
         old = self._erase(file.path)
         values = (file.path, file.cite, file.project, file.stamp, file.digest, file.device, file.omission)
         file_id = run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid
-        for *columns, symbols in rows:
-            chunk_id = run("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)", (file_id, *columns)).lastrowid
-            run("INSERT INTO search (rowid, place, names, body) VALUES (?, ?, ?, ?)", (chunk_id, *columns[:3]))
-            for symbol in symbols:
-                run("INSERT OR IGNORE INTO symbols VALUES (?, ?, ?, ?)", (chunk_id, *symbol))
+        run("INSERT INTO parts VALUES (?, ?)", (file_id, zipped_parts))
+        for *columns, symbol in rows:
+            chunk_id = run("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (file_id, *columns)).lastrowid
+            run("INSERT INTO search (rowid, place, names, body) VALUES (?, ?, ?, ?)", (chunk_id, *columns[1:4]))
+            if symbol:
+                run("INSERT INTO symbols VALUES (?, ?, ?, ?)", (chunk_id, *symbol))
         return old
 
     def restamp(self, file: File) -> bool:
@@ -184,6 +144,7 @@ class Index:
             run("INSERT INTO search (search, rowid, place, names, body) VALUES ('delete', ?, ?, ?, ?)", row)
             for table, column in (("chunks", "id"), ("symbols", "chunk"), ("vectors", "chunk")):
                 run(f"DELETE FROM {table} WHERE {column} = ?", row[:1])
+        run("DELETE FROM parts WHERE file IN (SELECT id FROM files WHERE path = ?)", (path,))
         if run("DELETE FROM files WHERE path = ?", (path,)).rowcount:
             run("INSERT INTO erasures DEFAULT VALUES")
         return [row[0] for row in rows]
@@ -231,10 +192,16 @@ class Index:
         """How many chunks hold a term."""
         return sum(row[0] for row in self._read("SELECT doc FROM spread WHERE term = ?", term))
 
-    def matching(self, expression: str, limit: int) -> list[int]:
+    def matching(self, expression: str, limit: int) -> list[Hit]:
         """The chunks that match an FTS5 expression best, by BM25."""
-        query = "SELECT rowid FROM search(?) ORDER BY bm25(search, 2, 3, 1) LIMIT ?"
-        return [row[0] for row in self._read(query, expression, limit)]
+        query = """
+            WITH best AS MATERIALIZED (
+                SELECT rowid AS id, -bm25(search, 0.5, 1, 1) AS score FROM search(?) ORDER BY score DESC LIMIT ?
+            )
+            SELECT best.id, score, shelf, project
+            FROM best CROSS JOIN chunks USING (id) CROSS JOIN files ON files.id = file ORDER BY score DESC
+        """
+        return [Hit(*row) for row in self._read(query, expression, limit)]
 
     def occurs(self, expression: str) -> bool:
         return bool(self._read("SELECT rowid FROM search(?) LIMIT 1", expression))
@@ -245,7 +212,7 @@ class Index:
         return bool(self._read(query, f'"{terms(phrase)}"', phrase))
 
     def defining(self, key: str, limit: int) -> list[int]:
-        """Chunks that define a symbol: types first, then the least nested."""
+        """Chunks that define a symbol: the least nested first."""
         return [
             row[0] for row in self._read("SELECT chunk FROM symbols WHERE key = ? ORDER BY rank LIMIT ?", key, limit)
         ]
@@ -283,8 +250,11 @@ class Index:
         return dict(self._survey(query, limit))
 
     def unembedded(self, after: int, limit: int) -> list[int]:
-        query = "SELECT id FROM chunks WHERE id > ? AND id NOT IN (SELECT chunk FROM vectors) ORDER BY id LIMIT ?"
-        return [row[0] for row in self._read(query, after, limit)]
+        query = """
+            SELECT id FROM chunks WHERE id > ? AND shelf != ? AND id NOT IN (SELECT chunk FROM vectors)
+            ORDER BY id LIMIT ?
+        """
+        return [row[0] for row in self._read(query, after, Shelf.REST, limit)]
 
     def vectors(self, after: int, limit: int) -> list[tuple[int, bytes]]:
         return self._read("SELECT chunk, vector FROM vectors WHERE chunk > ? ORDER BY chunk LIMIT ?", after, limit)
@@ -297,8 +267,14 @@ class Index:
             JOIN files ON files.id = file LEFT JOIN vectors ON chunk = chunks.id
         """
         return [
-            Entry(row[0], File(*row[1:8]), _chunk(*row[12:]), *row[8:12]) for row in self._read(query, json.dumps(ids))
+            Entry(row[0], File(*row[1:8]), chunk_from(*row[12:]), *row[8:12])
+            for row in self._read(query, json.dumps(ids))
         ]
+
+    def zipped_parts(self, file: File) -> bytes | None:
+        """None if the file has been indexed anew since `file` was read."""
+        query = "SELECT zipped FROM parts JOIN files ON files.id = file WHERE path = ? AND digest = ?"
+        return next((row[0] for row in self._read(query, file.path, file.digest)), None)
 
     def _survey(self, query: str, *values: object) -> list[Any]:
         with self._survey_lock:
@@ -325,21 +301,3 @@ def is_damage(error: sqlite3.Error) -> bool:
     """Whether the index itself is at fault, and not, say, a full disk."""
     primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return primary_code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "no such table" in str(error)
-
-
-def _row(place: str, chunk: Chunk) -> Row:
-    names = terms(" ".join(dict.fromkeys((*chunk.scope, *(each.name for each in chunk.defines)))))
-    defines = [(each.name, each.kind, each.depth) for each in chunk.defines]
-    shape = json.dumps([chunk.line_start, chunk.scope, defines, chunk.in_docstring, chunk.page])
-    symbols = [
-        (symbol_key(name), name, depth + (kind is not Kind.TYPE))
-        for name, kind, depth in defines
-        if kind is not Kind.SECTION
-    ]
-    return Row(place, names, terms(chunk.text), shape, chunk.text, symbols)
-
-
-def _chunk(shape: str, text: str) -> Chunk:
-    line_start, scope, defines, in_docstring, page = json.loads(shape)
-    definitions = tuple(Definition(name, Kind(kind), depth) for name, kind, depth in defines)
-    return Chunk(line_start, text, tuple(scope), definitions, in_docstring, page)

@@ -11,8 +11,8 @@ from bridge.evidence.indexing.extraction import Extract, extract, stamp_of
 from bridge.evidence.indexing.extractors import Batch, extract_in_parallel, extract_within_limits
 from bridge.evidence.indexing.index import Index
 from bridge.evidence.indexing.removals import Removals
+from bridge.evidence.indexing.roles import MINOR, role_of
 from bridge.evidence.indexing.roots import Roots, is_folder
-from bridge.evidence.indexing.sources import Role
 from bridge.evidence.indexing.vectors import Sieve
 
 log = logging.getLogger(__name__)
@@ -65,7 +65,7 @@ class Indexer:
                 gone.discard(path)
                 known = self._stamps.get(path)
                 if sources.may_read(cite) if known is None else known != stamp_of(path):
-                    changed[path] = sources.role_of(cite) is not Role.MAIN, cite.count("/")
+                    changed[path] = role_of(cite) in MINOR, cite.count("/")
         self._store(map(Extract, gone))
         self._waiting = dict.fromkeys(sorted(changed, key=changed.__getitem__))
         self._removals.review(self._stamps.keys() | changed.keys())
@@ -139,7 +139,11 @@ class Indexer:
         with self._index.writing():
             for each in extracts:
                 if not (each.file and self._index.restamp(each.file)):
-                    removed += self._index.put(each.file, each.rows) if each.file else self._index.remove(each.path)
+                    removed += (
+                        self._index.put(each.file, each.rows, each.zipped_parts)
+                        if each.file
+                        else self._index.remove(each.path)
+                    )
                     self.changes += 1
                     if each.file and each.file.omission and sources.is_document(each.path):
                         log.warning("%s is not searched in full: %s", each.path, each.file.omission)

@@ -15,7 +15,7 @@ from bridge.evidence.indexing.indexer import Indexer
 from bridge.evidence.indexing.lexicon import Lexicon, survey
 from bridge.evidence.indexing.roots import Roots
 from bridge.evidence.indexing.sources import SourceError
-from bridge.language.embedder import MODEL, Embedder
+from bridge.language.loading import TextModels, are_fetched
 from bridge.threads import Thread
 from sanitize import warm_up
 
@@ -37,7 +37,7 @@ _MODEL_RETRY_S = 300
 
 
 class Keeper:
-    """Owns the index, the embedding model and the threads that keep them ready."""
+    """Owns the index, the text models and the threads that keep them ready."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Keeper:
     ) -> None:
         self.index = Index(index_path)
         self.indexer = Indexer(roots, self.index, on_removed)
-        self.embedder: Embedder | None = None
+        self.models: TextModels | None = None
         self.lexicon = Lexicon()
         self.failure: str | None = None
         self.model_failure: str | None = None
@@ -77,6 +77,11 @@ class Keeper:
             self.index.scrub(lambda: time.monotonic() < deadline)
         self.index.close()
 
+    def wait_for_models(self, timeout_s: float) -> None:
+        """Loading them takes a moment and is worth the wait. Downloading them is not."""
+        if not self.model_settled.is_set() and are_fetched():
+            self.model_settled.wait(timeout_s)
+
     @contextmanager
     def answering(self) -> Iterator[None]:
         """Pause background work during the block, and have the index rebuilt if it turns out to be damaged."""
@@ -91,15 +96,15 @@ class Keeper:
             self._questions.pop()
 
     def _load_model(self) -> None:
-        while self.embedder is None:
+        while self.models is None:
             try:
-                self.embedder = Embedder()
+                self.models = TextModels()
                 self.model_failure = None
             except Exception as error:  # The hub, the tokenizer and the runtime each raise their own kinds.
-                self.model_failure = f"{MODEL} did not load ({type(error).__name__}), so only exact words are matched"
+                self.model_failure = f"the text models did not load ({type(error).__name__}), so only words are matched"
                 log.warning(self.model_failure)
             self.model_settled.set()
-            if self.embedder is None and self._stopping.wait(_MODEL_RETRY_S):
+            if self.models is None and self._stopping.wait(_MODEL_RETRY_S):
                 return
 
     def _run(self) -> None:
@@ -163,18 +168,18 @@ class Keeper:
             self._next_scrub_at = time.monotonic() + _SCRUB_REST * (time.thread_time() - cpu_before)
 
     def _survey(self) -> None:
-        state = self.indexer.changes, self.embedder is not None
+        state = self.indexer.changes, self.models is not None
         started = time.monotonic()
         # Survey at once when the model has loaded: without it, no word can be identified as unusual.
         is_due = started >= self._next_survey_at or self._surveyed is None or self._surveyed[1] != state[1]
         if state != self._surveyed and is_due and not self._stopping.is_set():
-            self.lexicon = survey(self.index, self.embedder.knows if self.embedder else lambda word: True)
+            self.lexicon = survey(self.index, self.models.embedder.knows if self.models else lambda word: True)
             self._surveyed = state
             self._next_survey_at = started + _SURVEY_REST * (time.monotonic() - started)
 
     def _embed_some(self) -> bool:
         """Make a few of the missing vectors, and say whether any were missing."""
-        if self.embedder is None:
+        if self.models is None:
             return False
         newest = self.index.newest()
         missing = self.index.unembedded(self._embedded_up_to, _VECTOR_BATCH)
@@ -186,7 +191,7 @@ class Keeper:
         started = time.monotonic()
         self.indexer.store_vectors(
             [
-                (entry.id, vectors.pack(self.embedder.embed(gist(entry.file.cite, entry.chunk))))
+                (entry.id, vectors.pack(self.models.embedder.embed(gist(entry.file.cite, entry.chunk).text)))
                 for entry in self.index.entries(missing)
                 if self._pause()
             ]

@@ -37,6 +37,7 @@ class Lexicon:
     by_sound: dict[str, list[str]] = field(default_factory=dict)
     terms: tuple[str, ...] = ()
     is_everyday: Callable[[str], bool] = lambda word: True
+    projects: tuple[str, ...] = ()
 
     def sounding_like(self, word: str) -> list[str]:
         """Terms that `word` may be a mishearing of, likeliest first."""
@@ -73,7 +74,9 @@ def survey(index: Index, is_everyday: Callable[[str], bool]) -> Lexicon:
     turns = zip_longest(*(_own_words(index, project, spread, is_everyday) for project in projects[:_MOST_PROJECTS]))
     titles = _unusual((word for project in projects for word in parts(project)), is_everyday).values()
     vocabulary = dict.fromkeys(filter(None, chain(titles, *turns)))
-    return Lexicon(index.size(), tuple(vocabulary)[:_VOCABULARY_TERMS], by_sound, tuple(spread), is_everyday)
+    return Lexicon(
+        index.size(), tuple(vocabulary)[:_VOCABULARY_TERMS], by_sound, tuple(spread), is_everyday, tuple(projects)
+    )
 
 
 def _own_words(index: Index, project: str, spread: dict[str, int], is_everyday: Callable[[str], bool]) -> list[str]:

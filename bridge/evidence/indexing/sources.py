@@ -110,29 +110,6 @@ class Form(StrEnum):
     CONFIG = "config"
 
 
-class Role(StrEnum):
-    MAIN = "main"
-    MANUAL = "manual"
-    TEST = "test"
-    ASIDE = "aside"
-    """Examples, history, licences and copies of other code."""
-
-
-_ROLES = {
-    Role.TEST: re.compile(
-        r"/(?:(?:tests?|__tests__|spec|testdata|e2e)/|test_|conftest\.)"
-        r"|\.(?:test|spec)\.\w+$|_(?:test|spec)\.\w+$|T(?<=[a-z]T)ests?\.\w+$"
-    ),
-    Role.ASIDE: re.compile(
-        r"/(?:(?:examples?|samples?|demos?|bench\w*|dist|build|vendor|third_party|deprecated|legacy)/"
-        r"|(?:change(?:s|log)|history|news|licen[cs]e|copying|notice|authors)(?:\.(?:md|rst|txt))?$)"
-        r"|\.(?:d\.[cm]?ts|pyi|pb\.go)$|_pb2\.py$",
-        re.IGNORECASE,
-    ),
-    Role.MANUAL: re.compile(r"/(?:docs?/.*\.(?:mdx?|rst|txt|html)$|readme)", re.IGNORECASE),
-}
-
-
 class SourceError(Exception):
     """The roots cannot be searched. The message names the remedy."""
 
@@ -146,10 +123,6 @@ def form_of(cite: str) -> Form:
     if path.suffix in _PROSE or path.suffix in _FORMATS or not (path.suffix or path.name in _CODE_WITHOUT_SUFFIX):
         return Form.PROSE
     return Form.CONFIG if path.suffix in _CONFIG else Form.CODE
-
-
-def role_of(cite: str) -> Role:
-    return next((role for role, pattern in _ROLES.items() if pattern.search(f"/{cite}")), Role.MAIN)
 
 
 def may_read(cite: str) -> bool:

@@ -32,6 +32,8 @@ class Editor:
         # Each quote has a page, and a model's phrasing may stand before them.
         pages_before = len(shown.card.pages) - len(passages)
         passage = passages[max(shown.page - 1 - pages_before, 0)]
+        if passage.is_commit:
+            raise Refusal(f"that quote is from {passage.cite}, not from a file")
         path = shlex.quote(str(passage.path))
         command = self._command.replace("{line}", str(passage.line_start)).replace("{path}", path)
 

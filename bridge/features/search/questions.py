@@ -1,16 +1,18 @@
 """A question about the wearer's own files: search, keep the trace, and show a verified quote."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bridge.config import ModelUse
+from bridge.evidence.detection.follow_ups import questions_in
 from bridge.evidence.detection.questions import is_question
 from bridge.evidence.grounding import unsupported
 from bridge.evidence.library import Library
 from bridge.evidence.model import Finding
 from bridge.evidence.traces import Traces
-from bridge.evidence.wording import citation, evidence_pages
+from bridge.evidence.wording import citation, evidence_pages, page_of, page_of_both
 from bridge.features.between import Overheard, PriorFor, Search, TryAnswering
+from bridge.features.search.discussion import Discussion
 from bridge.hud import Arrival, Card, Kind, Rank, Shown, wording
 from bridge.hud.card import Source
 from bridge.integrations.language_model import answer_prompt
@@ -18,6 +20,8 @@ from bridge.sessions import Action, Event, Scope, new_id
 from bridge.status import Status
 from bridge.turns import ModelCalls, Turn, Which, one_paragraph, with_first_page
 from sanitize import clip, plain
+
+_CLOSEST = "Insufficient evidence. Closest:"
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Questions:
     _library: Library
     _traces: Traces
     _model: ModelCalls
+    _discussion: Discussion = field(default_factory=Discussion)
 
     def search(self, turn: Turn, command: Search, project: str | None = None) -> None:
         """The wearer asked, so there is always a card."""
@@ -83,6 +88,8 @@ class Questions:
     ) -> Inquiry:
         if not overheard:
             turn.authorize(Action.SEARCH)
+        # A meeting completes its own follow-ups, and a claim is not one.
+        question = question if ids else self._discussion.completed(turn, question)
         inquiry = Inquiry(new_id("trace"), turn, question, overheard)
         details = {"trace": inquiry.trace_id, "overheard": overheard, **(ids or {})}
         turn.record(Event.TRACE_STARTED, text=question, document=None, **details)
@@ -91,8 +98,21 @@ class Questions:
         return inquiry
 
     def find(self, inquiry: Inquiry, project: str | None = None, *, strict: bool = False) -> Finding:
-        question, prior = inquiry.question, inquiry.turn.query(PriorFor(inquiry.question))
-        return self._library.search(question, overheard=inquiry.overheard or strict, project=project, prior=prior)
+        turn, discussed = inquiry.turn, self._discussion.project(inquiry.turn)
+        found: list[Finding] = []
+        for question in questions_in(inquiry.question):
+            prior, overheard = turn.query(PriorFor(question)), inquiry.overheard or strict
+            finding = self._library.search(
+                question, overheard=overheard, project=project, discussed=discussed, prior=prior
+            )
+            # Talk that found nothing may have been about anything, and is not what a later "it" means.
+            if finding.passages or not inquiry.overheard:
+                self._discussion.note(turn, question, finding.project)
+            discussed = finding.project or discussed
+            found.append(finding)
+        if inquiry.overheard:
+            found = [each for each in found if each.passages] or found[-1:]
+        return Finding.of_both(inquiry.question, *found) if len(found) > 1 else found[0]
 
     def conclude(self, inquiry: Inquiry, finding: Finding) -> Card:
         """Record how the search ended, and word it."""
@@ -108,10 +128,13 @@ class Questions:
             which = Which(names, lambda turn, index: self.search(turn, Search(inquiry.question), names[index]))
             card = which.card(inquiry.turn, f"Which do you mean: {' or '.join(names)}?", unasked=inquiry.overheard)
             return card.but(kind=Kind.INSUFFICIENT)
+        sources = tuple(Source(str(each.path), each.line_start, each.line_end) for each in finding.trace.passages)
+        if finding.closest:
+            return wording.card(Kind.INSUFFICIENT, page_of(finding.closest, _CLOSEST), sources=sources)
         if not finding.passages:
             return wording.card(Kind.INSUFFICIENT, self._why_nothing(inquiry.question))
-        sources = tuple(Source(str(each.path), each.line_start, each.line_end) for each in finding.passages)
-        return wording.card(Kind.EVIDENCE, evidence_pages(finding.passages), sources=sources)
+        both = [page_of_both(finding.halves)] if finding.halves else []
+        return wording.card(Kind.EVIDENCE, [*both, *evidence_pages(finding.passages)], sources=sources)
 
     def _answer(self, inquiry: Inquiry, project: str | None) -> Shown:
         turn, finding = inquiry.turn, self.find(inquiry, project)
@@ -122,7 +145,7 @@ class Questions:
     def _show(self, inquiry: Inquiry, finding: Finding, card: Card) -> Shown:
         """With a model configured, its phrasing may then go before the quotes, as a page of its own."""
         turn, question = inquiry.turn, inquiry.question
-        if not (card.sources and self._model.offers(ModelUse.ANSWERS, turn)):
+        if not (card.kind is Kind.EVIDENCE and self._model.offers(ModelUse.ANSWERS, turn)):
             return turn.show(card)
         sources = [f"{passage.cite}\n{passage.quote}" for passage in finding.passages]
 

@@ -1,4 +1,4 @@
-"""Libraries over throwaway roots, sharing one loaded model."""
+"""Libraries over throwaway roots, sharing one set of loaded models."""
 
 import shutil
 from pathlib import Path
@@ -7,7 +7,7 @@ import pytest
 
 from bridge.evidence.indexing import keeper
 from bridge.evidence.library import Library
-from bridge.language.embedder import Embedder
+from bridge.language.loading import TextModels
 from bridge.status import Status
 from tests.support.waiting import wait_for
 
@@ -44,8 +44,8 @@ def stored_bytes(index_path):
 
 
 @pytest.fixture(scope="session")
-def embedder():
-    return Embedder()
+def models():
+    return TextModels()
 
 
 @pytest.fixture
@@ -54,8 +54,8 @@ def index_path(tmp_path):
 
 
 @pytest.fixture
-def open_library(index_path, embedder, monkeypatch):
-    monkeypatch.setattr(keeper, "Embedder", lambda: embedder)
+def open_library(index_path, models, monkeypatch):
+    monkeypatch.setattr(keeper, "TextModels", lambda: models)
     opened = []
 
     def open_library(*roots, should_yield=lambda: False, until=Status.READY, on_removed=lambda paths: None, **options):

@@ -52,15 +52,15 @@ def test_a_secret_in_an_ordinary_file_is_masked_before_it_is_stored(tmp_path, op
 
 
 def test_a_file_saved_on_windows_cites_the_same_line(tmp_path, open_library):
-    text = f"\ufeff# Airfield\n\nA form feed \f is no line.\n\n{FACT}".replace("\n", "\r\n")
+    text = f"\ufeff# Airfield\n\nA form feed \f is no line.\n\n# Hours\n{FACT}".replace("\n", "\r\n")
     (passage,) = open_library(write(tmp_path / "notes", {"A.MD": text})).search(QUESTION, overheard=False).passages
-    assert (passage.line_start, passage.quote) == (5, FACT.strip())
+    assert (passage.line_start, passage.quote) == (6, FACT.strip())
 
 
 def test_a_pdf_is_cited_by_page_and_a_broken_one_is_passed_over(tmp_path, open_library):
     files = {"guide.pdf": pdf_saying("Welcome aboard.", FACT.strip()), "broken.pdf": b"%PDF-1.4 nothing"}
     library = open_library(write(tmp_path / "notes", files))
-    assert evidence_pages(library.search(QUESTION, overheard=False).passages) == [f"{FACT}guide.pdf p.2"]
+    assert evidence_pages(library.search(QUESTION, overheard=False).passages) == [f"19:45\n{FACT}guide.pdf p.2"]
 
 
 def test_an_edit_or_deletion_is_seen_by_the_very_next_question(tmp_path, open_library):
@@ -169,11 +169,11 @@ def test_indexing_resumes_after_a_kill(tmp_path, open_library, index_path):
         assert database.execute("SELECT count(DISTINCT file) FROM chunks").fetchone() == (301,)
 
 
-def test_without_the_model_exact_words_still_answer(shop_copy, open_library, monkeypatch):
+def test_without_the_models_exact_words_still_answer(shop_copy, open_library, monkeypatch):
     def offline():
         raise OSError("no network")
 
-    monkeypatch.setattr(keeper, "Embedder", offline)
+    monkeypatch.setattr(keeper, "TextModels", offline)
     library = open_library(shop_copy)
     assert "did not load" in library.problem
     assert cites(library, "what is the refund window")[0] == "shop/payments.py"

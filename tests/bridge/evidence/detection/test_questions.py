@@ -104,7 +104,7 @@ def test_a_follow_up_carries_the_topic_but_not_for_ever():
 @pytest.mark.parametrize(
     ("follow_up", "text"),
     [
-        ("And what about the search?", "what about the search (latency target)"),
+        ("And what about the search?", "what about the search (What is the latency target)"),
         ("How does it follow redirects?", "How does it follow redirects?"),
         ("How does it handle cookies?", "How does it handle cookies?"),
         ("Is there a rate limit?", "Is there a rate limit?"),

@@ -29,9 +29,8 @@ def fill(table, grid):
     return table
 
 
-def test_word_keeps_headings_lists_and_tables_and_states_its_date():
+def test_word_keeps_headings_lists_and_tables():
     document = docx.Document()
-    document.core_properties.modified = datetime(2026, 11, 3)
     document.add_heading("Terms", 2)
     for text in ("One", "Two"):
         document.add_paragraph(text, "List Bullet")
@@ -44,7 +43,7 @@ def test_word_keeps_headings_lists_and_tables_and_states_its_date():
         "## Terms\n\n- One\n- Two\n\n| Tier: Gold | Zone: EU | RTO: 1 hour |\n| Tier: Gold | Zone: US | RTO: 2 hours |"
         "\n\nContact\n\n| Owner: Ana |\n| Deputy: Sam |"
     )
-    assert (read.parts, read.written) == ((Part(text, unit=Unit.NONE),), date(2026, 11, 3))
+    assert read.parts == (Part(text, unit=Unit.NONE),)
 
 
 def test_word_is_read_with_its_tracked_changes_accepted():

@@ -27,7 +27,7 @@ def test_each_skipped_document_has_its_cause_and_the_rest_are_read(tmp_path, ope
         "dense.pdf": DENSE,
         "guide.pdf": pdf_saying(FACT),
         "huge.txt": "Bolts.\n" * 200_000,
-        "outline.md": "# a\n" * 10_001,
+        "outline.md": "| a |\n" * 25_001,
         "scan.pdf": pdf_saying(""),
         "thick.pdf": pdf_saying(*["Bolts."] * 501),
         "raw.txt": bytes(range(256)),
@@ -39,7 +39,7 @@ def test_each_skipped_document_has_its_cause_and_the_rest_are_read(tmp_path, ope
         "broken.pdf": "it is damaged or needs a password",
         "dense.pdf": "reading it takes over 200 MB of memory",
         "huge.txt": "it is over 1 MB",
-        "outline.md": "it has over 10,000 sections",
+        "outline.md": "it has over 25,000 passages",
         "scan.pdf": "it has no text layer, as with a scan",
         "thick.pdf": "it is too long, so only 500 of its 501 pages are searched",
         "raw.txt": "it is not text",
@@ -87,7 +87,7 @@ def test_a_very_long_line_is_cut_between_sentences_and_keeps_its_number(tmp_path
     text = "Intro.\n\n" + "Spare bolts are in the crate. " * 1000 + FACT + "\n"
     (passage,) = open_library(write(tmp_path / "notes", {"a.md": text})).search(QUESTION, overheard=False).passages
     assert (passage.line_start, passage.line_end) == (3, 3)
-    assert passage.quote.startswith("Spare") and passage.quote.endswith(FACT) and len(passage.quote) <= 4000
+    assert passage.quote.endswith(FACT) and len(passage.quote) <= 300
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from bridge.evidence.indexing.chunks import cut
-from bridge.evidence.indexing.index import File, Index, rows_of
-from bridge.evidence.indexing.sources import Form
+from bridge.evidence.cutting.code import cut_code
+from bridge.evidence.indexing.index import Index
+from bridge.evidence.indexing.rows import File, rows_of
 from bridge.evidence.library import Library
 from tests.bridge.evidence.conftest import stored_bytes, write
 from tests.support.waiting import wait_for
@@ -16,7 +16,7 @@ from tests.support.waiting import wait_for
 
 def put(index, name, text):
     file = File(f"/{name}.py", f"{name}.py", "project", 1, "digest", 1, None)
-    index.put(file, rows_of(file, cut(text, Form.CODE)))
+    index.put(file, rows_of(file, cut_code(text.split("\n"), is_config=False, is_minor=False)), text.encode())
 
 
 def test_no_word_is_left_in_a_page_that_was_rearranged(index_path):

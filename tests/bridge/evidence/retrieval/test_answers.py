@@ -6,6 +6,7 @@ from bridge.evidence.model import Trace
 from bridge.evidence.wording import evidence_pages
 from sanitize import CARD_CHARS, wrap
 from tests.bridge.evidence.conftest import cites, write
+from tests.support.waiting import wait_for
 
 
 @pytest.mark.parametrize(
@@ -128,25 +129,33 @@ def test_a_note_that_agrees_with_the_code_is_a_further_page(tmp_path, open_libra
     assert {passage.cite for passage in finding.passages} == {"limits.py", "limits.md"}
 
 
-def test_each_language_leads_with_the_signature_and_its_doc_line(tmp_path, open_library):
+def test_small_talk_runs_no_model(shop_copy, open_library, models, monkeypatch):
+    library = open_library(shop_copy)
+    wait_for(lambda: library.is_complete, 60)
+    for model in ("embedder", "ranker", "reader"):
+        monkeypatch.setattr(models, model, None)
+    for talk in ("did you watch the match last night", "is the room on the second floor booked"):
+        assert library.search(talk, overheard=True).trace.candidates == []
+
+
+def test_a_passage_that_is_only_close_is_offered_only_when_asked(tmp_path, open_library):
+    library = open_library(write(tmp_path / "notes", {"a.md": "The backups are encrypted before they are uploaded.\n"}))
+    asked, overheard = (library.search("who encrypts the backups", overheard=each) for each in (False, True))
+    assert (asked.passages, asked.closest.cite) == ((), "a.md")
+    assert (overheard.passages, overheard.closest) == ((), None)
+
+
+def test_a_real_default_beats_an_example_and_a_manifest_gives_the_version(tmp_path, open_library):
     files = {
-        "a.go": "// DrainQueue empties the queue.\nfunc (w *Worker) DrainQueue(n int) error {\n\treturn nil\n}\n",
-        "b.rs": "/// Splits a shard in two.\n#[inline]\npub fn split_shard(id: u32) -> Shard {\n    todo!()\n}\n",
-        "c.ts": "/**\n * Formats an invoice.\n * @param x it\n */\nexport const formatInvoice = (x: Bill) => {\n}\n",
-        "D.java": "class D {\n    /** Rotates the logs. */\n    public static void rotateLogs(int keep) {\n    }\n}\n",
-        "e.c": "/* Blinks the lamp. */\nstatic int blink_lamp(int times)\n{\n    return 0;\n}\n",
-        "f.rb": "# Mails the digest.\ndef mail_digest(user)\nend\n",
+        "README.md": "# Client\n\n```go\nclient := New(Options{\n\tRequestTimeout: 5000,\n})\n```\n",
+        "client.go": "// How long a request may take, in milliseconds.\nconst DefaultRequestTimeout = 10000\n",
+        "client_test.go": "const requestTimeout = 50\n",
+        "go.mod": "module example.org/client\n\ngo 1.25.0\n",
+        "version.go": 'const Version = "2.10.0"\n',
     }
     library = open_library(write(tmp_path / "app", files))
-    names = ("drain queue", "split shard", "format invoice", "rotate logs", "blink lamp", "mail digest")
-    assert [library.search(f"what does {name} do", overheard=False).passages[0].lead for name in names] == [
-        "func (w *Worker) DrainQueue(n int) error\nDrainQueue empties the queue.",
-        "pub fn split_shard(id: u32) -> Shard\nSplits a shard in two.",
-        "export const formatInvoice = (x: Bill) =>\nFormats an invoice.",
-        "public static void rotateLogs(int keep)\nRotates the logs.",
-        "static int blink_lamp(int times)\nBlinks the lamp.",
-        "def mail_digest(user)\nMails the digest.",
-    ]
+    assert cites(library, "What's the default request timeout?")[0] == "client.go"
+    assert cites(library, "Which Go version are we on?")[0] == "go.mod"
 
 
 def test_a_long_undrawable_passage_still_fits_one_screen(tmp_path, open_library):

@@ -1,0 +1,92 @@
+"""Narrows the contenders in stages, each reading fewer of them more closely: words, the ranker, the reader."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from bridge.evidence.cutting.chunks import Kind
+from bridge.evidence.indexing.gists import gist, offset_in_chunk
+from bridge.evidence.model import Lane
+from bridge.evidence.retrieval import signals
+from bridge.evidence.retrieval.contenders import Contender, Signals
+from bridge.evidence.retrieval.query import Query
+from bridge.evidence.retrieval.weights import Weights, chance, weigh
+from bridge.language.loading import TextModels
+from bridge.language.reader import Span
+from bridge.threads import Thread
+
+# These set the time that a question takes: the ranker needs about 5 ms of one core for a chunk, and the reader 18 ms.
+BY_WORDS = 19
+# These places are extra, so the chunks that words found keep theirs as vectors are added.
+BY_MEANING = 9
+READ = 4
+# A chunk that a prep pack or the memory service names counts as about twice as likely. No labels have such hints.
+_HINT = 0.7
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Stages:
+    query: Query
+    weights: Weights
+
+    def by_words(self, found: Iterable[Contender]) -> list[Contender]:
+        return _distinct(_ordered(found, self.weights.words))[:BY_WORDS]
+
+    def by_meaning(self, near: Iterable[Contender], chosen: Sequence[Contender]) -> list[Contender]:
+        others = sorted(near, key=lambda each: -weigh(self.weights.meaning, with_similarity(each)))
+        return _distinct([*chosen, *others])[: len(chosen) + BY_MEANING]
+
+    def rank(self, shortlist: Sequence[Contender], models: TextModels) -> list[Contender]:
+        def relevance(each: Contender) -> float:
+            return models.ranker.relevance(self.query.text, gist(each.entry.file.cite, each.entry.chunk).text)
+
+        for each, value in zip(shortlist, _on_all_cores(relevance, shortlist), strict=True):
+            each.signals |= signals.of_relevance(each.entry, value)
+        signals.add_ages(shortlist)
+        return _ordered(shortlist, self.weights.ranked)[:READ]
+
+    def read(self, ranked: Sequence[Contender], models: TextModels) -> list[Contender]:
+        def span(each: Contender) -> Span:
+            passage = gist(each.entry.file.cite, each.entry.chunk)
+            found = models.reader.read(self.query.text, passage.text, skip := len(passage.heading))
+            start, end = (offset_in_chunk(each.entry.chunk, at - skip) for at in (found.start, found.end))
+            return replace(found, start=start, end=end)
+
+        quotes = [each for each in ranked if each.entry.chunk.kind is not Kind.COMMIT]
+        for each, found in zip(quotes, _on_all_cores(span, quotes), strict=True):
+            each.span = found
+        signals.add_readings(self.query, quotes)
+        return _ordered(ranked, self.weights.read)
+
+    def judge(self, field: Sequence[Contender], gate: Signals) -> Sequence[Contender]:
+        for each in field:
+            each.confidence = chance(gate, signals.of_standing(self.query, each, field))
+        return field
+
+
+def with_similarity(contender: Contender) -> Signals:
+    return contender.signals | {"similarity": 5 * (contender.similarity or 0)}
+
+
+def _ordered(contenders: Iterable[Contender], weights: Signals) -> list[Contender]:
+    listed = list(contenders)
+    for each in listed:
+        each.score = weigh(weights, each.signals) + _HINT * (Lane.MEMORY in each.lanes)
+    return sorted(listed, key=lambda each: -each.score)
+
+
+def _distinct(contenders: Iterable[Contender]) -> list[Contender]:
+    """Copies of a text need only one place. Two definitions of a name both keep theirs, as the wearer must choose."""
+    first: dict[tuple[object, ...], Contender] = {}
+    for each in contenders:
+        file, chunk = each.entry.file, each.entry.chunk
+        first.setdefault((file.project, chunk.text, chunk.dated, chunk.defines and not chunk.scope and file.cite), each)
+    return list(first.values())
+
+
+def _on_all_cores(work: Callable[[Contender], T], contenders: Sequence[Contender]) -> list[T]:
+    with Thread.RETRIEVAL.pool(min(4, os.cpu_count() or 1)) as threads:
+        return list(threads.map(work, contenders))
