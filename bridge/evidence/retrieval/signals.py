@@ -50,8 +50,8 @@ def of_words(query: Query, entry: Entry, focus: Focus) -> Signals:
     body, names, place = entry.body.split(), set(entry.names.split()), set(entry.place.split())
     held = {*body, *names, *place}
     asked = [term.stem for term in query.terms]
-    own = [term for term in query.terms if not term.is_carried]
     title = set(terms(chunk.defines or "".join(chunk.scope[-1:])).split())
+    title_asked = len(title.intersection(asked)) / (len(title) or 1)
     found = {
         "covered": query.coverage(held),
         "covered in body": query.coverage(set(body)),
@@ -60,9 +60,8 @@ def of_words(query: Query, entry: Entry, focus: Focus) -> Signals:
         "rarest missing": max((term.weight for term in query.terms if term.stem not in held), default=0),
         "none missing": all(stem in held for stem in asked),
         "only carried": all(term.is_carried for term in query.terms if term.stem in held),
-        "title asked": len(title.intersection(asked)) / (len(title) or 1),
-        f"{chunk.kind} named": query.coverage({*title, *names}) ** 2
-        * (len(title.intersection(asked)) > len(title) / 2.5),
+        "title asked": title_asked,
+        f"{chunk.kind} named": query.coverage(title | names) ** 2 if title_asked > 0.4 else 0,
         "pairs": len(set(pairwise(asked)) & set(pairwise(body))) / max(len(asked) - 1, 1),
         "symbol": query.symbols.get(symbol_key(chunk.defines), 0) if chunk.defines else 0,
         "length": math.log(len(chunk.text) / 100 + 0.2),
@@ -70,9 +69,7 @@ def of_words(query: Query, entry: Entry, focus: Focus) -> Signals:
         "lead-in": chunk.text.endswith((":", "?")),
         "number missing": any(stem.isdigit() and stem not in held for stem in asked),
         "name missing": any(term.is_name and term.stem not in held for term in query.terms),
-        "own missing": sum(term.weight for term in own if term.stem not in held) / sum(term.weight for term in own)
-        if len(own) < len(asked) and own
-        else 0,
+        "own missing": _own_missing(query, held),
     }
     if not focus.chosen and (projects := focus.projects(query)) and entry.file.project not in projects:
         is_mentioned = any(held.issuperset(terms(project).split()) for project in projects)
@@ -86,6 +83,14 @@ def of_words(query: Query, entry: Entry, focus: Focus) -> Signals:
     wants = [query.asks.name.lower(), *["default"] * query.says("default")]
     found |= dict.fromkeys([*traits, *(f"{want} > {trait}" for want in wants for trait in traits)], 1)
     return {name: float(value) for name, value in found.items() if value}
+
+
+def _own_missing(query: Query, held: set[str]) -> float:
+    """Of a follow-up, the share of its new words that a chunk lacks. The last answer lacks them all."""
+    own = [term for term in query.terms if not term.is_carried]
+    if len(own) in (0, len(query.terms)):
+        return 0
+    return sum(term.weight for term in own if term.stem not in held) / sum(term.weight for term in own)
 
 
 def is_test(entry: Entry) -> bool:
@@ -157,14 +162,14 @@ def of_standing(query: Query, contender: Contender, field: Sequence[Contender]) 
     """For the gate: how a contender stands among the others, and how answerable the question looks."""
     best = max(each.score for each in field)
     share = math.exp(contender.score - best) / sum(math.exp(each.score - best) for each in field)
+    relevances = [each.signals.get("relevance", 0) for each in field]
     return {
         **{name: value for name, value in contender.signals.items() if ">" not in name or "margin" in name},
         "bias": 1,
-        "relevance around": fmean(each.signals.get("relevance", 0) for each in field),
+        "relevance around": fmean(relevances),
         "score": contender.score / 4,
         "share": share,
-        "relevance behind": max(each.signals.get("relevance", 0) for each in field)
-        - contender.signals.get("relevance", 0),
+        "relevance behind": max(relevances) - contender.signals.get("relevance", 0),
         "never written": query.coverage({term.stem for term in query.terms if not term.spread}),
         "terms": min(len(query.terms), 6) / 3,
         "size": math.log10(min(max(query.chunks, 100), 100_000) / 10_000),

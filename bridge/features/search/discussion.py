@@ -38,6 +38,7 @@ class Discussion:
         return self._project.within(_PROJECT_LASTS_S, turn) or None
 
     def note(self, turn: Turn, question: str, project: str | None) -> None:
+        """The question must be masked: carried over word by word, a secret in it would no longer be recognised."""
         if _takes_part(turn):
             self._question = _Noted(question, turn.session, turn.clock.now())
             if project:

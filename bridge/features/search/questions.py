@@ -107,7 +107,7 @@ class Questions:
             )
             # Talk that found nothing may have been about anything, and is not what a later "it" means.
             if finding.passages or not inquiry.overheard:
-                self._discussion.note(turn, question, finding.project)
+                self._discussion.note(turn, finding.trace.question, finding.project)
             discussed = finding.project or discussed
             found.append(finding)
         if inquiry.overheard:

@@ -48,3 +48,11 @@ def test_the_project_under_discussion_is_remembered_until_another_is_named_or_th
     assert "= 20" in search(bridge, "what is the maximum upload size")["text"]
     bridge.session("start", purpose="meeting")
     assert search(bridge, "what is the maximum upload size")["text"].startswith("Which do you mean")
+
+
+def test_a_secret_in_one_question_is_not_carried_into_the_next(in_process):
+    bridge = in_process(roots=[ROOT / "fixtures/shop"])
+    bridge.wait_until_ready()
+    search(bridge, "is the admin login password=plumtree7742vx")
+    assert "admin login" in search(bridge, "who changed that")["text"]
+    assert b"plumtree" not in bridge.stored_bytes()
