@@ -47,6 +47,8 @@ class Passage:
     answer: str = ""
     """The few words of `lead` that answer, if the reader is sure of them."""
     dated: date | None = None
+    shows_project: bool = False
+    """Whether there are other projects, so that its citation must say which."""
     is_commit: bool = False
     """If so, `path` is its repository, and it has no lines."""
 

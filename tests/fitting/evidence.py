@@ -79,7 +79,7 @@ def cases_in(fold, group, keeper, talk):
         for question in project.questions:
             earlier = follow_ups.after(earlier, question.text) if question.kind == "followup" else question.text
             # Talk mostly stays on a project, but sometimes has only just come to it.
-            remembered = dice.choices([project.name, None, dice.choice(names)], [84, 8, 8])[0]
+            remembered = dice.choices([project.name, None, dice.choice(names)], [89, 5, 6])[0]
             yield case(question, earlier, project.name, remembered)
     for text in talk:
         yield case(Question(text, "talk", (), {}), text, None, dice.choice([None, *names]))

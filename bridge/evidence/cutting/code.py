@@ -13,6 +13,8 @@ from bridge.evidence.cutting.prose import cut_prose, pieces
 _SIGNATURE_CHARS = 80
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 _IMPORT = re.compile(r"(?:import|from|use|using|package|#include)\b(?!\s*[:=(])|.*\brequire[ (]['\"]")
+# The name before a version, as in `go 1.25`, `httpx>=0.27` or `gem "rack", "~> 3.0"`.
+_REQUIREMENT = re.compile(r"(?<![\w./-])([A-Za-z][\w./-]*+)(?:\[[\w,]*\])?[\s\"',:<>=~^!]+v?\d")
 _COMMENTED_OUT = re.compile(r"\s*(?:(?:[\w<>\[\]]+ ){0,2}[\w.$-]+ ?:?= ?\S+(?: [^a-z\s]\S*)*|.*(?:\);|\{)|\}\S*)\s*$")
 # A statement that runs on for longer is a table of data, whose lines are read one by one.
 _STATEMENT_LINES = 12
@@ -102,7 +104,9 @@ class _Walk:
         if name := not self._is_config and syntax.defined_by(line):
             self._scope.append((indent, name))
             last = self._end(at, "()")
-            return _Statement(Kind.DEFINITION, at, last, self._joined(at, last).rstrip(" {:"), scope, name)
+            # This "default" has nothing to do with the defaults that people ask about.
+            signature = self._joined(at, last).rstrip(" {:").removeprefix("export default ")
+            return _Statement(Kind.DEFINITION, at, last, signature, scope, name)
         binding = syntax.bound_by(line)
         is_list = binding is not None and binding.value.endswith(("[", "("))
         last = self._end(at, "()[]") if is_list else at
@@ -112,7 +116,8 @@ class _Walk:
         elif binding and (binding.is_literal or binding.name.isupper() or self._is_config or last > at):
             return _Statement(Kind.SETTING, at, last, text, scope, binding.name)
         elif self._is_config and any(map(str.isdigit, text)):
-            return _Statement(Kind.SETTING, at, last, text, scope)
+            required = _REQUIREMENT.search(text[: syntax.HEAD_CHARS])
+            return _Statement(Kind.SETTING, at, last, text, scope, required[1] if required else "")
         is_noise = _IMPORT.match(text[: syntax.HEAD_CHARS]) or not any(map(str.isalnum, text))
         return _Statement(Kind.CODE, at, last, "" if is_noise else text, scope, binding.name if binding else "")
 

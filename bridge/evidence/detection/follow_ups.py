@@ -21,6 +21,7 @@ _POINTER = re.compile(
 _ELLIPSIS = re.compile(
     r"(?:what|how) about\b\s*|(?=(?:for|in|on|with|the|over|under|at)\b(?! (?:which|what))[^,]*$)", re.I
 )
+_BARE = re.compile(r"(?:wh(?:o|en|ere|y)|how(?: long| many| much| often)?|since when|by whom)\W*", re.IGNORECASE)
 _CARRIED = re.compile(r"(.*\S) \(([^()]*)\)\W*", re.DOTALL)
 _SECOND_QUESTION = re.compile(r"(?<=\?)\s+|,? and (?:also )?(?=(?:wh|how|is |are |do |does |did |can ))", re.IGNORECASE)
 
@@ -32,7 +33,7 @@ def following(said: str, earlier: str, topic: Sequence[str]) -> str:
         return f"{said.rstrip('?.')} ({earlier.replace('(', '').replace(')', '').rstrip('?.')})"
     own = set(map(stem, spoken.topic_words(asked)))
     carried = [word for word in topic if stem(word) not in own]
-    is_continued = said.lower().startswith("and ") and len(own) <= 1
+    is_continued = len(own) <= 1 if said.lower().startswith("and ") else _BARE.fullmatch(asked)
     return f"{said.rstrip('?.')} ({' '.join(carried)})" if carried and (is_continued or _points_back(asked)) else said
 
 
@@ -62,6 +63,7 @@ def standalone(said: str, carried: str) -> str:
         return said
     if ellipsis := _ELLIPSIS.match(said):
         return f"{carried}, {said[ellipsis.end() :]}?"
+    said = said.rstrip("?")
     rewritten, count = _POINTER.subn(lambda _: carried, said, count=1)
     return f"{rewritten if count else f'{said} for {carried}'}?"
 

@@ -27,7 +27,7 @@ def gist(cite: str, chunk: Chunk) -> Gist:
         return Gist("By John Smith on 3 March 2020: ", _spaced(chunk.text.partition("\n")[2]).replace("\n", " "))
     name = PurePath(cite).stem
     if role_of(cite) is Role.MANIFEST:
-        name = "Required versions"
+        name = f"The {chunk.defines} version that we use is" if chunk.defines else "Required versions"
     titles = dict.fromkeys(filter(None, ("" if name.lower() in _UNINFORMATIVE_NAMES else name, *chunk.scope[-2:])))
     heading = " > ".join(titles)
     return Gist(_spaced(f"{heading}: ") if heading else "", _spaced(chunk.text).replace("\n", " "))

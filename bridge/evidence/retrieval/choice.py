@@ -1,27 +1,48 @@
 """Which of the judged contenders a card shows, in what order, and when the wearer must choose."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from bridge.evidence.cutting.chunks import Kind
 from bridge.evidence.indexing.sources import Form, form_of
 from bridge.evidence.retrieval.contenders import Contender
 from bridge.evidence.retrieval.query import Query
-from bridge.evidence.retrieval.signals import Focus
+from bridge.evidence.retrieval.signals import Focus, is_note
 
 _PAGES = 3
 # Scores this close make one answer less than half again as likely as the other.
 _TOSS_UP = 0.4
+# A further page, or a newer note, must hold nearly as much of the question as the best passage does.
+_SHARED_WORDS = 0.8
+# Two wordings of one answer can differ this much in the reader's margin.
+_READER_SLACK = 3
 
 
 def shown(field: Sequence[Contender], bar: float) -> list[Contender]:
     """Those that are sure enough, one for each file. None unless the best is."""
     if not field or field[0].confidence < bar:
         return []
-    by_file = {field[0].entry.file.path: field[0]}
+    best = field[0]
+    newer = (each for each in field if _overrules(each, best))
+    first = max(newer, key=lambda each: each.entry.chunk.dated or date.min, default=best)
+    by_file = {first.entry.file.path: first}
     for each in field:
-        if each.confidence >= bar / 2:
+        if each.confidence >= bar / 2 and _is_on_the_same_point(each, best):
             by_file.setdefault(each.entry.file.path, each)
     return list(by_file.values())[:_PAGES]
+
+
+def _overrules(note: Contender, best: Contender) -> bool:
+    """Whether it is a newer note that answers the same question."""
+    day, best_day = note.entry.chunk.dated, best.entry.chunk.dated
+    if not (day and best_day and day > best_day and is_note(note.entry) and is_note(best.entry)):
+        return False
+    has_answer = note.span is None or best.span is None or note.span.margin > min(best.span.margin - _READER_SLACK, 0)
+    return has_answer and _is_on_the_same_point(note, best)
+
+
+def _is_on_the_same_point(other: Contender, best: Contender) -> bool:
+    return other.signals.get("covered", 0) >= _SHARED_WORDS * best.signals.get("covered", 0)
 
 
 def rivals(query: Query, shown: Sequence[Contender], focus: Focus) -> tuple[str, ...]:

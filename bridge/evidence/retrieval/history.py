@@ -43,7 +43,7 @@ class _History:
     def __init__(self, query: Query, focus: Focus) -> None:
         self._query = query
         self._focus = focus
-        self.wants_last = any(map(query.says, ("last", "latest", "recently")))
+        self.wants_last = query.wants_last_change or query.says("last")
 
     def by_subject(self, file: File) -> Iterator[Contender]:
         """Commits whose subjects hold the question's rarer words."""
@@ -66,15 +66,17 @@ class _History:
         path, chunk = Path(entry.file.path), entry.chunk
         if not (folder := _folder_of(entry.file)):
             return
-        if (
-            hashlib.sha256(git.output(path.parent, "cat-file", "blob", f"HEAD:./{path.name}")).hexdigest()
-            == entry.file.digest
-        ):
-            for commit in git.log(
-                path.parent, "-1", "--no-patch", f"-L{chunk.line_start},{chunk.line_end}:{path.name}"
-            ):
-                what = f"Last changed {chunk.defines or ''.join(chunk.scope[-1:]) or 'these lines'} in {path.name}:"
-                yield self._contender(entry.file, folder, commit, what, {"lines": 1}, entry)
+        content = git.output(path.parent, "cat-file", "blob", f"HEAD:./{path.name}")
+        if hashlib.sha256(content).hexdigest() != entry.file.digest:
+            return
+        first, last = chunk.line_start, chunk.line_end
+        if chunk.kind is Kind.SETTING:
+            # Whoever last reworded its comment did not change the value.
+            lines = enumerate(content.decode(errors="replace").split("\n")[first - 1 : last], first)
+            first = last = next((at for at, line in lines if line.split()[:2] == chunk.text.split()[:2]), first)
+        for commit in git.log(path.parent, "-1", "--no-patch", f"-L{first},{last}:{path.name}"):
+            what = f"Last changed {chunk.defines or ''.join(chunk.scope[-1:]) or 'these lines'} in {path.name}:"
+            yield self._contender(entry.file, folder, commit, what, {"lines": 1}, entry)
 
     def last_of_file(self, entry: Entry) -> Iterator[Contender]:
         return self._of_file(entry.file, "Last changed", "--max-count=1")

@@ -38,6 +38,7 @@ def passage_of(query: Query, contender: Contender, index: Index) -> Passage:
         place=_place(part, chunk),
         answer=_answer(query, contender),
         dated=None if chunk.kind is Kind.COMMIT else chunk.dated,
+        shows_project=query.has_several_projects,
         is_commit=chunk.kind is Kind.COMMIT,
     )
 

@@ -21,6 +21,7 @@ _LONGEST_SYMBOL_WORDS = 5
 _LIGHT_WEIGHT = 0.4
 
 _SPELLED = re.compile(r"\b[A-Za-z](?:(?:\.? |[.-])[A-Za-z]\b){2,}\.?")
+_LAST_CHANGE = re.compile(r"\b(?:last|most recently) (?:change|touche?|modif[yi]e?|edite?|update)d?\b", re.IGNORECASE)
 _TIME_TO_LIVE = re.compile(r"\btime[ -]to[ -]live\b", re.IGNORECASE)
 _SPOKEN_PUNCTUATION = re.compile(r"\b(?:underscore|dot (?:py|js|ts|go|rs|md))\b", re.IGNORECASE)
 
@@ -65,6 +66,10 @@ class Query:
     """Names that runs of its words could spell, each with the share of the question that it accounts for."""
     projects: frozenset[str]
     """Those that it names."""
+    has_several_projects: bool
+    is_confined: bool
+    """It names a project as the place to look, and not just by a word that may mean something else."""
+    wants_last_change: bool
     chunks: int
     """The size of the index. The larger it is, the likelier a chance resemblance."""
     is_question: bool
@@ -87,11 +92,16 @@ def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
     (said, compounds), (carried, _) = (_as_written(_tidied(each), index, lexicon) for each in (said, carried))
     text = follow_ups.standalone(said, carried)
     projects = frozenset(_named(text, lexicon.projects))
+    named_text = text
     for project in projects:
         text, said = _unnamed(text, project), _unnamed(said, project)
     # A capital marks a name that would otherwise pass for a filler, as in "which Go version".
     names = {part for word in text.split()[1:] if word[0].isupper() for part in words(word)} - STOP_WORDS
-    topical = [word for word in (*words(text), *compounds) if spoken.says_something(word) or word in names]
+    topical = [
+        word
+        for word in (*words(_LAST_CHANGE.sub("", text)), *compounds)
+        if spoken.says_something(word) or word in names
+    ]
     # Until the first survey, the newest id stands in for the count.
     chunks = lexicon.chunks or index.newest()
     terms = _weighed(topical, {*words(said), *compounds}, names, index, chunks)
@@ -99,8 +109,11 @@ def read_question(question: str, index: Index, lexicon: Lexicon) -> Query:
         text=text,
         asks=next(asks for asks in Asks if re.search(asks, text, re.IGNORECASE)),
         terms=terms,
-        symbols=_symbols(words(text)),
+        symbols=_symbols(words(text), set(topical) - spoken.LIGHT_WORDS),
         projects=projects,
+        has_several_projects=len(lexicon.projects) > 1,
+        is_confined=text != named_text,
+        wants_last_change=_LAST_CHANGE.search(text) is not None,
         chunks=chunks,
         is_question=is_question(question),
         has_jargon=any(term.spread and len(term.word) > 3 and not lexicon.is_everyday(term.word) for term in terms),
@@ -119,7 +132,8 @@ def _as_written(text: str, index: Index, lexicon: Lexicon) -> tuple[str, list[st
     meant = mended(heard, index, lexicon)
     compounds: list[str] = []
     for change, start, end, new_start, new_end in SequenceMatcher(None, heard, meant).get_opcodes():
-        if change == "replace":
+        # Capitals were spelled out, and so were heard right: SQS is not a slip for SQL.
+        if change == "replace" and not re.search(rf"\b{re.escape(heard[start].upper())}\b", text):
             wrong = r"[\W_]*".join(map(re.escape, heard[start:end]))
             text = re.sub(rf"\b{wrong}\b", " ".join(meant[new_start:new_end]), text, flags=re.IGNORECASE)
         elif change == "insert":
@@ -157,15 +171,12 @@ def _weighed(topical: list[str], own: set[str], names: set[str], index: Index, c
     )
 
 
-def _symbols(meant: list[str]) -> dict[str, float]:
-    def topical(run: list[str]) -> set[str]:
-        return {word for word in run if spoken.says_something(word) and word not in spoken.LIGHT_WORDS}
-
-    whole = topical(meant)
+def _symbols(meant: list[str], topical: set[str]) -> dict[str, float]:
+    whole = topical.intersection(meant)
     symbols = {}
     for start in range(len(meant)):
         for end in range(start + 1, min(start + _LONGEST_SYMBOL_WORDS, len(meant)) + 1):
-            if held := topical(meant[start:end]):
+            if held := whole.intersection(meant[start:end]):
                 symbols[symbol_key(" ".join(meant[start:end]))] = len(held) / len(whole)
     return symbols
 

@@ -66,7 +66,7 @@ class Recall:
             if self.focus.allows(entry.file) and (self.query.asks is not Asks.TEST or signals.is_test(entry)):
                 own = [lane for lane, ids in lanes.items() if entry.id in ids]
                 found.append(Contender(entry, own, signals.of_words(self.query, entry, self.focus)))
-        return found
+        return [each for each in found if not (self.query.is_confined and signals.OTHER_NAMED in each.signals)]
 
     def _expression(self) -> str:
         """Matches the chunks that hold a rarer term, or two common ones. Every term counts in their score."""

@@ -22,6 +22,8 @@ from bridge.language.loading import TextModels
 
 # A branch switch changes several of the best files at once; each round re-indexes those found so far.
 _ROUNDS = 4
+# No model reads overheard talk unless some passage holds this much of its words.
+_LEAST_OVERHEARD = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,8 @@ class Search:
         shortlist = stages.by_words(found)
         by_words = stages.judge(shortlist[:READ], weights.words_gate)
         is_small_talk = self.overheard and not any(
-            each.confidence >= weights.bars["worth reading"] for each in by_words
+            each.confidence >= weights.bars["worth reading"] and each.signals.get("covered", 0) >= _LEAST_OVERHEARD
+            for each in by_words
         )
         if self.models is None or is_small_talk:
             return [] if is_small_talk else by_words

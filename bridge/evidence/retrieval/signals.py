@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from bridge.evidence.cutting.chunks import Kind
-from bridge.evidence.indexing.roles import Role, role_of
+from bridge.evidence.indexing.roles import MINOR, Role, role_of
 from bridge.evidence.indexing.rows import Entry, File
 from bridge.evidence.retrieval.contenders import Contender, Signals
 from bridge.evidence.retrieval.query import Asks, Query
@@ -17,6 +17,9 @@ from bridge.evidence.terms import symbol_key, terms
 
 # Not the digits of a name, such as HTTP/2 or UTF-8.
 _NUMBER = re.compile(r"(?<![\w./#\[-])[v$]?\d")
+OTHER_NAMED = "other project named"
+OTHER_REMEMBERED = "other project remembered"
+DISCUSSED = "in the project discussed"
 _SHAPES = {
     "number": _NUMBER,
     "version": re.compile(r"\d\.\d|>= ?\d"),
@@ -62,6 +65,7 @@ def of_words(query: Query, entry: Entry, focus: Focus) -> Signals:
         "only carried": all(term.is_carried for term in query.terms if term.stem in held),
         "title asked": title_asked,
         f"{chunk.kind} named": query.coverage(title | names) ** 2 if title_asked > 0.4 else 0,
+        "requirement named": role is Role.MANIFEST and title_asked == 1,
         "pairs": len(set(pairwise(asked)) & set(pairwise(body))) / max(len(asked) - 1, 1),
         "symbol": query.symbols.get(symbol_key(chunk.defines), 0) if chunk.defines else 0,
         "length": math.log(len(chunk.text) / 100 + 0.2),
@@ -73,7 +77,11 @@ def of_words(query: Query, entry: Entry, focus: Focus) -> Signals:
     }
     if not focus.chosen and (projects := focus.projects(query)) and entry.file.project not in projects:
         is_mentioned = any(held.issuperset(terms(project).split()) for project in projects)
-        found["other project named" if query.projects else "other project remembered"] = not is_mentioned
+        # A dated note may be about any project.
+        is_exempt = is_mentioned or (not query.projects and chunk.dated and is_note(entry))
+        found[OTHER_NAMED if query.projects else OTHER_REMEMBERED] = not is_exempt
+    is_discussed = entry.file.project in focus.projects(query) or not query.has_several_projects
+    found[DISCUSSED] = is_discussed and role not in MINOR
     traits = [
         chunk.kind.value,
         role.value,
@@ -145,7 +153,7 @@ def add_readings(query: Query, contenders: Sequence[Contender]) -> None:
 
 def add_ages(contenders: Sequence[Contender]) -> None:
     """How far a newer note on the same subject casts doubt on each note."""
-    notes = [each for each in contenders if _is_note(each.entry)]
+    notes = [each for each in contenders if is_note(each.entry)]
     for each in notes:
         day = each.entry.chunk.dated
         newer = [other for other in notes if (later := other.entry.chunk.dated) and (not day or later > day)]
@@ -153,7 +161,7 @@ def add_ages(contenders: Sequence[Contender]) -> None:
         each.signals["newer note" if day else "dated note"] = min(max(1 + max(gaps, default=-2) / 2, 0), 1)
 
 
-def _is_note(entry: Entry) -> bool:
+def is_note(entry: Entry) -> bool:
     """A changelog's old entries are history, and are not overruled by its new ones."""
     return entry.chunk.kind in (Kind.TEXT, Kind.ROW) and role_of(entry.file.cite) is not Role.CHANGELOG
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from bridge.evidence.cutting.chunks import Kind
 from bridge.evidence.indexing.gists import gist, offset_in_chunk
+from bridge.evidence.indexing.roles import Role
 from bridge.evidence.model import Lane
 from bridge.evidence.retrieval import signals
 from bridge.evidence.retrieval.contenders import Contender, Signals
@@ -33,11 +34,11 @@ class Stages:
     weights: Weights
 
     def by_words(self, found: Iterable[Contender]) -> list[Contender]:
-        return _distinct(_ordered(found, self.weights.words))[:BY_WORDS]
+        return _distinct(_ordered(_within_discussion(list(found)), self.weights.words))[:BY_WORDS]
 
     def by_meaning(self, near: Iterable[Contender], chosen: Sequence[Contender]) -> list[Contender]:
         others = sorted(near, key=lambda each: -weigh(self.weights.meaning, with_similarity(each)))
-        return _distinct([*chosen, *others])[: len(chosen) + BY_MEANING]
+        return _distinct(_within_discussion([*chosen, *others]))[: len(chosen) + BY_MEANING]
 
     def rank(self, shortlist: Sequence[Contender], models: TextModels) -> list[Contender]:
         def relevance(each: Contender) -> float:
@@ -76,6 +77,17 @@ def _ordered(contenders: Iterable[Contender], weights: Signals) -> list[Contende
     for each in listed:
         each.score = weigh(weights, each.signals) + _HINT * (Lane.MEMORY in each.lanes)
     return sorted(listed, key=lambda each: -each.score)
+
+
+def _within_discussion(contenders: list[Contender]) -> list[Contender]:
+    """Other projects' code and manuals are left out if the one under discussion has every word of the question."""
+    if not any(signals.DISCUSSED in each.signals and "none missing" in each.signals for each in contenders):
+        return contenders
+    return [each for each in contenders if signals.OTHER_REMEMBERED not in each.signals or _is_loose_note(each)]
+
+
+def _is_loose_note(contender: Contender) -> bool:
+    return signals.is_note(contender.entry) and Role.MAIN in contender.signals
 
 
 def _distinct(contenders: Iterable[Contender]) -> list[Contender]:

@@ -1,5 +1,8 @@
 """Checking a claim against the wearer's files."""
 
+import re
+from dataclasses import replace
+
 from bridge.evidence.detection.claims import figures
 from bridge.features.between import FactCheck, LastStatement
 from bridge.features.search.questions import Questions
@@ -8,6 +11,9 @@ from bridge.sessions import Action, Event, Refusal
 from bridge.turns import Offer, Risk, Turn, slowly
 from sanitize import clip, literal, plain
 
+# Searching with the claim's figures would find whichever source agrees with it, however old.
+_FIGURE = re.compile(r"(?<![\w/-])\d[\d,.:]*(?!\w)")
+
 
 def fact_check(questions: Questions, turn: Turn, command: FactCheck) -> None:
     if not (claim := command.claim.strip() or turn.query(LastStatement())):
@@ -15,7 +21,7 @@ def fact_check(questions: Questions, turn: Turn, command: FactCheck) -> None:
     inquiry = questions.begin(turn, claim, {"claim": True})
 
     def check(turn: Turn) -> None:
-        finding = questions.find(inquiry)
+        finding = questions.find(replace(inquiry, question=_FIGURE.sub("", claim)))
         card = questions.conclude(inquiry, finding)
         if card.kind is Kind.EVIDENCE:
             verdict = _compare(claim, finding.passages[0].quote)

@@ -95,7 +95,7 @@ def test_the_demo_runs_real_jobs_says_how_to_pair_with_it_and_cleans_up(bridge):
     assert not Path(tmux_socket).exists()
 
 
-def test_fetch_also_wants_the_embedding_model_and_says_when_it_cannot_be_had(tmux, tmp_path):
+def test_fetch_also_wants_the_text_models_and_says_when_they_cannot_be_had(tmux, tmp_path):
     offline = RunningBridge(tmux, env={"G2HUD_MODELS": str(tmp_path), "HF_HUB_OFFLINE": "1"})
     result = offline.cli("fetch")
-    assert (result.returncode, "could not download Xenova" in result.stderr) == (1, True)
+    assert (result.returncode, "could not fetch the text models" in result.stderr) == (1, True)

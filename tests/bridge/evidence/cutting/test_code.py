@@ -57,6 +57,18 @@ def test_a_setting_knows_its_table_or_its_outer_keys():
     assert cut("web:\n  limits:\n    memory: 2Gi", is_config=True)[-1].scope == ("web", "limits")
 
 
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("go 1.25.0", "go"),
+        ("\tgithub.com/aws/smithy-go/v2 v2.1.0", "github.com/aws/smithy-go/v2"),
+        ('gem "rack", "~> 3.0"', "rack"),
+    ],
+)
+def test_a_requirement_is_named_after_what_it_requires(line, name):
+    assert [chunk.defines for chunk in cut(line, is_config=True)] == [name]
+
+
 def test_code_that_is_commented_out_is_left_out():
     assert [chunk.text for chunk in cut("# TIMEOUT = 30\n// retry(3);\nTIMEOUT = 8")] == ["TIMEOUT = 8"]
 

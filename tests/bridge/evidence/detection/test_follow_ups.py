@@ -13,6 +13,7 @@ def as_read(earlier, said):
 @pytest.mark.parametrize(
     ("said", "read"),
     [
+        ("Since when?", "Since when for cloudflare r 2?"),
         ("Any limitations with it?", "Any limitations with cloudflare r 2?"),
         ("Is that per bucket or for the whole account?", "Is cloudflare r 2 per bucket or for the whole account?"),
     ],

@@ -26,12 +26,12 @@ def notes(tmp_path_factory):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["question"])
-def test_page_one_answers_or_there_is_no_evidence(notes, case):
+def test_page_one_answers_or_quotes_nothing(notes, case):
     finding = notes.search(case["question"], overheard=False)
     page = "".join(evidence_pages(finding.trace.passages[:1]))
     assert [each for each in case["must_mention"] if each not in page] == [], page
     assert [each for each in case["must_not_mention"] if each in page] == [], page
-    assert [f"notes/{each.cite}" for each in finding.passages[:1]] == [case["file"]] * bool(case["must_mention"])
+    assert [f"notes/{each.cite}" for each in finding.trace.passages[:1]] == [case["file"]] * bool(case["must_mention"])
 
 
 @pytest.mark.parametrize(
