@@ -93,7 +93,7 @@ class Finding:
     closest: Passage | None = None
     """If none answers a question that was asked, one that may be on its topic."""
     project: str | None = None
-    """The project that the question named, or else that answered it."""
+    """The project that the question named, or else that it seems to be about."""
     halves: tuple["Finding", ...] = ()
     """For two questions in one turn, what each found. `passages` then holds the best of each."""
 

@@ -66,7 +66,9 @@ class Search:
             digests={str(passage.path): passage.digest for passage in quoted},
             passages=quoted,
         )
-        answered_in = [] if rivals else [passage.project for passage in passages]
+        # Talk can move to another project before any of its questions has been answered there.
+        likely = [] if rivals else shown or choice.shown(field, fitted().bars["closest"])
+        answered_in = [each.entry.file.project for each in likely]
         return Finding(passages, rivals, trace, closest, next(iter([*sorted(self.query.projects), *answered_in]), None))
 
     @property

@@ -37,7 +37,7 @@ class Focus:
     chosen: str | None = None
     """The project or file that the wearer picked when asked which. Nothing else counts."""
     remembered: str | None = None
-    """The project of the last answer."""
+    """The project under discussion."""
 
     def allows(self, file: File) -> bool:
         return self.chosen is None or self.chosen.casefold() in (file.project.casefold(), file.cite.casefold())

@@ -22,7 +22,7 @@ class _Noted:
 
 
 class Discussion:
-    """Remembers the last question, and the project of the last answer, for as long as their session lasts."""
+    """Remembers the last question, and the project that it was about, for as long as their session lasts."""
 
     def __init__(self) -> None:
         self._question = self._project = _Noted()
@@ -37,12 +37,12 @@ class Discussion:
     def project(self, turn: Turn) -> str | None:
         return self._project.within(_PROJECT_LASTS_S, turn) or None
 
-    def note(self, turn: Turn, question: str, project: str | None) -> None:
+    def note(self, turn: Turn, question: str | None, project: str | None) -> None:
         """The question must be masked: carried over word by word, a secret in it would no longer be recognised."""
-        if _takes_part(turn):
+        if question and _takes_part(turn):
             self._question = _Noted(question, turn.session, turn.clock.now())
-            if project:
-                self._project = _Noted(project, turn.session, turn.clock.now())
+        if project and _takes_part(turn):
+            self._project = _Noted(project, turn.session, turn.clock.now())
 
 
 def _takes_part(turn: Turn) -> bool:

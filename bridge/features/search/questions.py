@@ -106,8 +106,8 @@ class Questions:
                 question, overheard=overheard, project=project, discussed=discussed, prior=prior
             )
             # Talk that found nothing may have been about anything, and is not what a later "it" means.
-            if finding.passages or not inquiry.overheard:
-                self._discussion.note(turn, finding.trace.question, finding.project)
+            is_followable = bool(finding.passages) or not inquiry.overheard
+            self._discussion.note(turn, finding.trace.question if is_followable else None, finding.project)
             discussed = finding.project or discussed
             found.append(finding)
         if inquiry.overheard:
