@@ -15,11 +15,11 @@ _ELLIPSIS = "..."
 def citation(passage: Passage) -> str:
     """`path:line`, or `path slide 4` and the like, then a note's date. A long path loses its outer folders."""
     project = _one_line(passage.project) if passage.shows_project else ""
-    folders = _one_line(passage.cite).removeprefix(f"{project}/").split("/")
+    folders = _one_line(passage.cite).split("/")
     while len(folders) > 1 and len("/".join(folders)) > _PATH_CHARS:
         del folders[0]
     cited = "/".join(folders)[-_PATH_CHARS:]
-    if project:
+    if project and not cited.startswith(f"{project}/"):
         cited = f"{clip(project, _PATH_CHARS // 2)}: {cited}"
     if place := passage.place or (passage.page and f"p.{passage.page}"):
         cited += f" {clip(_one_line(place), _PATH_CHARS)}"

@@ -11,7 +11,7 @@ from bridge.evidence.indexing.roles import Role
 from bridge.evidence.model import Lane
 from bridge.evidence.retrieval import signals
 from bridge.evidence.retrieval.contenders import Contender, Signals
-from bridge.evidence.retrieval.query import Query
+from bridge.evidence.retrieval.query import Asks, Query
 from bridge.evidence.retrieval.weights import Weights, chance, weigh
 from bridge.language.loading import TextModels
 from bridge.language.reader import Span
@@ -24,6 +24,7 @@ BY_MEANING = 9
 READ = 4
 # A chunk that a prep pack or the memory service names counts as about twice as likely. No labels have such hints.
 _HINT = 0.7
+_UNRIVALLED = 0.8
 
 T = TypeVar("T")
 
@@ -64,8 +65,16 @@ class Stages:
 
     def judge(self, field: Sequence[Contender], gate: Signals) -> Sequence[Contender]:
         for each in field:
-            each.confidence = chance(gate, signals.of_standing(self.query, each, field))
+            standing = signals.of_standing(self.query, each, field)
+            each.confidence = chance(gate, standing)
+            if self._only_names(each) and standing["share"] >= _UNRIVALLED:
+                each.confidence = max(each.confidence, self.weights.bars["overheard"])
         return field
+
+    def _only_names(self, contender: Contender) -> bool:
+        """Whether the question is just the name of a setting. That needs no reading, and the models read it badly."""
+        is_named = contender.signals.get("setting named", 0) > 0.999 and "number" in contender.signals
+        return is_named and self.query.asks is Asks.WHAT and len(self.query.terms) > 1
 
 
 def with_similarity(contender: Contender) -> Signals:

@@ -63,6 +63,7 @@ def test_a_question_without_support_gets_no_passage(shop, question):
 def test_overheard_talk_needs_more_than_a_question_that_was_asked(shop):
     assert not shop.search("do you have a coupon for the cinema", overheard=True).passages
     assert shop.search("how long is stock reserved for", overheard=True).passages
+    assert shop.search("so what is the refund window", overheard=True).passages
     assert shop.search("coupon discounts", overheard=False).passages
     assert not shop.search("coupon discounts", overheard=True).passages
 
