@@ -22,7 +22,7 @@ from bridge.language.loading import TextModels
 
 # A branch switch changes several of the best files at once; each round re-indexes those found so far.
 _ROUNDS = 4
-# No model reads overheard talk unless some passage holds this much of its words.
+# No model reads overheard talk unless a passage holds two of its words, or a likely one holds this share of them.
 _LEAST_OVERHEARD = 1 / 3
 
 
@@ -79,6 +79,12 @@ class Search:
             return "overheard" if self.overheard else "asked"
         return "asked" if self.overheard else "closest"
 
+    def _is_worth_reading(self, contender: Contender) -> bool:
+        held = {*contender.entry.body.split(), *contender.entry.names.split()}
+        is_likely = contender.confidence >= fitted().bars["worth reading"]
+        is_covered = contender.signals.get("covered", 0) >= _LEAST_OVERHEARD
+        return sum(term.stem in held for term in self.query.terms) > 1 or (is_likely and is_covered)
+
     def _field(self, hints: Sequence[str]) -> Sequence[Contender]:
         """The few contenders that came furthest, best first."""
         if not self.query.terms:
@@ -87,10 +93,7 @@ class Search:
         stages, found = Stages(self.query, weights), recall.by_words(hints)
         shortlist = stages.by_words(found)
         by_words = stages.judge(shortlist[:READ], weights.words_gate)
-        is_small_talk = self.overheard and not any(
-            each.confidence >= weights.bars["worth reading"] and each.signals.get("covered", 0) >= _LEAST_OVERHEARD
-            for each in by_words
-        )
+        is_small_talk = self.overheard and not any(map(self._is_worth_reading, shortlist))
         if self.models is None or is_small_talk:
             return [] if is_small_talk else by_words
         shortlist = stages.by_words([*found, *from_history(self.query, shortlist, self.focus)])

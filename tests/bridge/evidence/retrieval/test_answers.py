@@ -60,12 +60,11 @@ def test_a_question_without_support_gets_no_passage(shop, question):
     assert shop.problem is None
 
 
-def test_overheard_talk_needs_more_than_a_question_that_was_asked(shop):
+def test_overheard_talk_gets_a_passage_only_if_it_asks_about_the_files(shop):
     assert not shop.search("do you have a coupon for the cinema", overheard=True).passages
     assert shop.search("how long is stock reserved for", overheard=True).passages
     assert shop.search("so what is the refund window", overheard=True).passages
-    assert shop.search("coupon discounts", overheard=False).passages
-    assert not shop.search("coupon discounts", overheard=True).passages
+    assert shop.search("How many times do we retry a failed payment?", overheard=True).passages
 
 
 def test_the_trace_survives_json(shop):
