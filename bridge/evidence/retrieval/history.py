@@ -1,4 +1,4 @@
-"""Commits that may say who did something, when or why. Git is asked each time, so none of its history is stored."""
+"""Commits that may say who did something, or when. Git is asked each time, so none of its history is stored."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence

@@ -83,8 +83,9 @@ class Recall:
 
     def _shelved(self, hits: Sequence[Hit]) -> Iterator[Hit]:
         taken: Counter[tuple[int, bool]] = Counter()
+        discussed = self.focus.projects(self.query)
         for hit in hits:
-            place = hit.shelf, hit.project in self.focus.projects(self.query)
+            place = hit.shelf, hit.project in discussed
             taken[place] += 1
             if taken[place] <= (_PLACES_FOR_TESTS if self.query.asks is Asks.TEST else _PLACES[Shelf(hit.shelf)]):
                 yield hit

@@ -47,7 +47,8 @@ class Search:
             checks += [Check(path=Path(path), verdict=Verdict.CHANGED, support=0) for path in changed]
             self.indexer.update(changed)
             field = [each for each in field if each.entry.file.path not in changed]
-        near = choice.shown(field, fitted().bars["closest"]) if self.models and not self.overheard else []
+        plausible = choice.shown(field, fitted().bars["closest"])
+        near = plausible if self.models and not self.overheard else []
         shown = choice.shown(field, fitted().bars[self._bar])
         # Two rivals share one chance between them, so neither need pass the bar alone.
         rivals = choice.rivals(self.query, shown or near, self.focus)
@@ -67,7 +68,7 @@ class Search:
             passages=quoted,
         )
         # Talk can move to another project before any of its questions has been answered there.
-        likely = [] if rivals else shown or choice.shown(field, fitted().bars["closest"])
+        likely = [] if rivals else shown or plausible
         answered_in = [each.entry.file.project for each in likely]
         return Finding(passages, rivals, trace, closest, next(iter([*sorted(self.query.projects), *answered_in]), None))
 
